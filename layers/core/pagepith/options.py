@@ -1,0 +1,46 @@
+"""What a caller may choose about an extraction."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from pagepith.errors import OptionError
+
+PageType = Literal["article", "forum", "product", "collection", "listing", "documentation", "service"]
+PAGE_TYPES: tuple[PageType, ...] = get_args(PageType)
+DEFAULT_MAX_BYTES = 20 * 1024 * 1024
+DEFAULT_QUALITY_THRESHOLD = 0.80
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    include: tuple[str, ...] = ()
+    """CSS selectors whose text is always kept."""
+    exclude: tuple[str, ...] = ()
+    """CSS selectors whose text is never kept. They win over `include`."""
+    comments: bool = False
+    """Keep readers' comments too. A forum's posts are always content."""
+    page_type: PageType | None = None
+    """Treat the page as this type instead of detecting one."""
+    recall: float = 0.5
+    """From 0 (keep only what is certain) to 1 (keep whatever may be content)."""
+    fallback: bool = False
+    """Redo doubtful pages with the heavier local models."""
+    links: bool = True
+    images: bool = True
+    front_matter: bool = False
+    """Begin the Markdown with the page's metadata as YAML."""
+    max_bytes: int = DEFAULT_MAX_BYTES
+
+    def __post_init__(self) -> None:
+        for name in ("include", "exclude"):
+            given = getattr(self, name)
+            selectors = [given] if isinstance(given, str) else given
+            if not isinstance(selectors, list | tuple) or not all(isinstance(s, str) for s in selectors):
+                raise OptionError(f"{name} must be CSS selectors, not {given!r}")
+            object.__setattr__(self, name, tuple(selectors))
+        if self.page_type is not None and self.page_type not in PAGE_TYPES:
+            raise OptionError(f"page_type must be one of {', '.join(PAGE_TYPES)}, not {self.page_type!r}")
+        if not isinstance(self.recall, int | float) or not 0 <= self.recall <= 1:
+            raise OptionError(f"recall must be a number from 0 to 1, not {self.recall!r}")
+        if not isinstance(self.max_bytes, int) or self.max_bytes < 1:
+            raise OptionError(f"max_bytes must be a positive whole number, not {self.max_bytes!r}")
