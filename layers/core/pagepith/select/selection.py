@@ -1,0 +1,35 @@
+"""Which blocks are content, and how that was decided."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pagepith.options import PageType
+
+Method = Literal["rl", "baseline", "site_profile", "structured_data", "fallback"]
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.float32]
+Indexes = NDArray[np.intp]
+
+
+class Step(NamedTuple):
+    """One move of the policy, and the blocks `lo` to `hi - 1` that were in focus after it."""
+
+    action: str
+    lo: int
+    hi: int
+
+
+@dataclass(frozen=True)
+class Selection:
+    keep: Mask
+    scores: Floats
+    """Each block's probability of being content."""
+    page_type: PageType
+    page_type_confidence: float
+    quality: float
+    method: Method
+    steps: tuple[Step, ...] = ()
+    warnings: tuple[str, ...] = ()
