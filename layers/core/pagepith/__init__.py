@@ -5,4 +5,5 @@ from pagepith.extractor import Extractor, extract
 from pagepith.options import Options
 from pagepith.result import Result
 
+__version__ = "0.1.0"
 __all__ = ["Extractor", "Options", "PagepithError", "Result", "extract"]

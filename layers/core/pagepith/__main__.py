@@ -1,0 +1,3 @@
+from pagepith.cli.main import main
+
+raise SystemExit(main())
