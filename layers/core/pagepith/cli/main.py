@@ -43,7 +43,7 @@ settings (each also read with the prefix ARTICLE_EXTRACTOR_):
   PAGEPITH_MODEL_PATH, PAGEPITH_SITE_PROFILES, PAGEPITH_OUTPUT_DIR, PAGEPITH_DATA_DIR
 
 exit status:
-  0 done, {FAILED} failed, {USAGE} wrong usage, {BAD_INPUT} a page could not be read, {INTERRUPTED} interrupted"""
+  0 done, {FAILED} failed, {USAGE} wrong usage, {BAD_INPUT} unreadable page, {INTERRUPTED} interrupted"""
 
 
 class _OneLineParser(ArgumentParser):

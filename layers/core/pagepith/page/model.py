@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 Attributes = dict[str, str | None]
 
 # What an inline element, or any inline element around it, does to its text.
-LINK, STRONG, EMPHASIS, CODE, CONTROL, TIME, SMALL = (1 << bit for bit in range(7))
+LINK, STRONG, EMPHASIS, CODE, CONTROL, TIME, SMALL, RAISED = (1 << bit for bit in range(8))
 
 
 class Mark(NamedTuple):
@@ -24,7 +24,8 @@ class Mark(NamedTuple):
 
 
 Piece = tuple[str, Mark | None]
-"""Source text and its innermost mark. A `br` is a newline under its own mark, an image an empty text."""
+"""Source text and its innermost mark. A `br` is a newline under its own mark, an image an empty text,
+and a formula its TeX under a `math` mark."""
 
 
 @dataclass(slots=True)
@@ -46,6 +47,8 @@ class Container:
     hi: int
     collapsed: bool = False
     """Hidden until a script reveals it, as a tab or an accordion is."""
+    code: bool = False
+    """Holds one block whose whitespace is exact: a `pre`, or a highlighter's stand-in for one."""
 
 
 @dataclass(slots=True)

@@ -2,10 +2,15 @@
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from pagepith.errors import EmptyInputError, NotHtmlError, TooLargeError
+from pagepith.errors import EmptyInputError, InputError
 from pagepith.options import DEFAULT_MAX_BYTES
+from pagepith.page.decode import refuse_binary, to_utf8
+from pagepith.page.guard import check_markup
 from pagepith.page.model import Page
+from pagepith.page.tables import check_spans
+from pagepith.page.unpack import check_size, unpack
 from pagepith.page.walk import Walk
+from pagepith.page.xhtml import as_html
 
 
 def read_page(
@@ -14,25 +19,20 @@ def read_page(
     content_type: str | None = None,
     max_bytes: int = DEFAULT_MAX_BYTES,
 ) -> Page:
-    if len(html) > max_bytes:
-        raise TooLargeError(f"the page is over the limit of {max_bytes:,} bytes")
-    if isinstance(html, bytes):
-        if html[:2] == b"\x1f\x8b":
-            import gzip
-
-            html = gzip.decompress(html)
-        if b"\0" in html[:1024]:
-            raise NotHtmlError("the input is binary data, not HTML")
-        try:
-            html = html.decode()
-        except UnicodeDecodeError:
-            import chardetng_py
-
-            html = html.decode(chardetng_py.detect(html), "replace")
-    if not html.strip():
+    warnings: list[str] = []
+    if isinstance(html, str):
+        check_size(len(html), max_bytes)
+        data = unpack(html.removeprefix("\ufeff").encode(errors="replace"), max_bytes, warnings)
+        refuse_binary(data)
+    elif isinstance(html, bytes | bytearray | memoryview):
+        data = to_utf8(unpack(bytes(html), max_bytes, warnings), content_type, warnings)
+    else:
+        raise InputError(f"a page must be str or bytes, not {type(html).__name__}")
+    if not data or data.isspace():
         raise EmptyInputError("the page is empty")
-    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
-    root = tree.body or tree.root
-    assert root is not None
-    walk = Walk(root)
-    return Page(url, tree, walk.blocks, walk.containers, walk.media)
+    data = as_html(data, content_type)
+    check_markup(data)
+    tree = LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS)
+    walk = Walk(tree)
+    check_spans(walk.containers)
+    return Page(url, tree, walk.blocks, walk.containers, walk.media, warnings)

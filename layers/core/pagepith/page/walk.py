@@ -1,145 +1,341 @@
 """The one walk over the tree, without recursion, that turns it into blocks and containers."""
 
-from selectolax.lexbor import LexborNode
+import re
+from collections.abc import Callable
+from functools import partial
 
-from pagepith.page import model
-from pagepith.page.model import Block, Container, Mark, Media, Piece
-from pagepith.page.visibility import COLLAPSED, HIDDEN, SHOWN, visibility
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_BLOCK_TAGS = frozenset(
-    "address article aside blockquote body caption center dd details dialog dir div dl dt fieldset "  # noqa: SIM905
-    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main marquee menu "
-    "nav noscript ol p pre search section summary table tbody td tfoot th thead tr ul xmp".split()
-)
-_TEXTLESS_TAGS = frozenset(
-    "-comment script style template svg select datalist textarea input link meta title canvas map noembed "  # noqa: SIM905
-    "noframes rp source track".split()
-)
-_MEDIA_TAGS = frozenset(("img", "iframe", "video", "audio", "embed", "object"))
-_PREFORMATTED_TAGS = frozenset(("pre", "listing", "xmp"))
+from pagepith.page import math, model, widgets
+from pagepith.page.model import Attributes, Block, Container, Mark, Media, Piece
+from pagepith.page.streamed import StreamedParts, is_unplaced_part
+from pagepith.page.tags import BLOCK_TAGS, HEADING_TAGS, MEDIA_TAGS, PREFORMATTED_TAGS, names
+from pagepith.page.text import LINE_END, code_text, prose_text, raised_text, stand_apart
+from pagepith.page.visibility import COLLAPSED, HIDDEN, SCREEN_READER_CLASS, Visibility
+
+# What the walk does with an element. FOLDED is a collapsed BLOCK, and a LINE is a line of code.
+_INLINE, _BLOCK, _FOLDED, _CODE, _LINE, _BREAK, _MEDIA, _SKIP, _SPECIAL = range(9)
+_ROLES = {
+    **dict.fromkeys(BLOCK_TAGS, _BLOCK),
+    **dict.fromkeys(PREFORMATTED_TAGS, _CODE),
+    **dict.fromkeys(MEDIA_TAGS, _MEDIA),
+    **dict.fromkeys(
+        names(
+            "-comment style svg select datalist textarea input link meta title canvas map noembed noframes "
+            "rp rt rtc source track head"
+        ),
+        _SKIP,
+    ),
+    **dict.fromkeys(math.MATH_TAGS | names("script template slot noscript dialog"), _SPECIAL),
+    "br": _BREAK,
+}
 _STYLES = {
     "a": model.LINK,
-    "b": model.STRONG,
-    "strong": model.STRONG,
-    "i": model.EMPHASIS,
-    "em": model.EMPHASIS,
-    "code": model.CODE,
-    "kbd": model.CODE,
-    "samp": model.CODE,
-    "tt": model.CODE,
-    "button": model.CONTROL,
-    "label": model.CONTROL,
+    **dict.fromkeys(("b", "strong"), model.STRONG),
+    **dict.fromkeys(("i", "em"), model.EMPHASIS),
+    **dict.fromkeys(("code", "kbd", "samp", "tt"), model.CODE),
+    **dict.fromkeys(("button", "label"), model.CONTROL),
+    **dict.fromkeys(("small", "cite"), model.SMALL),
     "time": model.TIME,
-    "small": model.SMALL,
-    "cite": model.SMALL,
+    "sup": model.RAISED,
 }
-# Stands in for a `br` while the source's own newlines are collapsed; the parser lets no NUL through.
-_BREAK = "\0"
+_CODE_CLASSES = names("syntaxhighlighter cm-content CodeMirror-code js-file-line-container crayon-pre")
+_LINE_CLASSES = names("line code-line token-line")
+_NOTABLE_CLASSES = (
+    _CODE_CLASSES
+    | widgets.WIDGET_CLASSES
+    | widgets.PERMALINK_CLASSES
+    | widgets.GUTTER_CLASSES
+    | math.MATH_CLASSES
+    | math.MATHJAX_CLASSES
+    | {"__cf_email__"}
+)
+_PARAGRAPH_TAGS = HEADING_TAGS | names("p dt figcaption caption summary")
+_NOTABLE_STYLE = re.compile(r"display|visibility|white-space|-\d{3}|clip|overflow|font-size\s*:\s*0", re.I)
+_DISPLAY = re.compile(r"(?:^|;)\s*display\s*:\s*(?:(block|flex|grid|list-item)|inline\s*(?:;|$))")
+_WHITE_SPACE = re.compile(r"white-space\s*:\s*(?:pre(-wrap|-line)?|(break-spaces))")
+_SCRIPT_NOTICE = re.compile(r"javascript|\bjs\b", re.IGNORECASE)
+_NOTICE_CHARACTERS = 400
+
+_Entry = tuple[LexborNode | None, Mark | None, int]
+"""An open element: the node after it, the mark outside it, and its role."""
+# Several times as fast as the NamedTuple's own constructor.
+_new_mark: Callable[[tuple[object, ...]], Mark] = partial(tuple.__new__, Mark)
 
 
 class Walk:
-    def __init__(self, body: LexborNode) -> None:
+    def __init__(self, tree: LexborHTMLParser) -> None:
+        body = tree.body or tree.root
+        assert body is not None
         self.blocks: list[Block] = []
         self.containers = [Container("body", body.attributes, body, -1, 0, 0)]
         self.media: list[Media] = []
+        self._visibility = Visibility(tree)
+        self._streamed = StreamedParts(tree)
+        self._notable_ids = self._visibility.ids | self._streamed.ids
+        self._notable_classes = _NOTABLE_CLASSES | self._visibility.classes
+        self._pieces: list[Piece] = []
+        self._stack: list[_Entry] = []
+        # For each open shadow root, its place in the stack. That entry holds the nodes for its slot.
+        self._shadow_roots: list[int] = []
+        self._keeps_newlines: set[int] = set()
         self._run(body)
         self.containers[0].hi = len(self.blocks)
 
     def _run(self, body: LexborNode) -> None:
-        blocks, containers = self.blocks, self.containers
-        pieces: list[Piece] = []
-        # For each open element: itself, the mark outside it, and whether it opened a container.
-        stack: list[tuple[LexborNode, Mark | None, bool]] = []
+        blocks, containers, stack, pieces = self.blocks, self.containers, self._stack, self._pieces
+        notable_ids, notable_classes = self._notable_ids, self._notable_classes
+        is_notable: dict[str | None, bool] = {None: False}
         mark: Mark | None = None
         current = 0
-        preformatted = -1  # the container of the open code block
+        in_code = False
         node = body.first_child
         while True:
             if node is None:
                 if not stack:
                     break
-                node, mark, is_container = stack.pop()
-                if is_container:
+                node, mark, role = stack.pop()
+                if role == _LINE:
+                    pieces.append(("\n", mark) if pieces and pieces[-1] is LINE_END else LINE_END)
+                elif role == _SPECIAL:
+                    self._shadow_roots.pop()
+                elif role:
                     if pieces:
-                        self._flush(pieces, current, preformatted >= 0)
-                        pieces = []
-                    if preformatted == current:
-                        preformatted = -1
-                    containers[current].hi = len(blocks)
-                    current = containers[current].parent
-                elif preformatted >= 0 and node.tag in _BLOCK_TAGS:
-                    _end_line(pieces, mark)
-                node = node.next
+                        self._flush(current)
+                    in_code = False
+                    container = containers[current]
+                    container.hi = len(blocks)
+                    current = container.parent
                 continue
             tag = node.tag or "-comment"
             if tag == "-text":
                 text = node.text_content
-                if text and (pieces or preformatted >= 0 or not text.isspace()):
-                    if (
-                        pieces
-                        and mark is not None
-                        and preformatted < 0
-                        and _stand_apart(pieces[-1], text, mark)
-                    ):
-                        pieces.append((" ", None))
+                if text and (pieces or in_code or not text.isspace()):
+                    if pieces and mark is not None and not in_code:
+                        if mark.style & model.RAISED:
+                            text = raised_text(text, mark, pieces[-1])
+                        elif stand_apart(pieces[-1], text, mark):
+                            pieces.append((" ", None))
                     pieces.append((text, mark))
-            elif tag not in _TEXTLESS_TAGS:
-                attrs = node.attributes
-                seen = visibility(node, attrs) if attrs else SHOWN
-                if seen == HIDDEN:
-                    pass
-                elif tag in _BLOCK_TAGS and preformatted < 0:
-                    if pieces:
-                        self._flush(pieces, current, False)
-                        pieces = []
-                    start = len(blocks)
-                    containers.append(Container(tag, attrs, node, current, start, start, seen == COLLAPSED))
-                    current = len(containers) - 1
-                    if tag in _PREFORMATTED_TAGS:
-                        preformatted = current
-                    stack.append((node, mark, True))
+                node = node.next
+                continue
+            role = _ROLES.get(tag, _INLINE)
+            if role == _SKIP:
+                node = node.next
+                continue
+            attrs = node.attributes
+            if role == _SPECIAL:
+                role, node = self._open_special(node, tag, attrs, mark, current)
+                if role == _SKIP or node is None:
+                    continue
+            elif not role and "-" in tag and not pieces and _stands_alone(node, containers[current]):
+                role = _BLOCK
+            if attrs:
+                classes = attrs.get("class")
+                notable = is_notable.get(classes)
+                if notable is None:
+                    assert classes is not None
+                    notable = is_notable[classes] = not notable_classes.isdisjoint(classes.split()) or bool(
+                        SCREEN_READER_CLASS.search(classes)
+                    )
+                if (
+                    notable
+                    or "hidden" in attrs
+                    or ("style" in attrs and _NOTABLE_STYLE.search(attrs["style"] or ""))
+                    or (notable_ids and attrs.get("id") in notable_ids)
+                ):
+                    role = self._refine(node, attrs, role, mark, current)
+                if tag == "a" and "#" in (attrs.get("href") or "") and self._is_anchor_widget(node, current):
+                    role = _SKIP
+            if in_code:
+                role = _role_in_code(role, tag, attrs)
+            if role == _INLINE or role >= _LINE:
+                if role == _SKIP:
+                    node = node.next
+                    continue
+                style = _STYLES.get(tag, 0) if tag != "a" or "href" in attrs else 0
+                inner = _new_mark((tag, attrs, mark, style | mark.style if mark else style, node))
+                if role <= _LINE:
+                    if role:
+                        pieces.append(LINE_END)
+                    stack.append((node.next, mark, role))
+                    mark = inner
                     node = node.first_child
                     continue
-                else:
-                    style = _STYLES.get(tag, 0) if tag != "a" or "href" in attrs else 0
-                    inner = Mark(tag, attrs, mark, style | mark.style if mark else style, node)
-                    if tag == "br":
-                        if preformatted < 0 and _ends_with_break(pieces):
-                            self._flush(pieces, current, False)
-                            pieces = []
-                        elif pieces:
-                            pieces.append(("\n", inner))
-                    elif tag in _MEDIA_TAGS:
-                        pieces.append(("", inner))
-                    else:
-                        if tag in _BLOCK_TAGS:
-                            _end_line(pieces, mark)
-                        stack.append((node, mark, False))
-                        mark = inner
-                        node = node.first_child
-                        continue
-            node = node.next
+                if role == _MEDIA:
+                    pieces.append(("", inner))
+                elif not in_code and _ends_with_break(pieces):
+                    self._flush(current)
+                elif pieces:
+                    pieces.append(("\n", inner))
+                node = node.next
+                continue
+            if pieces:
+                self._flush(current)
+            start = len(blocks)
+            in_code = role == _CODE
+            containers.append(Container(tag, attrs, node, current, start, start, role == _FOLDED, in_code))
+            current = len(containers) - 1
+            stack.append((node.next, mark, role))
+            node = node.first_child
         if pieces:
-            self._flush(pieces, current, False)
+            self._flush(current)
 
-    def _flush(self, pieces: list[Piece], container: int, preformatted: bool) -> None:
-        if preformatted:
-            text = "".join([piece for piece, _ in pieces]).lstrip("\n").rstrip()
-        elif len(pieces) == 1:
-            text = " ".join(pieces[0][0].split())
+    def _open_special(
+        self, node: LexborNode, tag: str, attrs: Attributes, mark: Mark | None, current: int
+    ) -> tuple[int, LexborNode | None]:
+        """The element's role; or _SKIP, once it is dealt with, and the node to go on from."""
+        if tag == "script":
+            self._add_formula(math.script_formula(node), node, mark)
+        elif tag in math.MATH_TAGS:
+            self._add_formula(math.read_formula(node), node, mark)
+        elif tag == "dialog":
+            if "open" in attrs:
+                return _BLOCK, node
+        elif tag == "noscript":
+            return self._noscript_role(node, current)
+        elif tag == "slot":
+            return self._fill_slot(node, attrs, mark)
+        elif "shadowrootmode" in attrs or "shadowroot" in attrs:
+            self._shadow_roots.append(len(self._stack))
+            self._stack.append((node.next, mark, _SPECIAL))
+            return _SKIP, node.template_fragments()[0].first_child
+        elif streamed := self._streamed.take(node):
+            self._stack.append((streamed[1], mark, _INLINE))
+            return _SKIP, streamed[0]
+        return _SKIP, node.next
+
+    def _noscript_role(self, node: LexborNode, current: int) -> tuple[int, LexborNode | None]:
+        text = widgets.glance(node).strip()
+        small = widgets.is_small(node)
+        if small and len(text) < _NOTICE_CHARACTERS and _SCRIPT_NOTICE.search(text):
+            return _SKIP, node.next
+        inline = (small and not text) or self.containers[current].tag in _PARAGRAPH_TAGS
+        return _INLINE if inline else _BLOCK, node
+
+    def _fill_slot(
+        self, node: LexborNode, attrs: Attributes, mark: Mark | None
+    ) -> tuple[int, LexborNode | None]:
+        """A shadow root's host keeps its own children, which a reader sees at the unnamed slot."""
+        if self._shadow_roots:
+            place = self._shadow_roots[-1]
+            children, outer, role = self._stack[place]
+            if attrs.get("name"):
+                return _SKIP, node.next
+            if children is not None:
+                self._stack[place] = (None, outer, role)
+                self._stack.append((node.next, mark, _INLINE))
+                return _SKIP, children
+        return _INLINE, node
+
+    def _refine(self, node: LexborNode, attrs: Attributes, role: int, mark: Mark | None, current: int) -> int:
+        """The role of an element whose class, id or style may change it."""
+        classes = set((attrs.get("class") or "").split())
+        if (
+            attrs.get("id") in self._streamed.ids
+            or classes & widgets.WIDGET_CLASSES
+            or (classes & widgets.PERMALINK_CLASSES and widgets.is_permalink(node))
+            or (classes & widgets.GUTTER_CLASSES and widgets.is_gutter(node))
+            or (classes & math.MATHJAX_CLASSES and _precedes_script(node))
+        ):
+            return _SKIP
+        seen = self._visibility.judge(node, attrs)
+        if seen == HIDDEN and not is_unplaced_part(attrs.get("id")):
+            return _SKIP
+        if classes & (math.MATH_CLASSES | math.MATHJAX_CLASSES) and (formula := math.read_formula(node)):
+            self._add_formula(formula, node, mark)
+            return _SKIP
+        if address := _shielded_address(attrs.get("data-cfemail")):
+            self._pieces.append((address, mark))
+            return _SKIP
+        if role > _BLOCK:
+            return role
+        return self._styled_role(node, attrs.get("style") or "", role, seen == COLLAPSED, classes, current)
+
+    def _styled_role(
+        self, node: LexborNode, style: str, role: int, collapsed: bool, classes: set[str], current: int
+    ) -> int:
+        if display := _DISPLAY.search(style):
+            if display[1] and self.containers[current].tag not in _PARAGRAPH_TAGS:
+                role = _BLOCK
+            elif display[1]:
+                self._pieces.append((" ", None))
+            elif node.tag == "div":
+                role = _INLINE
+        if role == _INLINE:
+            return role
+        spacing = _WHITE_SPACE.search(style)
+        if classes & _CODE_CLASSES or (spacing and (spacing.lastindex is None or "monospace" in style)):
+            return _CODE if node.tag in ("div", "code", "table") else role
+        if spacing:
+            self._keeps_newlines.add(node.mem_id)
+        return _FOLDED if collapsed else role
+
+    def _is_anchor_widget(self, node: LexborNode, current: int) -> bool:
+        if self.containers[current].tag in _PARAGRAPH_TAGS - {"p"} or not self._pieces:
+            return widgets.is_permalink(node) or widgets.is_backlink(node)
+        return widgets.is_backlink(node)
+
+    def _add_formula(self, formula: math.Formula | None, node: LexborNode, mark: Mark | None) -> None:
+        if formula and formula.tex:
+            attrs: Attributes = {"display": "block" if formula.display else "inline"}
+            piece = (formula.tex, Mark("math", attrs, mark, mark.style if mark else 0, node))
+            self._pieces += [(" ", None), piece, (" ", None)] if formula.display else [piece]
+
+    def _flush(self, index: int) -> None:
+        pieces = self._pieces.copy()
+        self._pieces.clear()
+        container = self.containers[index]
+        if container.code:
+            text = code_text(pieces)
         else:
-            text = " ".join("".join([_BREAK if m and m.tag == "br" else t for t, m in pieces]).split())
-            if _BREAK in text:
-                text = "\n".join(filter(None, map(str.strip, text.split(_BREAK))))
+            if self._keeps_newlines and container.node.mem_id in self._keeps_newlines:
+                pieces = _with_breaks(pieces, container.node)
+            text = prose_text(pieces)
         if text:
-            self.blocks.append(Block(text, container, pieces))
+            self.blocks.append(Block(text, index, pieces))
         elif any(not piece for piece, _ in pieces):
-            self.media.append(Media(len(self.blocks), container, pieces))
+            self.media.append(Media(len(self.blocks), index, pieces))
 
 
-def _end_line(pieces: list[Piece], mark: Mark | None) -> None:
-    if pieces and not pieces[-1][0].endswith("\n"):
-        pieces.append(("\n", mark))
+def _role_in_code(role: int, tag: str, attrs: Attributes) -> int:
+    if tag == "button":
+        return _SKIP
+    if role == _INLINE:
+        return _INLINE if _LINE_CLASSES.isdisjoint((attrs.get("class") or "").split()) else _LINE
+    return role if role >= _LINE else _LINE if tag in ("div", "p", "li", "tr", "pre") else _INLINE
+
+
+def _stands_alone(node: LexborNode, container: Container) -> bool:
+    """Whether a custom element is laid out as a block, going by what stands around it."""
+    after = node.next
+    return container.tag not in _PARAGRAPH_TAGS and not (after and (after.text_content or "").strip())
+
+
+def _precedes_script(node: LexborNode) -> bool:
+    after = node.next
+    return after is not None and after.tag == "script" and math.script_formula(after) is not None
+
+
+def _shielded_address(shielded: str | None) -> str | None:
+    """Cloudflare hides an e-mail address from robots by XOR with its first byte."""
+    try:
+        key, *address = bytes.fromhex(shielded or "")
+    except ValueError:
+        return None
+    return bytes(byte ^ key for byte in address if byte != key).decode(errors="replace")
+
+
+def _with_breaks(pieces: list[Piece], node: LexborNode) -> list[Piece]:
+    broken: list[Piece] = []
+    for text, mark in pieces:
+        first, *others = [text] if mark and mark.tag == "br" else text.split("\n")
+        if first or not others:
+            broken.append((first, mark))
+        for line in others:
+            broken.append(("\n", Mark("br", {}, mark, mark.style if mark else 0, node)))
+            broken += [(line, mark)] if line else []
+    return broken
 
 
 def _ends_with_break(pieces: list[Piece]) -> bool:
@@ -149,20 +345,3 @@ def _ends_with_break(pieces: list[Piece]) -> bool:
         if not text.isspace():
             break
     return False
-
-
-def _stand_apart(previous: Piece, text: str, mark: Mark) -> bool:
-    """Whether two touching elements are separate labels that only CSS spaces, not one cut word."""
-    before, before_mark = previous
-    if before_mark is None or before_mark is mark or not text[0].isalnum() or mark.style & model.CODE:
-        return False
-    if not before:
-        return True
-    last = before[-1]
-    if last.isspace() or mark.tag in ("sub", "sup"):
-        return False
-    if mark.tag == before_mark.tag and mark.tag in ("a", "button", "label"):
-        return mark.attrs.get("href", 0) != before_mark.attrs.get("href", 1)
-    return (text[0].isupper() and not last.isupper() and last.isalnum()) or (
-        text[0].isdigit() and last.islower()
-    )

@@ -1,0 +1,77 @@
+"""Formulas as TeX, from MathML and from what KaTeX, MathJax and MediaWiki leave in a page."""
+
+import re
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from pagepith.page.tags import names
+
+MATH_TAGS = names("math mjx-container")
+MATH_CLASSES = names("katex katex-display mwe-math-element")
+MATHJAX_CLASSES = names("MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML MJXc-display")
+
+_DISPLAY_STYLE = re.compile(r"\{\\(?:display|text)style\s(.*)\}", re.DOTALL)
+_TEX_ESCAPES = str.maketrans({**{c: f"\\{c}" for c in "{}%#&_$"}, "\\": r"\backslash "}) | dict.fromkeys(
+    range(0x2061, 0x2065)  # invisible operators
+)
+_LAYOUTS = {
+    "mfrac": r"\frac{{{0}}}{{{1}}}",
+    "mroot": r"\sqrt[{1}]{{{0}}}",
+    "msup": "{0}^{{{1}}}",
+    "msub": "{0}_{{{1}}}",
+    "msubsup": "{0}_{{{1}}}^{{{2}}}",
+    "munderover": "{0}_{{{1}}}^{{{2}}}",
+    "mover": r"\overset{{{1}}}{{{0}}}",
+    "munder": r"\underset{{{1}}}{{{0}}}",
+}
+_MAX_DEPTH = 60
+
+
+class Formula(NamedTuple):
+    tex: str
+    display: bool
+
+
+def read_formula(node: LexborNode) -> Formula | None:
+    math = node if node.tag == "math" else node.css_first("math")
+    if math is None:
+        return None
+    attrs = math.attributes
+    annotation = math.css_first('annotation[encoding*="tex" i]:not([encoding^="text" i])')
+    tex = annotation.text() if annotation else attrs.get("alttext") or _from_mathml(math, 0)
+    if wrapped := _DISPLAY_STYLE.fullmatch(tex.strip()):
+        tex = wrapped[1]
+    display = attrs.get("display") == "block" or "katex-display" in (node.attributes.get("class") or "")
+    return Formula(_one_line(tex), display)
+
+
+def script_formula(node: LexborNode) -> Formula | None:
+    """MathJax 2 keeps a formula's source in a script."""
+    kind = node.attributes.get("type") or ""
+    return Formula(_one_line(node.text()), "display" in kind) if kind.startswith("math/tex") else None
+
+
+def _one_line(tex: str) -> str:
+    tex = tex.replace("% <![CDATA[", "").replace("%]]>", "")
+    return " ".join(re.sub(r"(?<!\\)%.*+\n", " ", tex).split() if "\n" in tex else tex.split())
+
+
+def _from_mathml(node: LexborNode, depth: int) -> str:
+    tag = node.tag
+    if tag in ("annotation", "annotation-xml", "mphantom") or not node.is_element_node:
+        return ""
+    children = list(node.iter()) if depth < _MAX_DEPTH else []
+    if not children:
+        text = node.text().strip().translate(_TEX_ESCAPES)
+        return rf"\text{{{text}}}" if tag == "mtext" and text else text
+    parts = [_from_mathml(child, depth + 1) for child in children if child.is_element_node]
+    if tag in _LAYOUTS:
+        return _LAYOUTS[tag].format(*parts, "", "", "")
+    if tag == "msqrt":
+        return rf"\sqrt{{{''.join(parts)}}}"
+    if tag == "mtable":
+        return r"\begin{matrix}" + r" \\ ".join(parts) + r"\end{matrix}"
+    if tag == "mfenced":
+        return f"({', '.join(parts)})"
+    return (" & " if tag == "mtr" else "").join(parts)

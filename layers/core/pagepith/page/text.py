@@ -1,0 +1,75 @@
+"""A block's text from its pieces, spaced as a browser shows it."""
+
+import re
+
+from pagepith.page import model
+from pagepith.page.model import Mark, Piece
+
+LINE_END: Piece = ("\n", None)
+"""In code, the edge of an element that is a line: a newline, unless the source has one there."""
+
+# Stands in for a `br` while the source's own newlines are collapsed; the parser lets no NUL through.
+_BREAK = "\0"
+# Soft hyphens, joiners that only steer wrapping, and controls. Thai and its neighbours need their U+200B.
+_INVISIBLE = re.compile(
+    "[\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u2060\ufeff]|(?<![\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff])\u200b"
+)
+_EXPONENT = re.compile(r"[-−+]?(?:\d+(?:[.,/]\d+)?|[a-df-nxyz](?:\s?[-−+]\s?\d+)?)")
+_NOTE_LABEL = re.compile(r"\d{1,3}|[a-z]|[ivx]{1,4}")
+
+
+def without_invisibles(text: str) -> str:
+    return text if text.isprintable() else _INVISIBLE.sub("", text)
+
+
+def prose_text(pieces: list[Piece]) -> str:
+    if len(pieces) == 1:
+        text = " ".join(pieces[0][0].split())
+    else:
+        text = " ".join("".join([_BREAK if m and m.tag == "br" else t for t, m in pieces]).split())
+    if text.isprintable():
+        return text
+    lines = _INVISIBLE.sub("", text).split(_BREAK)
+    return "\n".join(filter(None, [" ".join(line.split()) for line in lines]))
+
+
+def code_text(pieces: list[Piece]) -> str:
+    parts: list[str] = []
+    line_ended = False
+    for piece in pieces:
+        if piece is LINE_END:
+            line_ended = True
+        elif text := piece[0]:
+            if line_ended and parts and parts[-1][-1] != "\n" and text[0] != "\n":
+                parts.append("\n")
+            line_ended = False
+            parts.append(text)
+    code = _INVISIBLE.sub("", "".join(parts)).replace("\xa0", " ").replace("\r", "\n").rstrip()
+    return code[code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1 :]
+
+
+def stand_apart(previous: Piece, text: str, mark: Mark) -> bool:
+    """Whether two touching elements are separate labels that only CSS spaces, not one cut word."""
+    before, before_mark = previous
+    if before_mark is None or before_mark is mark or not text[0].isalnum() or mark.style & model.CODE:
+        return False
+    if not before:
+        return True
+    last = before[-1]
+    if last.isspace() or mark.tag in ("sub", "sup") or before_mark.tag in ("sub", "sup"):
+        return False
+    if mark.tag == before_mark.tag and mark.tag in ("a", "button", "label"):
+        return mark.attrs.get("href", 0) != before_mark.attrs.get("href", 1)
+    return (text[0].isupper() and not last.isupper() and last.isalnum()) or (
+        text[0].isdigit() and last.islower()
+    )
+
+
+def raised_text(text: str, mark: Mark, previous: Piece) -> str:
+    """Keeps a superscript from joining the word before it: `10^3`, and `[1]` for a footnote."""
+    link = mark if mark.tag == "a" else mark.outer
+    href = (link.attrs.get("href") or "") if link and link.tag == "a" else ""
+    if "#" in href:
+        bare = _NOTE_LABEL.fullmatch(text) and not previous[0].endswith(("[", "("))
+        return f"[{text}]" if bare else text
+    return f"^{text}" if previous[0][-1:].isalnum() and _EXPONENT.fullmatch(text) else text

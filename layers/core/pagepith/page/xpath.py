@@ -1,0 +1,49 @@
+"""Where an element stands in the parsed page."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from pagepith.page.model import Page
+
+_PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+
+
+class XPaths:
+    """Absolute paths such as `/html/body/div[2]/p`. Each parent's children are numbered once."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._steps: dict[int, str] = {}
+
+    def of(self, container: int) -> str:
+        node = self._page.containers[container].node
+        steps = []
+        while (parent := node.parent) is not None:
+            if node.is_element_node:
+                if node.mem_id not in self._steps:
+                    self._number_children(parent)
+                steps.append(self._steps.get(node.mem_id, "*"))
+            node = parent
+        return "/" + "/".join(reversed(steps))
+
+    def around(self, first_block: int, last_block: int) -> str:
+        """The path of the innermost container that holds both blocks."""
+        containers = self._page.containers
+        index = self._page.blocks[first_block].container
+        while containers[index].hi <= last_block:
+            index = containers[index].parent
+        return self.of(index)
+
+    def _number_children(self, parent: LexborNode) -> None:
+        children = [child for child in parent.iter() if child.is_element_node]
+        by_name: dict[str, list[int]] = {}
+        for position, child in enumerate(children, 1):
+            name = child.tag or ""
+            if _PLAIN_NAME.fullmatch(name):
+                by_name.setdefault(name, []).append(child.mem_id)
+            else:
+                self._steps[child.mem_id] = f"*[{position}]"
+        for name, namesakes in by_name.items():
+            for position, identity in enumerate(namesakes, 1):
+                self._steps[identity] = f"{name}[{position}]" if len(namesakes) > 1 else name
