@@ -25,6 +25,8 @@ class Options:
     """From 0 (keep only what is certain) to 1 (keep whatever may be content)."""
     fallback: bool = False
     """Redo doubtful pages with the heavier local models."""
+    quality_threshold: float = DEFAULT_QUALITY_THRESHOLD
+    """A page whose predicted quality is under this is doubtful."""
     links: bool = True
     images: bool = True
     front_matter: bool = False
@@ -40,7 +42,9 @@ class Options:
             object.__setattr__(self, name, tuple(selectors))
         if self.page_type is not None and self.page_type not in PAGE_TYPES:
             raise OptionError(f"page_type must be one of {', '.join(PAGE_TYPES)}, not {self.page_type!r}")
-        if not isinstance(self.recall, int | float) or not 0 <= self.recall <= 1:
-            raise OptionError(f"recall must be a number from 0 to 1, not {self.recall!r}")
+        for name in ("recall", "quality_threshold"):
+            value = getattr(self, name)
+            if not isinstance(value, int | float) or not 0 <= value <= 1:
+                raise OptionError(f"{name} must be a number from 0 to 1, not {value!r}")
         if not isinstance(self.max_bytes, int) or self.max_bytes < 1:
             raise OptionError(f"max_bytes must be a positive whole number, not {self.max_bytes!r}")

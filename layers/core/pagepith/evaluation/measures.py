@@ -1,0 +1,69 @@
+"""Word F1, snippet F1, and their uncertainty."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+_WORD = re.compile(r"\w+")
+_HAN = "\u3400-\u4dbf\u4e00-\u9fff"
+_WORD_OR_HAN = re.compile(f"[{_HAN}]|[^\\W{_HAN}]+")
+_RESAMPLES = 1000
+
+
+class Score(NamedTuple):
+    precision: float
+    recall: float
+    f1: float
+
+
+class SnippetCounts(NamedTuple):
+    found: int
+    missed: int
+    leaked: int
+
+
+def tokens(text: str, split_han: bool = False) -> list[str]:
+    return (_WORD_OR_HAN if split_han else _WORD).findall(text.lower())
+
+
+def word_score(output: str, reference: str, split_han: bool = False) -> Score:
+    """Compare two texts as bags of words. An empty reference matches only empty output."""
+    given, expected = Counter(tokens(output, split_han)), Counter(tokens(reference, split_han))
+    if not given and not expected:
+        return Score(1.0, 1.0, 1.0)
+    return _score((given & expected).total(), given.total(), expected.total())
+
+
+def snippet_counts(output: str, wanted: Sequence[str], unwanted: Sequence[str]) -> SnippetCounts:
+    text = collapse(output)
+    found = sum(collapse(passage) in text for passage in wanted)
+    return SnippetCounts(found, len(wanted) - found, sum(collapse(passage) in text for passage in unwanted))
+
+
+def snippet_score(counts: Sequence[SnippetCounts] | np.ndarray) -> Score:
+    found, missed, leaked = np.sum(counts, axis=0).tolist()
+    return _score(found, found + leaked, found + missed)
+
+
+def collapse(text: str) -> str:
+    return " ".join(text.split())
+
+
+def bootstrap_interval(
+    rows: np.ndarray, sites: Sequence[str], statistic: Callable[[np.ndarray], float] = np.mean
+) -> tuple[float, float]:
+    """A 95% interval. Whole sites are resampled, because their pages succeed and fail together."""
+    _, site_of_row = np.unique(sites, return_inverse=True)
+    count = site_of_row.max() + 1
+    draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), _RESAMPLES)
+    low, high = np.percentile([statistic(rows.repeat(d[site_of_row], axis=0)) for d in draws], [2.5, 97.5])
+    return float(low), float(high)
+
+
+def _score(shared: int, given: int, expected: int) -> Score:
+    if not shared:
+        return Score(0.0, 0.0, 0.0)
+    return Score(shared / given, shared / expected, 2 * shared / (given + expected))

@@ -1,0 +1,70 @@
+"""Selection without a model: judge each block, find the main region, then revise by neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pagepith.select.layout import ROLE, Layout
+from pagepith.select.profiles import Profile
+from pagepith.select.regions import group_sums, window_sums
+from pagepith.select.selection import Floats, Mask
+
+# A name such as `sidebar-layout` on most of the page's prose describes the layout, not the element.
+_WRAPPER_PROSE_SHARE = 0.55
+_HEADLINE_PROSE_SHARE = 0.15
+_CONTENT_ROLES = [ROLE["body"], ROLE["profile_content"]]
+_LEAST_CARDS = 4
+
+
+@dataclass(frozen=True)
+class Verdict:
+    keep: Mask
+    boilerplate: Mask
+    """Named as furniture, by itself or by a region around it."""
+    main: int
+    region_values: Floats
+    """How well each region would do as the main one; the best has 1."""
+
+
+def judge(layout: Layout, profile: Profile) -> Verdict:
+    structure, regions, words = layout.structure, layout.regions, layout.words
+    boilerplate = _named_boilerplate(layout, profile)
+    is_card = (profile.link_limit >= 1) & (group_sums(np.ones(len(words)), structure.group) >= _LEAST_CARDS)
+    control = structure.styles[:, 4] > 0.5
+    navigation = (layout.link_share > profile.link_limit) & ~layout.heading
+    clutter = boilerplate | navigation | control | (layout.is_repeat & (words > 8))
+
+    worth = np.maximum(layout.prose, 0.4 * (is_card & (words > 3)))
+    named_content = regions.spread(structure.region_roles[:, _CONTENT_ROLES].max(axis=1)) > 0
+    gain = words * worth * np.where(named_content, 1.3, 1.0)
+    # Neither prose nor clutter: a slight cost keeps the main region from growing for nothing.
+    cost = words * profile.clutter_cost * np.where(clutter, np.where(boilerplate, 0.4, 1.0), 0.4 * (1 - worth))
+    values = regions.total(np.where(clutter, 0, gain) - cost)
+    holds_headline = (regions.lo <= layout.headline) & (layout.headline < regions.hi)
+    values *= np.where(holds_headline, 1.05, 1.0) * (1 + 0.1 * structure.region_roles[:, ROLE["article"]])
+    main = int(values.argmax())
+
+    inside = np.zeros(len(words), bool)
+    inside[regions.lo[main] : regions.hi[main]] = True
+    keep = inside & ~clutter
+    near_prose = window_sums(keep * worth, 4, 4) > 0.3
+    in_list = regions.spread(structure.region_roles[:, [ROLE["table"], ROLE["list"]]].max(axis=1)) > 0
+    revised = keep & (near_prose | in_list | is_card | (structure.styles[:, 3] > 0.5))
+    keep = next((choice for choice in (revised, keep, ~boilerplate) if choice.any()), inside)
+    return Verdict(keep, boilerplate, main, np.clip(values / max(float(values[main]), 1), -1, 1))
+
+
+def _named_boilerplate(layout: Layout, profile: Profile) -> Mask:
+    structure, regions = layout.structure, layout.regions
+    columns = [ROLE[name] for name in (*profile.drop, "profile_furniture")]
+    prose = layout.prose * layout.words
+    total = max(float(prose.sum()), 1)
+    prose_share = regions.total(prose) / total
+    holds_headline = (regions.lo <= layout.headline) & (layout.headline < regions.hi)
+    # Comments and consent notices may outweigh a short page, and still are not its content.
+    decisive = [ROLE[name] for name in ("comment", "consent", "dialog") if name in profile.drop]
+    limit = np.where(structure.region_roles[:, decisive].any(axis=1), 0.97, _WRAPPER_PROSE_SHARE)
+    wrapper = prose_share > np.where(holds_headline, _HEADLINE_PROSE_SHARE, limit)
+    named = structure.region_roles[:, columns].any(axis=1) & ~wrapper
+    own = structure.block_roles[:, columns].any(axis=1) & (prose < _WRAPPER_PROSE_SHARE * total)
+    return own | (regions.spread(named) > 0.5)

@@ -1,0 +1,45 @@
+"""What each type of page looks like, and what counts as its content."""
+
+import re
+from dataclasses import dataclass
+
+from pagepith.options import PageType
+from pagepith.select.tables import read_table
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The fields are explained in data/profiles.toml."""
+
+    url: re.Pattern[str]
+    schema: frozenset[str]
+    markers: list[str]
+    content: list[str]
+    furniture: list[str]
+    drop: list[str]
+    link_limit: float
+    clutter_cost: float
+    structured: list[str]
+
+
+def _read_profiles() -> dict[PageType, Profile]:
+    table = read_table("profiles")
+    always_drop = table.pop("always_drop").split()
+    return {
+        page_type: Profile(  # type: ignore[misc]
+            url=re.compile(entry["url"]),
+            schema=frozenset(entry["schema"].split()),
+            markers=entry.get("markers", "").lower().split(),
+            content=entry.get("content", "").lower().split(),
+            furniture=entry.get("furniture", "").lower().split(),
+            drop=always_drop + entry["drop"].split(),
+            link_limit=entry["link_limit"],
+            clutter_cost=entry["clutter_cost"],
+            structured=entry["structured"].split(),
+        )
+        for page_type, entry in table.items()
+    }
+
+
+PROFILES = _read_profiles()
+"""In the order in which their rules are tried, the most specific first."""
