@@ -12,6 +12,7 @@ import numpy as np
 from pagepith.errors import DataError
 from pagepith.select.scored import ScoredPage
 from pagepith.select.selection import Floats, Mask
+from pagepith.sites.evidence import SiteEvidence
 
 FORMAT_VERSION = 1
 
@@ -40,6 +41,8 @@ class EpisodePage:
     target: Target | None
     """None for an unlabelled page."""
     weight: float = 1.0
+    memory: SiteEvidence | None = None
+    """What the site's other pages say about this one."""
 
 
 def save_pages(pages: Sequence[EpisodePage], path: Path) -> None:
@@ -50,6 +53,8 @@ def save_pages(pages: Sequence[EpisodePage], path: Path) -> None:
         arrays = {field.name: getattr(page.scored, field.name) for field in fields(ScoredPage)}
         if page.target:
             arrays |= {"tokens": page.target.tokens, "matched": page.target.matched}
+        if page.memory:
+            arrays |= {"repeated": page.memory.repeated, "placed": page.memory.placed}
         for name, array in arrays.items():
             columns.setdefault(name, []).append(array)
         entries.append(
@@ -57,6 +62,7 @@ def save_pages(pages: Sequence[EpisodePage], path: Path) -> None:
                 "identity": [page.name, page.site, page.corpus],
                 "weight": float(page.weight),
                 "reference_tokens": float(page.target.reference_tokens) if page.target else None,
+                "memory": [page.memory.pages, page.memory.quality] if page.memory else None,
                 "lengths": {name: len(array) for name, array in arrays.items()},
             }
         )
@@ -91,6 +97,9 @@ def _cut_apart(entries: list[dict[str, Any]], columns: dict[str, np.ndarray]) ->
         target = None
         if entry["reference_tokens"] is not None:
             target = Target(arrays.pop("tokens"), arrays.pop("matched"), entry["reference_tokens"])
+        memory = None
+        if history := entry.get("memory"):
+            memory = SiteEvidence(arrays.pop("repeated"), arrays.pop("placed"), *history)
         name, site, corpus = entry["identity"]
-        pages.append(EpisodePage(name, site, corpus, ScoredPage(**arrays), target, entry["weight"]))
+        pages.append(EpisodePage(name, site, corpus, ScoredPage(**arrays), target, entry["weight"], memory))
     return pages

@@ -1,0 +1,121 @@
+"""The parts of a page that the policy can focus on, and the ten most worth a look."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pagepith.policy.actions import CANDIDATES
+from pagepith.select.scored import ScoredPage
+from pagepith.select.selection import Indexes, Mask
+
+SPAN, OUTSIDE = -1, -2
+_CORE_SHARE = 0.8
+_SHORTLIST = 24
+_MAX_OVERLAP = 0.6
+
+
+class Region(NamedTuple):
+    """Blocks `lo` to `hi - 1`, or those OUTSIDE them, or those of them in the group numbered `shape`."""
+
+    lo: int
+    hi: int
+    shape: int = SPAN
+
+
+class Candidates(NamedTuple):
+    regions: list[Region]
+    adding: Mask
+    """Whether each is a candidate for adding, or else for dropping."""
+    blocks: Mask
+    """For each, the blocks that its edit would move."""
+
+
+def blocks_in(region: Region, group: Indexes) -> Mask:
+    inside = np.zeros(len(group), bool)
+    inside[region.lo : region.hi] = True
+    if region.shape == SPAN:
+        return inside
+    return ~inside if region.shape == OUTSIDE else inside & (group == region.shape)
+
+
+def core_of(page: ScoredPage) -> Region:
+    """The innermost container with most of the selection."""
+    before = np.concatenate([[0], np.cumsum(page.words * page.keep, dtype=float)])
+    holders = np.flatnonzero(before[page.hi] - before[page.lo] >= _CORE_SHARE * before[-1])
+    index = holders[-1] if before[-1] else 0
+    return Region(int(page.lo[index]), int(page.hi[index]))
+
+
+def relatives(page: ScoredPage, region: Region) -> tuple[Region | None, ...]:
+    """The container around a region, and that container's children just before and just after it."""
+    holders = np.flatnonzero((page.lo <= region.lo) & (page.hi >= region.hi))
+    parent = holders[-1]
+    if region.shape == SPAN and page.hi[parent] - page.lo[parent] == region.hi - region.lo:
+        parent = page.parent[parent]
+    if parent < 0:
+        return None, None, None
+    children = np.flatnonzero(page.parent == parent)
+    earlier, later = children[page.hi[children] <= region.lo], children[page.lo[children] >= region.hi]
+    return tuple(
+        Region(int(page.lo[found[0]]), int(page.hi[found[0]])) if len(found) else None
+        for found in ([parent], earlier[-1:], later)
+    )
+
+
+def find_candidates(page: ScoredPage) -> Candidates:
+    """The likeliest additions and removals, no two of them much alike.
+
+    They are drawn from the containers, the runs of kept or dropped blocks, the selection's beginnings and
+    ends, all that is outside a container, and the groups of blocks that are marked up alike.
+    """
+    keep, words, count = page.keep, page.words, len(page.keep)
+    cuts = np.flatnonzero(keep[1:] != keep[:-1]) + 1
+    starts, ends = np.concatenate([[0], cuts]), np.concatenate([cuts, [count]])
+    lo = np.concatenate([page.lo, starts, starts, 0 * ends])
+    hi = np.concatenate([page.hi, ends, 0 * starts + count, ends])
+
+    # The words that could be added and dropped, and how many of each the scorer expects to be misplaced.
+    movable = np.stack([words * ~keep, words * keep])
+    columns = np.concatenate([movable, movable * np.stack([page.scores, 1 - page.scores])])
+    before = np.zeros((4, count + 1))
+    np.cumsum(columns, 1, dtype=float, out=before[:, 1:])
+    spans = before[:, hi] - before[:, lo]
+    outside = before[:, -1:] - spans[:, : len(page.lo)]
+    groups = np.stack([np.bincount(page.group, column) for column in columns])
+    totals = np.concatenate([spans, outside, groups], 1)
+    shape = np.concatenate(
+        [np.full(len(lo), SPAN), np.full(len(page.lo), OUTSIDE), np.arange(groups.shape[1])]
+    )
+    lo = np.concatenate([lo, page.lo, np.zeros(groups.shape[1], np.intp)])
+    hi = np.concatenate([hi, page.hi, np.full(groups.shape[1], count)])
+
+    # Misplaced words, discounted by how much else would move with them.
+    promise = totals[2:] ** 2 / np.maximum(totals[:2], 1e-6)
+    promise[0, shape == OUTSIDE] = 0
+    promise[1, totals[1] > before[1, -1] - 0.5] = 0
+    # Nested containers often come to the same edit, so equal promises count once.
+    values, first = np.unique(-promise.astype(np.float32), return_index=True)
+    direction, rows = np.divmod(first[values < 0][: 2 * _SHORTLIST], promise.shape[1])
+
+    position = np.arange(count)
+    lo, hi, shape, adding = lo[rows], hi[rows], shape[rows], direction == 0
+    blocks = ((position >= lo[:, None]) & (position < hi[:, None])) != (shape == OUTSIDE)[:, None]
+    blocks &= (shape[:, None] < 0) | (page.group == shape[:, None])
+    blocks &= keep != adding[:, None]
+    chosen = _unlike_each_other(blocks, words)
+    regions = map(Region, lo[chosen].tolist(), hi[chosen].tolist(), shape[chosen].tolist())
+    return Candidates(list(regions), adding[chosen], blocks[chosen])
+
+
+def _unlike_each_other(blocks: Mask, words: np.ndarray) -> list[int]:
+    members = blocks.astype(np.float32)
+    shared = (members * words) @ members.T
+    sizes = shared.diagonal()
+    alike = shared > _MAX_OVERLAP * (sizes + sizes[:, None] - shared)
+    chosen: list[int] = []
+    covered = np.zeros(len(blocks), bool)
+    for row in range(len(blocks)):
+        if not covered[row] and len(chosen) < CANDIDATES:
+            chosen.append(row)
+            covered |= alike[row]
+    return chosen

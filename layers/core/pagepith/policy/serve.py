@@ -1,0 +1,35 @@
+"""Playing an exported policy on a scored page."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pagepith.policy.actions import ACTION_NAMES
+from pagepith.policy.episode import Episode
+from pagepith.policy.regions import blocks_in
+from pagepith.select.scored import ScoredPage
+from pagepith.select.selection import Mask, Step
+from pagepith.sites.evidence import SiteEvidence
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+
+def refine(
+    scored: ScoredPage, session: InferenceSession, site: SiteEvidence | None = None
+) -> tuple[Mask, tuple[Step, ...]]:
+    """The selection after the policy's edits, and the steps that it took."""
+    if not len(scored.keep):
+        return scored.keep, ()
+    episode = Episode(scored, site)
+    steps = []
+    while not episode.done:
+        actions, parameters = session.run(
+            None, {"state": episode.state()[None], "legal": episode.legal[None]}
+        )
+        episode.step(int(actions[0]), parameters[0])
+        focused = np.flatnonzero(blocks_in(episode.focus, scored.group))
+        steps.append(Step(ACTION_NAMES[actions[0]], int(focused[0]), int(focused[-1]) + 1))
+    return episode.keep, tuple(steps)

@@ -1,0 +1,17 @@
+"""What a site's other pages say about this one."""
+
+from dataclasses import dataclass
+
+from pagepith.select.selection import Floats
+
+
+@dataclass(frozen=True)
+class SiteEvidence:
+    repeated: Floats
+    """For each block, the share of the site's other pages that have the same text."""
+    placed: Floats
+    """For each block, from -1 to 1: outside or inside the element that held the other pages' content."""
+    pages: int
+    """How many other pages are remembered."""
+    quality: float
+    """Their mean quality score."""

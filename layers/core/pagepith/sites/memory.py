@@ -1,0 +1,126 @@
+"""Recalling what a site's other pages say about a page, and learning from the page in turn."""
+
+import logging
+
+import numpy as np
+
+from pagepith.errors import PagepithError
+from pagepith.page.model import Page
+from pagepith.select.scored import ScoredPage
+from pagepith.select.selection import Floats, Mask
+from pagepith.sites.evidence import SiteEvidence
+from pagepith.sites.outline import Outline, read_outline
+from pagepith.sites.patterns import blocks_at, content_pattern
+from pagepith.sites.profile import (
+    MAX_PAGES,
+    MAX_PATTERNS,
+    DamagedProfileError,
+    Pattern,
+    Profile,
+    ProfileVersionError,
+    parse_profile,
+)
+from pagepith.sites.store import ProfileStore, StoreError
+
+log = logging.getLogger(__name__)
+
+RETIRE_AFTER_MISSES = 6
+_HELD_SHARE = 0.8
+_LEAST_QUALITY = 0.5
+
+
+class Visit:
+    """One page's use of its site's profile. Trouble with the store becomes a warning, never an error.
+
+    `url` stands in for the page's own, when that has none.
+    """
+
+    def __init__(self, store: ProfileStore, page: Page, scored: ScoredPage, url: str | None = None) -> None:
+        self._store, self._page = store, page
+        self._outline = outline = read_outline(page, scored.words, page.url or url)
+        self._places: dict[str, Mask] = {}
+        self._may_learn = True
+        self.warnings: list[str] = []
+        self.evidence: SiteEvidence | None = None
+        if outline:
+            try:
+                self.evidence = self._recall(outline, parse_profile(store.load(outline.site)), scored.keep)
+            except PagepithError as error:
+                self._report(outline, error)
+                # A damaged profile is started again; one from a newer pagepith is left as it is.
+                self._may_learn = isinstance(error, DamagedProfileError)
+
+    def learn(self, keep: Mask, quality: float) -> None:
+        """Add the page to its site's profile, with the selection that was finally made."""
+        outline = self._outline
+        if not outline or not self._may_learn or not keep.any():
+            return
+
+        def change(text: str | None) -> str:
+            try:
+                profile = parse_profile(text)
+            except DamagedProfileError:
+                profile = Profile()
+            return self._with_page(outline, profile, keep, quality).model_dump_json()
+
+        try:
+            self._store.update(outline.site, change)
+        except PagepithError as error:
+            self._report(outline, error)
+
+    def _recall(self, outline: Outline, profile: Profile, keep: Mask) -> SiteEvidence | None:
+        others = [other for other in profile.pages if not outline.is_copy_of(other, keep)]
+        if not others:
+            return None
+        repeated = np.array([outline.among(other.blocks) for other in others], np.float32).mean(0)
+        quality = float(np.mean([other.quality for other in others]))
+        return SiteEvidence(repeated, self._placed(profile.patterns), len(others), quality)
+
+    def _placed(self, patterns: list[Pattern]) -> Floats:
+        """The vote of the patterns that this page has, each as loud as it has been reliable."""
+        votes = np.zeros(len(self._page.blocks), np.float32)
+        voices = 0.0
+        for pattern in patterns:
+            if (inside := self._blocks_at(pattern.xpath)).any():
+                trust = min(pattern.held / (pattern.found + 1), 1)
+                votes += trust * (2 * inside - 1)
+                voices += trust
+        return votes / max(voices, 1)
+
+    def _with_page(self, outline: Outline, profile: Profile, keep: Mask, quality: float) -> Profile:
+        others = [other for other in profile.pages if not outline.is_copy_of(other, keep)]
+        is_new = len(others) == len(profile.pages)
+        patterns = profile.patterns
+        # A page seen again votes no second time, but if none of the patterns fits it now, that is news.
+        if quality >= _LEAST_QUALITY and (is_new or not self._placed(patterns).any()):
+            patterns = self._with_verdicts(patterns, outline.words * keep)
+        pages = [*others, outline.remembered(keep, quality)][-MAX_PAGES:]
+        return Profile(pages_seen=profile.pages_seen + is_new, pages=pages, patterns=patterns)
+
+    def _with_verdicts(self, patterns: list[Pattern], kept_words: Floats) -> list[Pattern]:
+        judged = []
+        for pattern in patterns:
+            inside = self._blocks_at(pattern.xpath)
+            held = bool(kept_words @ inside >= _HELD_SHARE * kept_words.sum())
+            misses = 0 if held else pattern.misses + 1
+            if misses < RETIRE_AFTER_MISSES:
+                found = pattern.found + bool(inside.any())
+                judged.append(
+                    Pattern(xpath=pattern.xpath, held=pattern.held + held, found=found, misses=misses)
+                )
+        xpath = content_pattern(self._page, kept_words)
+        if xpath and all(pattern.xpath != xpath for pattern in judged):
+            judged.sort(key=lambda pattern: (pattern.misses, -pattern.held))
+            judged = [*judged[: MAX_PATTERNS - 1], Pattern(xpath=xpath, held=1)]
+        return judged
+
+    def _blocks_at(self, xpath: str) -> Mask:
+        if xpath not in self._places:
+            self._places[xpath] = blocks_at(self._page, xpath)
+        return self._places[xpath]
+
+    def _report(self, outline: Outline, error: PagepithError) -> None:
+        log.warning("site memory for %r: %s", outline.site, error)
+        code = error.code if isinstance(error, DamagedProfileError | ProfileVersionError) else StoreError.code
+        if code not in self.warnings:
+            self.warnings.append(code)

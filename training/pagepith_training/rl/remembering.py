@@ -1,0 +1,62 @@
+"""Pages as they would be met with a memory of their site's other pages."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from pagepith.evaluation.corpus import CorpusPage
+from pagepith.page.read import read_page
+from pagepith.sites.advice import advise
+from pagepith.sites.memory import Visit
+from pagepith.sites.profile import MAX_PAGES
+from pagepith_training.rl.pages import EpisodePage, Target
+
+
+class _Scratch:
+    def __init__(self) -> None:
+        self.profiles: dict[str, str] = {}
+
+    def load(self, site: str) -> str | None:
+        return self.profiles.get(site)
+
+    def update(self, site: str, change: Callable[[str | None], str]) -> None:
+        self.profiles[site] = change(self.load(site))
+
+
+def with_site_memory(pages: Sequence[EpisodePage], sources: Sequence[CorpusPage]) -> list[EpisodePage]:
+    """The same pages, each advised by the others of its site. Memory learns from selections, never labels."""
+    source_of = {(source.corpus, source.name): source for source in sources}
+    sites = defaultdict(list)
+    for index, page in enumerate(pages):
+        sites[page.site].append(index)
+    advised = list(pages)
+    for site, indexes in sites.items():
+        for start in range(0, len(indexes), MAX_PAGES):
+            together = indexes[start : start + MAX_PAGES]
+            if len(together) > 1:
+                members = [pages[index] for index in together]
+                found = _leave_one_out(site, members, [source_of[p.corpus, p.name] for p in members])
+                for index, page in zip(together, found, strict=True):
+                    advised[index] = page
+    return advised
+
+
+def _leave_one_out(site: str, pages: list[EpisodePage], sources: list[CorpusPage]) -> list[EpisodePage]:
+    parsed = [read_page(source.path.read_bytes(), source.url) for source in sources]
+
+    def visit(store: _Scratch, index: int) -> Visit:
+        return Visit(store, parsed[index], pages[index].scored, f"//{site}/{index}")
+
+    advised = []
+    for index, page in enumerate(pages):
+        store = _Scratch()
+        for other, scored in enumerate(each.scored for each in pages):
+            if other != index:
+                expected = scored.words * scored.scores
+                quality = Target(scored.words, expected, float(expected.sum())).f1(scored.keep)
+                visit(store, other).learn(scored.keep, quality)
+        evidence = visit(store, index).evidence
+        advised.append(
+            replace(page, scored=advise(page.scored, evidence), memory=evidence) if evidence else page
+        )
+    return advised
