@@ -48,5 +48,5 @@ def comment_pages(count, labelled=True, seed=0):
 def mixed_pages(count):
     """Links and prose alternate in one container, so that only an edit's parameters can part them."""
     link, prose = (40, 0.6, False, {"link_share": 1}), (40, 0.6, True, {})
-    sections = [[(40, 0.97, True, {})] * 2, [link, link, prose] * 3]
+    sections = [[(40, 0.97, True, {})] * 6, [link, link, link, prose] * 2]
     return [make_page(sections, f"page-{number}", f"site-{number}.test") for number in range(count)]

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from pagepith.policy.actions import ADD, DROP, STOP
 from pagepith_training.rl.hyperparameters import Hyperparameters, ReplayHyperparameters
+from pagepith_training.rl.networks import strain
 from pagepith_training.rl.replay import Batch, Replay, Trajectory
 from pagepith_training.rl.tensors import Tensors, nest, unnest
 
@@ -34,7 +35,7 @@ class Agent(nn.Module, ABC):
         self.updates = 0
 
     @abstractmethod
-    def forward(self, views: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, views: Tensor) -> tuple[Tensor, Tensor]:
         """What is served: a preference for each action, and the parameters of adding and of dropping."""
 
     @abstractmethod
@@ -109,10 +110,8 @@ class ReplayAgent(Agent):
     def parameter_loss(self, values: Tensor, parameters: Tensor, legal: Tensor) -> Tensor:
         """P-DQN's actor loss: each legal edit's parameters climb the critic's value of that edit."""
         edits = slice(ADD, DROP + 1)
-        # Against stopping, so that the dueling mean does not leak one edit's gradient into the other's.
-        advantages = values[:, edits] - values[:, STOP, None]
-        penalty = self.config.parameter_penalty * parameters.square().sum(2)
-        return ((penalty - advantages) * legal[:, edits]).mean()
+        penalty = self.config.parameter_penalty * strain(parameters).sum(2)
+        return ((penalty - values[:, edits]) * legal[:, edits]).mean()
 
     def snapshot(self) -> Tensors:
         return super().snapshot() | nest("replay", self.replay.snapshot())

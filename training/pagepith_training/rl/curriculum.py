@@ -11,7 +11,7 @@ _FULL_AT = 0.6
 
 
 def difficulty(tasks: Sequence[Task]) -> np.ndarray:
-    """Each page's mean rank by its containers, by the pieces of its selection, and by that selection's error."""
+    """Each page's mean rank by number of containers, pieces in the scorer's selection, and its error."""
     measures = np.array(
         [
             (len(task.page.scored.lo), np.count_nonzero(np.diff(task.start.keep)), -task.score(task.start))

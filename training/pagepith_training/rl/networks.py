@@ -51,6 +51,11 @@ def is_edit(actions: Tensor) -> Tensor:
     return (actions == ADD) | (actions == DROP)
 
 
+def strain(parameters: Tensor) -> Tensor:
+    """Like a square near zero, but steep enough near 1 to pull a parameter off tanh's flat end."""
+    return -(1 - parameters.square() + 1e-6).log()
+
+
 class Encoding(NamedTuple):
     slots: Tensor
     summary: Tensor
@@ -123,37 +128,38 @@ class ParameterHead(nn.Module):
         return self.layers(slots[:, CANDIDATES:])
 
 
-def dueling(value: Tensor, advantages: Tensor, legal: Tensor) -> Tensor:
-    """Q = V + A - the mean of A over the legal actions, for (batch, n) and (batch, actions, n)."""
-    weights = legal[:, :, None].float()
-    mean = (advantages * weights).sum(1, keepdim=True) / weights.sum(1, keepdim=True)
-    return value[:, None] + advantages - mean
+def dueling(value: Tensor, advantages: Tensor) -> Tensor:
+    """Q = V + A - the mean of A, for (batch, n) and (batch, actions, n).
+
+    Stopping stands apart. It has no future and every choice is measured against it, so V must not move it.
+    """
+    going_on = advantages[:, :-1]
+    return torch.cat([value[:, None] + going_on - going_on.mean(1, keepdim=True), advantages[:, -1:]], 1)
 
 
 class Critic(nn.Module):
-    """A dueling Q(view, parameters) for each action. An edit's advantage starts from its forecast."""
+    """A dueling Q(view, parameters) for each action. It starts as the forecast and learns the rest."""
 
     def __init__(self, config: Hyperparameters) -> None:
         super().__init__()
         self.encoder = Encoder(config)
-        self.value = nn.Linear(self.encoder.width + 1, 1)
+        self.value = nn.Linear(self.encoder.width, 1)
         self.advantage = ActionHead(self.encoder.width, 1, PARAMETERS)
         for layer in (self.value, self.advantage.focus, self.advantage.edit[-1], self.advantage.others):
             for weight in layer.parameters():
                 nn.init.zeros_(weight)
 
-    def values(self, encoding: Encoding, legal: Tensor, parameters: Tensor) -> Tensor:
+    def values(self, encoding: Encoding, parameters: Tensor) -> Tensor:
         slots, moves, stop = self.advantage(encoding, parameters)
         # What an edit can win or lose grows with its size.
-        advantages = by_action(encoding.forecast + slots * encoding.sizes * REWARD_SCALE, moves, stop)
-        # The value includes the mean advantage, and so is told the mean forecast.
-        expected = by_action(encoding.forecast, torch.zeros_like(moves), torch.zeros_like(stop))[:, :, 0]
-        mean_forecast = (expected * legal).sum(1, keepdim=True) / legal.float().sum(1, keepdim=True)
-        value = mean_forecast + self.value(torch.cat([encoding.summary, mean_forecast], 1))
-        return dueling(value, advantages, legal)[:, :, 0]
+        advantages = by_action(slots * encoding.sizes * REWARD_SCALE, moves, stop)
+        # A candidate that would lose need not be edited, so focusing on it loses nothing.
+        forecast = torch.cat([encoding.forecast[:, :CANDIDATES].relu(), encoding.forecast[:, CANDIDATES:]], 1)
+        prior = by_action(forecast, torch.zeros_like(moves), torch.zeros_like(stop))
+        return (prior + dueling(self.value(encoding.summary), advantages))[:, :, 0]
 
-    def forward(self, views: Tensor, legal: Tensor, parameters: Tensor) -> Tensor:
-        return self.values(self.encoder(views), legal, parameters)
+    def forward(self, views: Tensor, parameters: Tensor) -> Tensor:
+        return self.values(self.encoder(views), parameters)
 
 
 class TwinCritics(nn.Module):
@@ -161,9 +167,9 @@ class TwinCritics(nn.Module):
         super().__init__()
         self.first, self.second = Critic(config), Critic(config)
 
-    def forward(self, views: Tensor, legal: Tensor, parameters: Tensor) -> Tensor:
+    def forward(self, views: Tensor, parameters: Tensor) -> Tensor:
         """Both estimates: (batch, actions, 2)."""
-        return torch.stack([self.first(views, legal, parameters), self.second(views, legal, parameters)], 2)
+        return torch.stack([self.first(views, parameters), self.second(views, parameters)], 2)
 
 
 class Actor(nn.Module):

@@ -38,7 +38,7 @@ class Policy(nn.Module):
 
     def forward(self, states: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
         views = self.forecast(states)
-        preferences, parameters = self.agent(views, legal)
+        preferences, parameters = self.agent(views)
         clear = views[:, STATE_SIZE:] > self.margin
         # With no clear edit in sight there is no reason to look around, either.
         worth_moving = clear.float().amax(1, keepdim=True).expand(-1, STOP - CANDIDATES - 2) > 0

@@ -22,16 +22,21 @@ MAX_STEPS = 50
 
 # Over 1, so that parameters near zero move the whole region, whatever the scorer said of it.
 _REACH = 1.5
+_TRAIT_WEIGHT = 4.0
 
 
-def passes_filter(scores: Floats, traits: Floats, keep: Mask, adding: bool, parameters: Floats) -> Mask:
-    """The blocks that an edit may move. `traits` has a row from -1 to 1 for each of the middle parameters.
+def filter_edit(blocks: Mask, scores: Floats, traits: Floats, keep: Mask, parameters: Floats) -> Mask:
+    """Those of an edit's blocks that it moves. `traits` has a row from 0 to 1 for each middle parameter.
 
     A negative bias leaves alone the blocks that the scorer is sure of. Each other parameter, when positive,
-    takes its trait as a sign of content: such blocks are added more readily and dropped less readily.
+    takes its trait as a sign of content: blocks with more of it than the edit's others are added more readily
+    and dropped less readily.
     """
-    neighbours = np.full(len(keep), -1, np.float32)
+    neighbours = np.zeros(len(keep), np.float32)
     neighbours[1:] += keep[:-1]
     neighbours[:-1] += keep[1:]
-    merit = 2 * scores - 1 + parameters[1:-1] @ traits + parameters[-1] * neighbours
-    return (merit if adding else -merit) + _REACH * (1 + parameters[0]) > 0
+    signs = (parameters[1:-1] @ traits + parameters[-1] * neighbours / 2)[blocks]
+    merit = 2 * scores[blocks] - 1 + _TRAIT_WEIGHT * (signs - signs.mean())
+    moved = blocks.copy()
+    moved[blocks] = np.where(keep[blocks], -merit, merit) + _REACH * (1 + parameters[0]) > 0
+    return moved

@@ -6,7 +6,7 @@ import copy
 
 import numpy as np
 
-from pagepith.policy.actions import ACTIONS, ADD, CANDIDATES, DROP, MAX_STEPS, PARENT, STOP, passes_filter
+from pagepith.policy.actions import ACTIONS, ADD, CANDIDATES, DROP, MAX_STEPS, PARENT, STOP, filter_edit
 from pagepith.policy.regions import Region, blocks_in, core_of, find_candidates, relatives
 from pagepith.policy.state import Describer, join_state
 from pagepith.select.scored import ScoredPage
@@ -64,10 +64,8 @@ class Episode:
             self._edit(action, parameters)
 
     def _edit(self, action: int, parameters: Floats) -> None:
-        allowed = passes_filter(
-            self.page.scores, self._describer.traits, self.keep, action == ADD, parameters
-        )
-        moved = self._focus_blocks[action - ADD] & allowed
+        blocks = self._focus_blocks[action - ADD]
+        moved = filter_edit(blocks, self.page.scores, self._describer.traits, self.keep, parameters)
         # No page is ever emptied.
         if (edited := self.keep ^ moved).any():
             self.keep = edited

@@ -73,7 +73,7 @@ class Describer:
         self._sums = np.vstack([words, np.ones_like(words), columns * words], dtype=np.float32).T
         signs = [evidence_column(page, "link_share"), length.clip(max=1)]
         signs += [evidence_column(page, "heading"), evidence_column(page, "baseline")]
-        self.traits = 2 * np.stack(signs) - 1
+        self.traits = np.stack(signs)
 
     def slots(self, blocks: Mask, adding: Mask, kept_words: float) -> Floats:
         """A row for each edit, given the blocks it would move. An edit that moves nothing is all zeros."""

@@ -39,32 +39,30 @@ class Dqn(ReplayAgent):
         self.actor = ParameterHead(self.critic.encoder.width)
         self.optimise(critic=self.critic.parameters(), actor=self.actor.parameters())
 
-    def forward(self, views: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
-        return self._best_values(self.critic.encoder(views), legal)
+    def forward(self, views: Tensor) -> tuple[Tensor, Tensor]:
+        return self._best_values(self.critic.encoder(views))
 
-    def _best_values(self, encoding: Encoding, legal: Tensor) -> tuple[Tensor, Tensor]:
+    def _best_values(self, encoding: Encoding) -> tuple[Tensor, Tensor]:
         parameters = self.actor(encoding.slots).tanh()
-        return self.critic.values(encoding, legal, parameters), parameters
+        return self.critic.values(encoding, parameters), parameters
 
     def explore(self, views: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
-        values, parameters = self(views, legal)
+        values, parameters = self(views)
         epsilon = max(self.config.epsilon_end, self.config.epsilon_decay**self.updates)
         actions = sometimes_random(only_legal(values, legal).argmax(1), legal, epsilon)
         return actions, self.with_noise(for_action(parameters, actions))
 
     def update(self, batch: Batch) -> tuple[Losses, Tensor]:
         with torch.no_grad():
-            next_online, next_parameters = self(batch.next_views, batch.next_legal)
-            next_target = self.target(batch.next_views, batch.next_legal, next_parameters)
+            next_online, next_parameters = self(batch.next_views)
+            next_target = self.target(batch.next_views, next_parameters)
             targets = double_q_targets(batch, next_online, next_target)
         encoding = self.critic.encoder(batch.views)
-        errors = (
-            at_action(self.critic.values(encoding, batch.legal, batch.parameters), batch.actions) - targets
-        )
+        errors = at_action(self.critic.values(encoding, batch.parameters), batch.actions) - targets
         # Squared, not Huber: an edit's worth is its mean gain, and the rare large ones decide that.
         value_loss = self.descend("critic", (batch.weights * errors.square()).mean())
 
-        values, parameters = self._best_values(Encoding(*(part.detach() for part in encoding)), batch.legal)
+        values, parameters = self._best_values(Encoding(*(part.detach() for part in encoding)))
         actor_loss = self.descend("actor", self.parameter_loss(values, parameters, batch.legal))
         if self.updates % self.config.target_update == 0:
             follow(self.target, self.critic)

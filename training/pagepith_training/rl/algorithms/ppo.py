@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from pagepith.policy.actions import PARAMETERS
 from pagepith_training.rl.agent import Agent, Losses, mean_losses
 from pagepith_training.rl.hyperparameters import Count, Hyperparameters, NotNegative, Positive, Share
-from pagepith_training.rl.networks import Actor, Encoder, for_action, is_edit, only_legal
+from pagepith_training.rl.networks import Actor, Encoder, for_action, is_edit, only_legal, strain
 from pagepith_training.rl.replay import Trajectory
 
 Categorical, Normal = torch.distributions.Categorical, torch.distributions.Normal
@@ -54,12 +54,12 @@ class Ppo(Agent):
             actor=[*self.actor.parameters(), self.log_deviation],
         )
 
-    def forward(self, views: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, views: Tensor) -> tuple[Tensor, Tensor]:
         logits, means = self.actor(views)
         return logits, means.tanh()
 
     def explore(self, views: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
-        logits, means = self(views, legal)
+        logits, means = self(views)
         actions = Categorical(logits=only_legal(logits, legal), validate_args=False).sample()
         # Left unclipped, so that their probability can be worked out again. The environment clips them.
         return actions, Normal(for_action(means, actions), self.log_deviation.exp(), False).sample()
@@ -71,10 +71,10 @@ class Ppo(Agent):
         self, views: Tensor, legal: Tensor, actions: Tensor, parameters: Tensor
     ) -> tuple[Tensor, Tensor]:
         """The steps' log probabilities, and the regulariser: less entropy or larger parameters cost more."""
-        logits, means = self(views, legal)
+        logits, means = self(views)
         choice = Categorical(logits=only_legal(logits, legal), validate_args=False)
         density = Normal(for_action(means, actions), self.log_deviation.exp(), False).log_prob(parameters)
-        penalty = self.config.parameter_penalty * means.square().mean()
+        penalty = self.config.parameter_penalty * strain(means).mean()
         return (
             choice.log_prob(actions) + density.sum(1) * is_edit(actions),
             penalty - self.config.entropy_bonus * choice.entropy().mean(),

@@ -67,9 +67,9 @@ class DistributionCritic(nn.Module):
         self.value = noisy(self.encoder.width, config.atoms)
         self.advantage = ActionHead(self.encoder.width, config.atoms, PARAMETERS, noisy)
 
-    def forward(self, encoding: Encoding, legal: Tensor, parameters: Tensor) -> Tensor:
+    def forward(self, encoding: Encoding, parameters: Tensor) -> Tensor:
         """Logits over the atoms: (batch, actions, atoms)."""
-        return dueling(self.value(encoding.summary), by_action(*self.advantage(encoding, parameters)), legal)
+        return dueling(self.value(encoding.summary), by_action(*self.advantage(encoding, parameters)))
 
 
 def project(returns: Tensor, discounts: Tensor, next_probabilities: Tensor, atoms: Tensor) -> Tensor:
@@ -93,15 +93,15 @@ class Rainbow(ReplayAgent):
         self.actor = ParameterHead(self.critic.encoder.width)
         self.optimise(critic=self.critic.parameters(), actor=self.actor.parameters())
 
-    def forward(self, views: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
-        return self._best_values(self.critic.encoder(views), legal)
+    def forward(self, views: Tensor) -> tuple[Tensor, Tensor]:
+        return self._best_values(self.critic.encoder(views))
 
-    def _best_values(self, encoding: Encoding, legal: Tensor) -> tuple[Tensor, Tensor]:
+    def _best_values(self, encoding: Encoding) -> tuple[Tensor, Tensor]:
         parameters = self.actor(encoding.slots).tanh()
-        return self.critic(encoding, legal, parameters).softmax(2) @ self.atoms, parameters
+        return self.critic(encoding, parameters).softmax(2) @ self.atoms, parameters
 
     def explore(self, views: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
-        values, parameters = self.train()(views, legal)
+        values, parameters = self.train()(views)
         self.eval()
         warm = self.updates >= self.config.warm_up
         actions = only_legal(values, legal).argmax(1) if warm else random_actions(legal)
@@ -109,19 +109,19 @@ class Rainbow(ReplayAgent):
 
     @torch.no_grad()
     def targets(self, batch: Batch) -> Tensor:
-        values, parameters = self(batch.next_views, batch.next_legal)
+        values, parameters = self(batch.next_views)
         chosen = only_legal(values, batch.next_legal).argmax(1)
-        logits = self.target(self.target.encoder(batch.next_views), batch.next_legal, parameters)
+        logits = self.target(self.target.encoder(batch.next_views), parameters)
         return project(batch.returns, batch.discounts, at_action(logits, chosen).softmax(1), self.atoms)
 
     def update(self, batch: Batch) -> tuple[Losses, Tensor]:
         targets = self.targets(batch)
         encoding = self.critic.encoder(batch.views)
-        logits = at_action(self.critic(encoding, batch.legal, batch.parameters), batch.actions)
+        logits = at_action(self.critic(encoding, batch.parameters), batch.actions)
         divergence = nn.functional.kl_div(logits.log_softmax(1), targets, reduction="none").sum(1)
         value_loss = self.descend("critic", (batch.weights * divergence).mean())
 
-        values, parameters = self._best_values(Encoding(*(part.detach() for part in encoding)), batch.legal)
+        values, parameters = self._best_values(Encoding(*(part.detach() for part in encoding)))
         actor_loss = self.descend("actor", self.parameter_loss(values, parameters, batch.legal))
         if self.updates % self.config.target_update == 0:
             follow(self.target, self.critic)

@@ -5,7 +5,6 @@ parameters. Expectations over actions are exact sums; the parameters are reparam
 the two distributions has a temperature, tuned towards its own target entropy.
 """
 
-import math
 from typing import NamedTuple
 
 import torch
@@ -14,9 +13,10 @@ from torch import Tensor, nn
 from pagepith.policy.actions import ADD, PARAMETERS
 from pagepith_training.rl.agent import Losses, ReplayAgent, follow, target_copy
 from pagepith_training.rl.hyperparameters import Positive, ReplayHyperparameters, Share
-from pagepith_training.rl.networks import Actor, TwinCritics, at_action, for_action, only_legal
+from pagepith_training.rl.networks import Actor, TwinCritics, at_action, for_action, only_legal, strain
 from pagepith_training.rl.replay import Batch
 
+_FIRST_LOG_DEVIATION = -0.7
 _LOG_DEVIATIONS = (-4.0, 0.5)
 # Temperatures are learned as logarithms, and must cross orders of magnitude within a short run.
 _TEMPERATURE_LEARNING_RATE = 0.01
@@ -26,7 +26,9 @@ class SacConfig(ReplayHyperparameters):
     priority_alpha: Share = 0.0
     tau: Share = 0.01
     """How far the target critics follow at each update."""
-    initial_temperature: Positive = 0.3
+    action_temperature: Positive = 0.3
+    parameter_temperature: Positive = 0.02
+    """Where the two temperatures start."""
     action_entropy: Share = 0.3
     """The target, as a share of the entropy of a uniform choice among the legal actions."""
     parameter_entropy: float = 0.0
@@ -57,7 +59,9 @@ class Sac(ReplayAgent):
         super().__init__(config, device)
         self.actor, self.critics = Actor(config, outputs=2), TwinCritics(config)
         self.target = target_copy(self.critics)
-        self.log_temperatures = nn.Parameter(torch.full((2,), math.log(config.initial_temperature)))
+        self.log_temperatures = nn.Parameter(
+            torch.tensor([config.action_temperature, config.parameter_temperature]).log()
+        )
         self.optimise(
             critic=self.critics.parameters(),
             actor=self.actor.parameters(),
@@ -65,17 +69,19 @@ class Sac(ReplayAgent):
         )
         self.optimisers["temperature"].param_groups[0]["lr"] = _TEMPERATURE_LEARNING_RATE
 
-    def forward(self, views: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, views: Tensor) -> tuple[Tensor, Tensor]:
         logits, gaussian = self.actor(views)
         return logits, gaussian[:, :, :PARAMETERS].tanh()
 
     def draw(self, views: Tensor, legal: Tensor) -> Draw:
         logits, gaussian = self.actor(views)
         mean, log_deviation = gaussian.chunk(2, 2)
-        normal = torch.distributions.Normal(mean, log_deviation.clamp(*_LOG_DEVIATIONS).exp(), False)
+        normal = torch.distributions.Normal(
+            mean, (log_deviation + _FIRST_LOG_DEVIATION).clamp(*_LOG_DEVIATIONS).exp(), False
+        )
         unsquashed = normal.rsample()
         parameters = unsquashed.tanh()
-        log_density = normal.log_prob(unsquashed) - (1 - parameters.square() + 1e-6).log()
+        log_density = normal.log_prob(unsquashed) + strain(parameters)
         # Counted from the target, so that an edit earns no bonus merely for having parameters.
         log_density = (log_density + self.config.parameter_entropy).sum(2)
         return Draw(only_legal(logits, legal).log_softmax(1), parameters, log_density)
@@ -89,15 +95,15 @@ class Sac(ReplayAgent):
         temperatures = self.log_temperatures.detach().exp()
         with torch.no_grad():
             draw = self.draw(batch.next_views, batch.next_legal)
-            next_twins = self.target(batch.next_views, batch.next_legal, draw.parameters)
+            next_twins = self.target(batch.next_views, draw.parameters)
             targets = batch.returns + batch.discounts * soft_values(draw, next_twins, temperatures)
-        twins = at_action(self.critics(batch.views, batch.legal, batch.parameters), batch.actions)
+        twins = at_action(self.critics(batch.views, batch.parameters), batch.actions)
         errors = twins - targets[:, None]
         value_loss = self.descend("critic", (batch.weights[:, None] * errors.square()).mean())
 
         draw = self.draw(batch.views, batch.legal)
-        values = soft_values(draw, self.critics(batch.views, batch.legal, draw.parameters), temperatures)
-        penalty = self.config.parameter_penalty * draw.parameters.square().mean()
+        values = soft_values(draw, self.critics(batch.views, draw.parameters), temperatures)
+        penalty = self.config.parameter_penalty * strain(draw.parameters).mean()
         actor_loss = self.descend("actor", penalty - values.mean())
 
         self.descend("temperature", self.log_temperatures @ self._excess_entropy(draw, batch.legal))

@@ -48,12 +48,12 @@ class Td3(ReplayAgent):
         self.target_actor, self.target_critics = target_copy(self.actor), target_copy(self.critics)
         self.optimise(critic=self.critics.parameters(), actor=self.actor.parameters())
 
-    def forward(self, views: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, views: Tensor) -> tuple[Tensor, Tensor]:
         preferences, parameters = self.actor(views)
         return preferences.tanh(), parameters.tanh()
 
     def explore(self, views: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
-        preferences, parameters = self(views, legal)
+        preferences, parameters = self(views)
         noisy = preferences + self.config.preference_noise * torch.randn_like(preferences)
         actions = sometimes_random(
             only_legal(noisy, legal).argmax(1), legal, self.config.epsilon_decay**self.updates
@@ -68,9 +68,9 @@ class Td3(ReplayAgent):
     def update(self, batch: Batch) -> tuple[Losses, Tensor]:
         with torch.no_grad():
             preferences, parameters = map(self.smoothed, self.target_actor(batch.next_views))
-            next_twins = self.target_critics(batch.next_views, batch.next_legal, parameters)
+            next_twins = self.target_critics(batch.next_views, parameters)
             targets = clipped_double_targets(batch, preferences, next_twins)
-        twins = at_action(self.critics(batch.views, batch.legal, batch.parameters), batch.actions)
+        twins = at_action(self.critics(batch.views, batch.parameters), batch.actions)
         errors = twins - targets[:, None]
         losses = {"value": self.descend("critic", (batch.weights[:, None] * errors.square()).mean())}
         if self.updates % self.config.policy_delay == 0:
@@ -82,7 +82,7 @@ class Td3(ReplayAgent):
     def _actor_loss(self, batch: Batch) -> Tensor:
         preferences, parameters = self.actor(batch.views)
         parameters = parameters.tanh()
-        values = self.critics.first(batch.views, batch.legal, parameters)
+        values = self.critics.first(batch.views, parameters)
         choice = only_legal(preferences.tanh() / self.config.temperature, batch.legal).softmax(1)
         choice_loss = (
             _SATURATION_PENALTY * preferences.square().mean() - (choice * values.detach()).sum(1).mean()
