@@ -1,0 +1,101 @@
+PYTHON ?= python3
+PAGES ?= samples
+UPLOADS ?= 10000
+SEED ?= 0
+
+VENV := .venv
+BIN := $(VENV)/bin
+UV := $(BIN)/uv
+INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraint constraints.txt
+# The SAM CLI holds boto3 and pydantic back, so it has an environment of its own.
+SAM := .cache/sam/bin/sam
+SAM_VERSION := 1.170.0
+LAMBDA := .cache/lambda/bin/python
+# Makes pyenv offer Lambda's Python when it has it. It does nothing elsewhere.
+WITH_LAMBDA_PYTHON := PYENV_VERSION=3.13:$(shell pyenv version-name 2>/dev/null)
+
+export ORT_DISABLE_TELEMETRY := 1
+export SAM_CLI_TELEMETRY := 0
+
+.PHONY: help setup run serve soak retrain-local test lint build check-build check-install \
+	deploy bench bench-lambda openapi pins clean
+
+help: ## list these targets
+	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' Makefile
+
+setup: $(VENV)/.local ## install what the local stack needs (no torch)
+
+run: setup ## send PAGES=dir through the local stack; OUT=dir keeps the results
+	@$(BIN)/python -m infra.local.run --pages "$(PAGES)" $(if $(OUT),--out "$(OUT)") $(ARGS)
+
+serve: setup ## keep the local stack and its API up on loopback
+	@$(BIN)/python -m infra.local.serve $(ARGS)
+
+soak: setup ## send UPLOADS of PAGES=dir through the local stack with faults, then audit it
+	@$(BIN)/python -m infra.soak --pages "$(PAGES)" --uploads $(UPLOADS) --seed $(SEED) $(ARGS)
+
+retrain-local: $(VENV)/.full ## play scheduled retraining on the local stack with DATA=dir
+	@$(BIN)/python -m infra.retrain --data "$(or $(DATA),$(error give DATA=dir, a folder of labelled pages))" $(ARGS)
+
+test: $(VENV)/.full ## run the tests
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(VENV)/.full ## ruff, mypy, and cfn-lint on the translated templates
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/python -m infra.checks.lint_templates
+
+build: setup $(SAM) ## sam build, without Docker
+	@mkdir -p .cache/sam-home
+	@echo "{\"lastVersionCheck\": $$(date +%s)}" > .cache/sam-home/metadata.json
+	__SAM_CLI_APP_DIR=.cache/sam-home $(WITH_LAMBDA_PYTHON) $(SAM) build
+
+check-build: build $(LAMBDA) ## check the build's size, and run its handlers under awslambdaric
+	$(BIN)/python -m infra.checks.build --python $(LAMBDA)
+
+check-install: setup ## install a wheel and the last commit in clean environments, and extract a page
+	bash infra/checks/install.sh $(UV)
+
+deploy: build ## sam deploy --guided
+	$(SAM) deploy --guided
+
+bench: $(VENV)/.full ## accuracy and speed against the rivals on DATA=dir
+	$(BIN)/python -m benchmarks.rivals --data-dir "$(or $(DATA),$(error give DATA=dir, a folder of labelled pages))" $(ARGS)
+
+bench-lambda: build $(LAMBDA) ## cold start and CPU of the built functions on PAGES=dir
+	$(BIN)/python -m benchmarks.lambda_function --python $(LAMBDA) --pages "$(PAGES)" $(ARGS)
+
+openapi: setup ## write docs/openapi.json
+	$(BIN)/python -m pagepith.cloud.api.openapi > docs/openapi.json
+
+pins: ## write constraints.txt from what is installed in .venv
+	{ echo "# Every version that the project, its tests and the Lambda layer use. Written by \`make pins\`."; \
+	  $(UV) pip freeze --quiet --python $(BIN)/python --exclude-editable | grep -v '^pip==' | sed 's/+.*//'; \
+	} > constraints.txt
+
+clean: ## remove builds and caches, but not .venv
+	rm -rf .aws-sam .cache build dist
+
+$(UV):
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pagepith needs Python 3.11 or later: set PYTHON=")'
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt uv
+
+$(VENV)/.local: pyproject.toml constraints.txt | $(UV)
+	$(INSTALL) --editable '.[aws]' --group local
+	@touch $@
+
+# torch goes through pip, which honours a CPU build that the machine's pip settings offer.
+$(VENV)/.full: $(VENV)/.local
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt torch
+	$(INSTALL) --editable '.[aws,train,mlflow]' --group dev
+	@touch $@
+
+$(SAM): | $(UV)
+	$(UV) venv --quiet --clear --python $(BIN)/python .cache/sam
+	$(UV) pip install --quiet --python .cache/sam/bin/python aws-sam-cli==$(SAM_VERSION)
+
+$(LAMBDA): | $(UV)
+	$(WITH_LAMBDA_PYTHON) $(UV) venv --quiet --clear --python 3.13 .cache/lambda
+	$(UV) pip install --quiet --python $@ --constraint constraints.txt awslambdaric

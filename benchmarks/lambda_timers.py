@@ -1,0 +1,48 @@
+"""Runs inside a built function, and adds to each answer where its CPU time went."""
+
+import os
+import resource
+import time
+from collections import Counter
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from botocore.client import BaseClient
+from botocore.response import StreamingBody
+
+from pagepith import Extractor, Result
+
+_spent: Counter[str] = Counter()
+_open_timers: list[str] = []
+
+
+def _time(owner: type, method: str, name: str) -> None:
+    original: Callable[..., Any] = getattr(owner, method)
+
+    def timed(*arguments: Any, **named: Any) -> Any:
+        _open_timers.append(name)
+        started = time.process_time_ns()
+        try:
+            return original(*arguments, **named)
+        finally:
+            _open_timers.pop()
+            if not _open_timers:
+                _spent[name] += time.process_time_ns() - started
+
+    setattr(owner, method, timed)
+
+
+_time(Extractor, "extract", "extraction")
+_time(Result, "to_record", "extraction")  # Text and Markdown are rendered here.
+_time(BaseClient, "_make_api_call", "client")
+_time(StreamingBody, "read", "client")
+_wrapped = import_module(os.environ["WRAPPED_HANDLER"].removesuffix(".handler")).handler
+
+
+def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
+    _spent.clear()
+    started = time.process_time_ns()
+    answer = _wrapped(event, context)
+    _spent["own"] = time.process_time_ns() - started - _spent.total()
+    return {**answer, "spent": _spent, "peak_kb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss}

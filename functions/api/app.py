@@ -1,0 +1,42 @@
+"""The HTTP API."""
+
+import base64
+from typing import Any
+
+from functions.shared.service import ServiceSettings
+from functions.shared.telemetry import log_error, logger
+from pagepith.cloud.api.endpoints import Endpoints
+from pagepith.cloud.api.http import Request
+from pagepith.cloud.api.routes import error_response, respond
+from pagepith.cloud.buckets import Bucket
+from pagepith.cloud.records import Failure
+from pagepith.cloud.training_data import TrainingData
+
+
+class ApiSettings(ServiceSettings):
+    training_bucket: str
+
+
+settings = ApiSettings.from_environment()
+endpoints = Endpoints(settings.service(), TrainingData(Bucket(settings.training_bucket)))
+
+
+@logger.inject_lambda_context(clear_state=True)
+def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
+    body = event.get("body") or ""
+    request = Request(
+        body=base64.b64decode(body) if event.get("isBase64Encoded") else body.encode(errors="replace"),
+        headers=event.get("headers") or {},
+        parameters={**(event.get("queryStringParameters") or {}), **(event.get("pathParameters") or {})},
+    )
+    try:
+        response = respond(endpoints, event["routeKey"], request)
+    except Exception as error:
+        log_error("request failed", error)
+        response = error_response(500, Failure(code="internal_error", message="the request failed"))
+    logger.info("answered", extra={"route": event["routeKey"], "status": response.status})
+    return {
+        "statusCode": response.status,
+        "headers": {"content-type": "application/json", **response.headers},
+        "body": response.body,
+    }

@@ -1,0 +1,48 @@
+"""From an SQS batch to one step for each pointer, with failures reported message by message."""
+
+from collections.abc import Callable
+from typing import Any
+
+from functions.shared.telemetry import count, log_error, logger
+from pagepith.cloud.errors import GaveUpError
+from pagepith.cloud.messages import Delivery, pointers_in_message
+from pagepith.cloud.results import Outcome
+
+Step = Callable[[Delivery], Outcome]
+
+
+def process_batch(event: dict[str, Any], step: Step, max_attempts: int) -> dict[str, Any]:
+    """The queue delivers more often than `max_attempts`. The spare deliveries put the failure on record."""
+    failures = []
+    for message in event["Records"]:
+        attempt = int(message["attributes"]["ApproximateReceiveCount"])
+        try:
+            for pointer in pointers_in_message(message["body"]):
+                run_step(step, Delivery(pointer, retried=attempt > 1, give_up=attempt > max_attempts))
+        except Exception as error:
+            log_error("message failed", error, message_id=message["messageId"], attempt=attempt)
+            failures.append({"itemIdentifier": message["messageId"]})
+    count(FailedMessages=len(failures))
+    return {"batchItemFailures": failures}
+
+
+def run_step(step: Step, delivery: Delivery) -> None:
+    logger.append_keys(bucket=delivery.pointer.bucket, key=delivery.pointer.key)
+    if delivery.retried:
+        logger.info("retrying")  # If the page kills the function, this line names it.
+    outcome = step(delivery)
+    record = outcome.record
+    if record is None:
+        return
+    logger.info(
+        "written" if outcome.written else "unchanged",
+        extra={
+            "status": record.status,
+            "error": record.error and record.error.code,
+            "quality_score": record.result and record.result.quality_score,
+            "model_version": record.result and record.result.model_version,
+            "warnings": record.result and record.result.warnings,
+        },
+    )
+    if delivery.give_up and outcome.written and (record.gave_up or record.fallback_gave_up):
+        raise GaveUpError("the failure is on record; the message goes to the dead letters")

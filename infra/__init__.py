@@ -1,0 +1,1 @@
+"""Running and checking the stack without an AWS account."""

@@ -1,0 +1,1 @@
+"""Checks of what gets deployed and installed."""

@@ -1,0 +1,51 @@
+"""moto's server on loopback."""
+
+import io
+import logging
+import re
+import threading
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication, MotoRequestHandler, create_backend_app
+from werkzeug.serving import make_server
+from werkzeug.wrappers import Request, Response
+
+Interceptor = Callable[[Request], Response | None]
+"""Sees each request first, and may answer in moto's place."""
+
+_LONG_POLL = re.compile(rb'"WaitTimeSeconds": ?[1-9]')
+
+
+class LoopbackServer:
+    def __init__(self, application: Callable[..., Iterable[bytes]], port: int = 0) -> None:
+        logging.getLogger("werkzeug").setLevel(logging.ERROR)
+        self._server = make_server(
+            "127.0.0.1", port, application, threaded=True, request_handler=MotoRequestHandler
+        )
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
+
+    def stop(self) -> None:
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class Moto:
+    def __init__(self) -> None:
+        self.interceptors: list[Interceptor] = []
+        self._moto = DomainDispatcherApplication(create_backend_app)
+        self._lock = threading.Lock()
+
+    def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        request = Request(environ)
+        body = request.get_data()
+        environ["wsgi.input"] = io.BytesIO(body)
+        for interceptor in self.interceptors:
+            if (response := interceptor(request)) is not None:
+                return response(environ, start_response)
+        if "ReceiveMessage" in request.headers.get("X-Amz-Target", "") and _LONG_POLL.search(body):
+            return self._moto(environ, start_response)
+        # moto checks a write's condition and then writes in two steps, where AWS takes one.
+        with self._lock:
+            return self._moto(environ, start_response)

@@ -1,0 +1,75 @@
+"""`pagepith models`"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pagepith.cli.stack_option import add_stack_option, open_stack
+from pagepith.errors import BundleError
+
+if TYPE_CHECKING:
+    from pagepith.cloud.model_store import ModelStore
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
+    for name, action, summary in [
+        ("list", _list, "show the published bundles and the one in service"),
+        ("publish", _publish, "upload a bundle without putting it in service"),
+        ("promote", _promote, "put a published bundle in service, without the gate's comparison"),
+        ("rollback", _roll_back, "return to the bundle that was in service before"),
+    ]:
+        command = actions.add_parser(name, help=summary, description=summary)
+        command.set_defaults(action=action)
+        add_stack_option(command)
+    actions.choices["publish"].add_argument("folder", type=Path, help="a bundle's folder")
+    actions.choices["promote"].add_argument("version", help="a version that `models list` shows")
+
+
+def run(args: Namespace) -> int:
+    from pagepith.cloud.model_store import ModelStore
+
+    with open_stack(args, "use the model bucket") as stack:
+        args.action(ModelStore(stack.bucket("Models")), args)
+    return 0
+
+
+def print_versions(store: ModelStore) -> None:
+    current, _ = store.current()
+    serving = current.release.model_version if current and current.release else None
+    for version, published in store.versions().items():
+        note = f"  in service ({current.reason})" if current and version == serving else ""
+        print(f"{version}  {published:%Y-%m-%d %H:%M}{note}")
+    if serving is None:
+        print("the shipped bundle is in service")
+
+
+def _list(store: ModelStore, args: Namespace) -> None:
+    print_versions(store)
+
+
+def _publish(store: ModelStore, args: Namespace) -> None:
+    print(f"published {store.publish(args.folder).model_version}")
+
+
+def _promote(store: ModelStore, args: Namespace) -> None:
+    from pagepith.cloud.serving import load_release
+
+    release = store.release(args.version)
+    load_release(store, release)
+    store.promote(release, "promoted by hand", *store.current())
+    print(f"{release.model_version} is in service")
+
+
+def _roll_back(store: ModelStore, args: Namespace) -> None:
+    from pagepith.cloud.serving import load_release
+
+    current, etag = store.current()
+    if current is None or etag is None or current.release is None:
+        raise BundleError("the shipped bundle is in service, and there is nothing before it")
+    if current.earlier:
+        load_release(store, current.earlier[0])
+    store.roll_back(current, etag)
+    print(f"{current.earlier[0].model_version if current.earlier else 'the shipped bundle'} is in service")

@@ -1,0 +1,1 @@
+"""The HTTP API, apart from the Lambda event that carries it."""

@@ -1,0 +1,76 @@
+"""The OpenAPI document. `make openapi` writes it to docs/openapi.json."""
+
+import json
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
+
+from pagepith import __version__
+from pagepith.cloud.api import schemas
+from pagepith.cloud.api.routes import ROUTES, Route
+
+_SIGNATURE = {
+    "type": "apiKey",
+    "in": "header",
+    "name": "Authorization",
+    "x-amazon-apigateway-authtype": "awsSigv4",
+}
+_BYTES = {"schema": {"type": "string", "format": "binary"}}
+
+
+def document() -> dict[str, Any]:
+    models: list[type[BaseModel]] = [schemas.ErrorAnswer, schemas.HandoverAnswer]
+    models += [model for route in ROUTES.values() for model in (route.request, route.answer) if model]
+    _, found = models_json_schema(
+        [(m, "validation") for m in models], ref_template="#/components/schemas/{model}"
+    )
+    paths: dict[str, dict[str, Any]] = {}
+    for key, route in ROUTES.items():
+        method, path = key.split()
+        paths.setdefault(path, {})[method.lower()] = _operation(route)
+
+    extract = paths["/extract"]["post"]
+    extract["requestBody"]["content"] |= {"text/html": _BYTES, "application/gzip": _BYTES}
+    extract["parameters"] = [
+        {"name": "url", "in": "query", "description": "A raw page's address.", "schema": {"type": "string"}}
+    ]
+    paths["/pages"]["post"]["requestBody"]["required"] = False
+    paths["/results/{id}"]["get"]["parameters"] = [
+        {
+            "name": "id",
+            "in": "path",
+            "required": True,
+            "schema": {"type": "string", "pattern": schemas.ID_PATTERN},
+        }
+    ]
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "pagepith", "version": __version__},
+        "paths": paths,
+        "components": {"schemas": found["$defs"], "securitySchemes": {"sigv4": _SIGNATURE}},
+        "security": [{"sigv4": []}],
+    }
+
+
+def _operation(route: Route) -> dict[str, Any]:
+    operation: dict[str, Any] = {
+        "operationId": route.endpoint.__name__,
+        "summary": route.summary,
+        "responses": {
+            str(route.status): {"description": "Done.", "content": _json(route.answer)},
+            "303": {"description": "The answer is at `location`.", "content": _json(schemas.HandoverAnswer)},
+            "default": {"description": "An error.", "content": _json(schemas.ErrorAnswer)},
+        },
+    }
+    if route.request:
+        operation["requestBody"] = {"required": True, "content": _json(route.request)}
+    return operation
+
+
+def _json(model: type[BaseModel]) -> dict[str, Any]:
+    return {"application/json": {"schema": {"$ref": f"#/components/schemas/{model.__name__}"}}}
+
+
+if __name__ == "__main__":
+    print(json.dumps(document(), indent=2))

@@ -1,0 +1,87 @@
+"""The routes, and the one place where their answers and errors become HTTP."""
+
+import json
+import logging
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from pagepith.cloud.api import schemas
+from pagepith.cloud.api.endpoints import Endpoints
+from pagepith.cloud.api.http import NotFoundError, Request, Response, status_of
+from pagepith.cloud.clients import aws_errors
+from pagepith.cloud.records import Failure
+from pagepith.errors import PagepithError
+
+# Lambda allows 6 MiB, which includes the envelope around the body.
+MAX_ANSWER_BYTES = 6_000_000
+HANDOVER_SECONDS = 900
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Route:
+    endpoint: Callable[[Endpoints, Request], BaseModel]
+    summary: str
+    answer: type[BaseModel]
+    request: type[BaseModel] | None = None
+    status: int = 200
+
+
+ROUTES = {
+    "POST /extract": Route(
+        Endpoints.extract, "Extract a page now", schemas.ExtractAnswer, schemas.ExtractRequest
+    ),
+    "POST /pages": Route(
+        Endpoints.upload,
+        "Get an address to upload a large page to",
+        schemas.UploadAnswer,
+        schemas.UploadRequest,
+        201,
+    ),
+    "GET /results/{id}": Route(Endpoints.result, "Read a result", schemas.ResultAnswer),
+    "POST /corrections": Route(
+        Endpoints.correct,
+        "Store the right text for a page",
+        schemas.CorrectionAnswer,
+        schemas.CorrectionRequest,
+        201,
+    ),
+    "GET /health": Route(Endpoints.health, "Name the model in service", schemas.HealthAnswer),
+}
+
+
+def respond(endpoints: Endpoints, route_key: str, request: Request) -> Response:
+    try:
+        if route_key not in ROUTES:
+            raise NotFoundError(f"the routes are {', '.join(ROUTES)}")
+        route = ROUTES[route_key]
+        with aws_errors("answer the request"):
+            body = route.endpoint(endpoints, request).model_dump_json()
+            if len(json.dumps(body)) > MAX_ANSWER_BYTES:
+                return _hand_over(endpoints, body)
+        return Response(route.status, body)
+    except PagepithError as error:
+        status = status_of(error)
+        if status < 500:
+            return error_response(status, Failure.of(error))
+        # The cause names buckets and roles, which are for the operator to see.
+        logger.error("%s: %s", error.code, error)
+        return error_response(
+            status, Failure(code=error.code, message="the service cannot answer; try again")
+        )
+
+
+def error_response(status: int, failure: Failure) -> Response:
+    return Response(status, schemas.ErrorAnswer(error=failure).model_dump_json())
+
+
+def _hand_over(endpoints: Endpoints, body: str) -> Response:
+    results = endpoints.service.results
+    key = results.scratch_key(uuid.uuid4().hex)
+    results.bucket.put(key, body.encode(), ContentType="application/json")
+    location = results.bucket.presign("get_object", key, HANDOVER_SECONDS)
+    return Response(303, schemas.HandoverAnswer(location=location).model_dump_json(), {"location": location})

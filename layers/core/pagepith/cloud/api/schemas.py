@@ -1,0 +1,80 @@
+"""The API's requests and answers. The OpenAPI document is generated from these."""
+
+from typing import Annotated, Self
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+
+from pagepith.cloud.records import Failure, FallbackReport, Status
+from pagepith.options import Options, PageType
+from pagepith.record import ResultRecord
+
+ID_PATTERN = "^[0-9a-f]{32}$"
+Id = Annotated[str, Field(pattern=ID_PATTERN)]
+Url = Annotated[str, Field(max_length=8192, description="The page's address. It is never fetched.")]
+
+
+class UploadRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    url: Url | None = None
+    options: Options = Options()
+
+
+class ExtractRequest(UploadRequest):
+    html: str
+
+
+class CorrectionRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    html: str | None = None
+    id: Id | None = Field(None, description="Instead of `html`: a page that the API already holds.")
+    url: Url | None = Field(None, description="Needed unless the page was sent with one, or names its own.")
+    text: str = Field(min_length=1, description="The page's main content, as plain text.")
+    title: str | None = None
+    page_type: PageType | None = None
+
+    @model_validator(mode="after")
+    def _one_page(self) -> Self:
+        if (self.html is None) == (self.id is None):
+            raise ValueError("give either html or id")
+        return self
+
+
+class ExtractAnswer(BaseModel):
+    result: ResultRecord
+    fallback_follows: bool = Field(description="Whether a final result will appear at `/results/{id}`.")
+    id: Id | None = None
+
+
+class UploadAnswer(BaseModel):
+    id: Id
+    upload_url: str = Field(description="PUT the page here, raw or gzipped.")
+    expires_at: AwareDatetime
+    max_bytes: int
+
+
+class ResultAnswer(BaseModel):
+    id: Id
+    status: Status
+    result: ResultRecord | None = None
+    error: Failure | None = None
+    fallback: FallbackReport | None = None
+
+
+class CorrectionAnswer(BaseModel):
+    correction_id: str
+
+
+class HealthAnswer(BaseModel):
+    version: str
+    model_version: str | None
+    warnings: list[str]
+
+
+class HandoverAnswer(BaseModel):
+    location: str = Field(description="Where to GET an answer that is too large to send directly.")
+
+
+class ErrorAnswer(BaseModel):
+    error: Failure

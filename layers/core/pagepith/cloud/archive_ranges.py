@@ -1,0 +1,25 @@
+"""Where a WARC stream can be cut into byte ranges that are each a readable WARC."""
+
+from itertools import pairwise
+
+from pagepith.cloud.records import Failure
+from pagepith.warc import Readable, WarcError, read_warc
+
+PART_BYTES = 32 * 1024 * 1024
+_SNIFFED_BYTES = 1024
+
+
+def find_ranges(stream: Readable, size: int, pages: int) -> tuple[list[tuple[int, int]], Failure | None]:
+    """Ranges `[start, end)` of at most `pages` pages, and what stopped the reading early, if anything."""
+    starts: list[int] = []
+    in_part = 0
+    damage = None if size else Failure.of(WarcError("the archive is empty"))
+    try:
+        for page in read_warc(stream, _SNIFFED_BYTES):
+            if not starts or in_part >= pages or page.offset - starts[-1] >= PART_BYTES:
+                starts.append(page.offset)
+                in_part = 0
+            in_part += 1
+    except WarcError as error:
+        damage = Failure.of(error)
+    return list(pairwise([*starts, size])), damage

@@ -1,0 +1,33 @@
+"""What can go wrong between pagepith and AWS."""
+
+from pagepith.errors import PagepithError
+
+
+class CloudError(PagepithError):
+    """An AWS service is unreachable, refused the call, or lacks something that the stack needs."""
+
+    code = "aws_error"
+
+
+class ConflictError(CloudError):
+    """Another writer got there first."""
+
+    code = "conflict"
+
+
+class FormatError(PagepithError):
+    """A stored document or a message cannot be read."""
+
+    code = "bad_format"
+
+
+class VersionError(FormatError):
+    """A stored document or a message was written by another version of pagepith."""
+
+    code = "unknown_version"
+
+
+class GaveUpError(PagepithError):
+    """Every attempt at a message failed. Its failure is on record and it belongs with the dead letters."""
+
+    code = "gave_up"

@@ -1,0 +1,80 @@
+"""The second pass: redo a doubtful page with heavier methods and make its result final."""
+
+from dataclasses import dataclass
+
+from pagepith import Result
+from pagepith.cloud.messages import Delivery, Pointer
+from pagepith.cloud.records import GAVE_UP, PAGE_DELETED, PAGE_REPLACED, Failure, FallbackReport, PageRecord
+from pagepith.cloud.results import Outcome
+from pagepith.cloud.service import PAGE_ERRORS, Service
+from pagepith.cloud.sources import open_source
+from pagepith.cloud.training_data import Label, TrainingData
+from pagepith.llm.chat import NoAnswerError
+from pagepith.llm.selector import BlockSelector
+from pagepith.record import ResultRecord
+
+
+@dataclass(frozen=True)
+class Fallback:
+    service: Service
+    language_model: BlockSelector | None = None
+    model_labels: TrainingData | None = None
+    """Where to keep the language model's answers for training, if anywhere."""
+
+    def __call__(self, delivery: Delivery) -> Outcome:
+        pointer, give_up = delivery.pointer, delivery.give_up
+        return self.service.results.update(pointer, lambda stored: self._change(pointer, stored, give_up))
+
+    def _change(self, pointer: Pointer, stored: PageRecord | None, give_up: bool) -> PageRecord | None:
+        if stored is None or stored.result is None:
+            return None
+        if stored.status != "provisional" and not stored.fallback_gave_up:
+            return None
+        first = stored.result
+
+        def keep_first(reason: str) -> PageRecord:
+            return stored.changed(
+                status="final", fallback=FallbackReport(winner="first", reason=reason, first=first)
+            )
+
+        page = open_source(pointer)
+        if page is None:
+            return keep_first(PAGE_DELETED.code)
+        with page:
+            if page.source != stored.source:
+                # Final, because the newer state may be deleted before its own event replaces this record.
+                return keep_first(PAGE_REPLACED)
+            if give_up:
+                return keep_first(GAVE_UP.code)
+            try:
+                html = page.read(self.service.max_bytes)
+                redone = self.service.extract_object(page, html, stored.submission, fallback=True)
+            except PAGE_ERRORS as error:
+                return keep_first(error.code)
+        result, report = self._choose(first, redone, html, page.content_type)
+        return stored.changed(status="final", result=result, fallback=report)
+
+    def _choose(
+        self, first: ResultRecord, redone: Result, html: bytes, content_type: str | None
+    ) -> tuple[ResultRecord, FallbackReport]:
+        if redone.method == "fallback":
+            result = redone.to_record()
+            report = FallbackReport(winner="local_model", reason="preferred_by_local_model", first=first)
+        else:
+            result = first
+            report = FallbackReport(winner="first", reason="no_better_answer", first=first)
+        if self.language_model is None or not self.service.is_doubtful(result.quality_score):
+            return result, report
+        try:
+            answer, tokens = self.language_model.redo(redone)
+        except NoAnswerError as error:
+            return result, report.model_copy(update={"language_model_error": Failure.of(error)})
+        if self.model_labels and answer.url:
+            label = Label(url=answer.url, text=answer.content)
+            self.model_labels.add_label("model-labelled", html, content_type, label)
+        return answer.to_record(), FallbackReport(
+            winner="language_model",
+            reason="still_doubtful_after_local_model",
+            first=first,
+            language_model_tokens=tokens,
+        )

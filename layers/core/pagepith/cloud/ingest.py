@@ -1,0 +1,51 @@
+"""The first pass: from an object in a bucket to its result."""
+
+from dataclasses import dataclass
+
+from pagepith.cloud.archives import is_archive
+from pagepith.cloud.messages import Delivery, Pointer, send
+from pagepith.cloud.records import Failure, PageRecord, Submission
+from pagepith.cloud.results import Outcome
+from pagepith.cloud.service import PAGE_ERRORS, Service
+from pagepith.cloud.sources import SourceObject, after_deletion, open_source
+
+
+@dataclass(frozen=True)
+class Ingest:
+    service: Service
+    fallback_queue: str
+    archive_queue: str
+
+    def __call__(self, delivery: Delivery) -> Outcome:
+        pointer, give_up = delivery.pointer, delivery.give_up
+        if is_archive(pointer.key):
+            send(self.archive_queue, [pointer])
+            return Outcome(None, written=False)
+        outcome = self.service.results.update(pointer, lambda stored: self._change(pointer, stored, give_up))
+        # Also for a duplicate: the first attempt may have died between its write and this send.
+        if outcome.record and outcome.record.status == "provisional":
+            send(self.fallback_queue, [Pointer(bucket=pointer.bucket, key=pointer.key)])
+        return outcome
+
+    def _change(self, pointer: Pointer, stored: PageRecord | None, give_up: bool) -> PageRecord | None:
+        page = open_source(pointer)
+        if page is None:
+            return after_deletion(stored)
+        with page:
+            is_folder = pointer.key.endswith("/") and page.source.size == 0
+            if is_folder or page.is_settled_by(stored, pointer):
+                return None
+            if give_up:
+                return page.given_up(stored)
+            return self._extract(page, stored.submission if stored else None)
+
+    def _extract(self, page: SourceObject, asked: Submission | None) -> PageRecord:
+        try:
+            html = page.read(self.service.max_bytes)
+            result = self.service.extract_object(page, html, asked, fallback=False).to_record()
+        except PAGE_ERRORS as error:
+            return PageRecord(status="failed", source=page.source, submission=asked, error=Failure.of(error))
+        doubtful = self.service.is_doubtful(result.quality_score)
+        return PageRecord(
+            status="provisional" if doubtful else "final", source=page.source, submission=asked, result=result
+        )

@@ -1,0 +1,64 @@
+"""Language models that are reached through AWS: Bedrock, and keys held in Secrets Manager."""
+
+import time
+from dataclasses import dataclass
+
+from botocore.exceptions import ClientError
+
+from pagepith.cloud.clients import aws_errors, client, error_code
+from pagepith.llm.chat import CutOffError, MalformedError, RefusedError, Reply
+
+_TRANSIENT = {
+    "ThrottlingException",
+    "ModelTimeoutException",
+    "ModelNotReadyException",
+    "InternalServerException",
+    "ServiceUnavailableException",
+}
+_COMPLETE = {"end_turn", "stop_sequence"}
+_CUT_OFF = {"max_tokens", "model_context_window_exceeded"}
+_REFUSED = {"guardrail_intervened", "content_filtered"}
+_SECRET_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class BedrockChat:
+    model_id: str
+
+    def ask(self, system: str, prompt: str, max_tokens: int) -> Reply:
+        with aws_errors("ask Bedrock"):
+            try:
+                answer = client("bedrock-runtime").converse(
+                    modelId=self.model_id,
+                    system=[{"text": system}],
+                    messages=[{"role": "user", "content": [{"text": prompt}]}],
+                    inferenceConfig={"maxTokens": max_tokens, "temperature": 0},
+                )
+            except ClientError as error:
+                if error_code(error) in _TRANSIENT:
+                    raise
+                raise RefusedError(f"Bedrock refused the request: {error_code(error)}") from None
+        stop = answer.get("stopReason")
+        if stop not in _COMPLETE:
+            kind = CutOffError if stop in _CUT_OFF else RefusedError if stop in _REFUSED else MalformedError
+            raise kind(f"the model stopped with {stop}")
+        content = answer.get("output", {}).get("message", {}).get("content", [])
+        text = "".join(block.get("text", "") for block in content)
+        return Reply(text, answer.get("usage", {}).get("totalTokens"))
+
+
+class Secret:
+    """A secret's text, fetched again every five minutes so that a rotated key takes effect."""
+
+    def __init__(self, arn: str) -> None:
+        self._arn = arn
+        self._value = ""
+        self._stale_at = 0.0
+
+    def __call__(self) -> str:
+        if time.monotonic() >= self._stale_at:
+            with aws_errors("read the language model's key"):
+                answer = client("secretsmanager").get_secret_value(SecretId=self._arn)
+            self._value = answer["SecretString"].strip()
+            self._stale_at = time.monotonic() + _SECRET_SECONDS
+        return self._value

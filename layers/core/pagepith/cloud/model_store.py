@@ -1,0 +1,99 @@
+"""The model bucket: immutable bundles in `bundles/VERSION/`, and `current.json` naming the one in service."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+from pagepith.cloud.buckets import Bucket
+from pagepith.cloud.documents import Document, now
+from pagepith.cloud.errors import ConflictError
+from pagepith.errors import BundleError
+from pagepith.models.bundle import MANIFEST, PLAIN_NAME, load_bundle
+from pagepith.models.fetch import fetch_bundle, listed_files
+
+BUNDLES = "bundles/"
+CURRENT = "current.json"
+HISTORY = 20
+
+
+class Release(BaseModel):
+    model_version: str
+    manifest_sha256: str
+    """The manifest holds each file's hash, so this pins the whole bundle."""
+
+
+class Current(Document):
+    release: Release | None
+    """None puts the bundle that ships in the layer in service."""
+    earlier: list[Release] = Field(default_factory=list)
+    """Newest first: what a rollback returns to."""
+    reason: str
+    changed_at: AwareDatetime = Field(default_factory=now)
+
+
+@dataclass(frozen=True)
+class ModelStore:
+    bucket: Bucket
+    prefix: str = ""
+
+    def current(self) -> tuple[Current, str] | tuple[None, None]:
+        """`current.json` and the ETag that a change to it must quote."""
+        raw, etag = self.bucket.read(self.prefix + CURRENT)
+        return (None, None) if raw is None or etag is None else (Current.parse(raw), etag)
+
+    def versions(self) -> dict[str, datetime]:
+        """Each complete bundle and when it was published, oldest first."""
+        found = {
+            item["Key"].split("/")[-2]: item["LastModified"]
+            for item in self.bucket.objects(self.prefix + BUNDLES)
+            if item["Key"].endswith(f"/{MANIFEST}")
+        }
+        return dict(sorted(found.items(), key=lambda item: item[1]))
+
+    def publish(self, folder: Path) -> Release:
+        """Verify and upload a bundle. The manifest goes last, so a half-uploaded bundle does not exist."""
+        load_bundle(folder)
+        manifest = (folder / MANIFEST).read_bytes()
+        version, files = listed_files(manifest)
+        for name in [*files, MANIFEST]:
+            key, content = self._key(version, name), (folder / name).read_bytes()
+            try:
+                self.bucket.replace(key, content, None)
+            except ConflictError:
+                if self.bucket.read(key)[0] != content:
+                    raise BundleError(f"{version} is already published with another {name}") from None
+        return Release(model_version=version, manifest_sha256=hashlib.sha256(manifest).hexdigest())
+
+    def release(self, version: str) -> Release:
+        digest = hashlib.sha256(self._file(version, MANIFEST)).hexdigest()
+        return Release(model_version=version, manifest_sha256=digest)
+
+    def download(self, release: Release, folder: Path) -> None:
+        fetch_bundle(lambda name: self._file(release.model_version, name), folder, release.manifest_sha256)
+
+    def promote(self, release: Release, reason: str, current: Current | None, etag: str | None) -> None:
+        """One conditional write: a ConflictError if `current.json` is no longer the one that was read."""
+        past = [current.release, *current.earlier] if current else []
+        earlier = [other for other in past if other and other != release][:HISTORY]
+        self._point(Current(release=release, earlier=earlier, reason=reason), etag)
+
+    def roll_back(self, current: Current, etag: str) -> None:
+        release = current.earlier[0] if current.earlier else None
+        self._point(Current(release=release, earlier=current.earlier[1:], reason="rollback"), etag)
+
+    def _point(self, current: Current, etag: str | None) -> None:
+        self.bucket.replace(self.prefix + CURRENT, current.to_bytes(), etag, ContentType="application/json")
+
+    def _file(self, version: str, name: str) -> bytes:
+        content = self.bucket.read(self._key(version, name))[0]
+        if content is None:
+            raise BundleError(f"{self.bucket.address(self._key(version, name))} does not exist")
+        return content
+
+    def _key(self, version: str, name: str) -> str:
+        if not PLAIN_NAME.fullmatch(version):
+            raise BundleError(f"{version!r} is not a model version")
+        return f"{self.prefix}{BUNDLES}{version}/{name}"

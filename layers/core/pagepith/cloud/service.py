@@ -1,0 +1,42 @@
+"""What the ingest, fallback, archive and API steps have in common."""
+
+from dataclasses import dataclass, replace
+
+from pagepith import Options, Result
+from pagepith.cloud.records import Submission
+from pagepith.cloud.results import ResultStore
+from pagepith.cloud.serving import ServingModel
+from pagepith.cloud.sources import SourceObject
+from pagepith.errors import InputError, OptionError
+
+PAGE_ERRORS = (InputError, OptionError)
+"""Errors that trying again cannot mend. They are recorded as the page's result."""
+
+
+@dataclass(frozen=True)
+class Service:
+    model: ServingModel
+    results: ResultStore
+    threshold: float
+    max_bytes: int
+
+    def extract(
+        self, html: bytes | str, url: str | None, content_type: str | None, options: Options
+    ) -> Result:
+        extractor, warnings = self.model.current()
+        options = replace(
+            options, max_bytes=min(options.max_bytes, self.max_bytes), quality_threshold=self.threshold
+        )
+        result = extractor.extract(html, url, content_type=content_type, options=options)
+        result.warnings.extend(warnings)
+        return result
+
+    def extract_object(
+        self, page: SourceObject, html: bytes, asked: Submission | None, fallback: bool
+    ) -> Result:
+        asked = asked or Submission()
+        options = replace(asked.options, fallback=fallback)
+        return self.extract(html, asked.url or page.url, page.content_type, options)
+
+    def is_doubtful(self, quality_score: float) -> bool:
+        return quality_score < self.threshold

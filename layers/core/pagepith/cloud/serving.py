@@ -1,0 +1,93 @@
+"""The extractor that a warm function uses, kept in step with the model bucket."""
+
+import logging
+import tempfile
+import time
+from pathlib import Path
+
+from pagepith import Extractor, Options
+from pagepith.cloud.clients import aws_errors
+from pagepith.cloud.errors import CloudError, FormatError
+from pagepith.cloud.model_store import ModelStore, Release
+from pagepith.errors import BundleError
+from pagepith.sites.store import ProfileStore, StoreError
+
+UNREACHABLE = "model_store_unreachable"
+REFUSED = "model_update_refused"
+_TRIAL_PAGE = (
+    "<title>Trial</title><nav><a href=/>Home</a></nav><h1>Trial</h1>" + "<p>A page to try it on.</p>" * 3
+)
+
+logger = logging.getLogger(__name__)
+
+
+def is_degraded(warnings: list[str]) -> bool:
+    """Whether a result was made without something that the stack should have given it."""
+    return not {UNREACHABLE, REFUSED, StoreError.code}.isdisjoint(warnings)
+
+
+def load_extractor(folder: Path, profiles: ProfileStore | None = None) -> Extractor:
+    """A bundle with the right hashes can still be unable to run, so try it on a page first."""
+    try:
+        trial = Extractor(folder)
+        trial.extract(_TRIAL_PAGE, options=Options(fallback=True, quality_threshold=1.0))
+    except BundleError:
+        raise
+    except Exception as error:  # onnxruntime's errors have no common base
+        raise BundleError(f"the bundle fails on a trial page: {error}") from error
+    return Extractor(folder, site_profiles=profiles) if profiles else trial
+
+
+def load_release(store: ModelStore, release: Release, profiles: ProfileStore | None = None) -> Extractor:
+    with tempfile.TemporaryDirectory() as scratch:
+        store.download(release, Path(scratch, "bundle"))
+        return load_extractor(Path(scratch, "bundle"), profiles)
+
+
+class ServingModel:
+    def __init__(
+        self, store: ModelStore, refresh_seconds: float, profiles: ProfileStore | None = None
+    ) -> None:
+        self._store = store
+        self._refresh_seconds = refresh_seconds
+        self._profiles = profiles
+        self._shipped = self._extractor = Extractor(site_profiles=profiles)
+        self._release: Release | None = None
+        self._warnings: list[str] = []
+        self._due = 0.0
+
+    def current(self) -> tuple[Extractor, list[str]]:
+        """The last good extractor, and warnings if that may not be the one that `current.json` names."""
+        if time.monotonic() >= self._due:
+            try:
+                with aws_errors("read the model bucket"):
+                    self._refresh()
+                self._warnings = []
+            except (CloudError, BundleError, FormatError, OSError) as error:
+                self._warnings = [UNREACHABLE if isinstance(error, CloudError) else REFUSED]
+                logger.warning("%s: %s", self._warnings[0], error)
+            self._due = time.monotonic() + self._refresh_seconds
+        return self._extractor, self._warnings
+
+    def _refresh(self) -> None:
+        current, _ = self._store.current()
+        if current is None or current.release is None:
+            self._extractor, self._release = self._shipped, None
+        elif current.release != self._release:
+            try:
+                self._load(current.release)
+            except BundleError:
+                # A function that has just started has no last good bundle yet, so it looks for one.
+                if self._release is None:
+                    self._load_any(current.earlier)
+                raise
+
+    def _load_any(self, releases: list[Release]) -> None:
+        for release in releases:
+            try:
+                return self._load(release)
+            except BundleError as error:
+                logger.warning("skipping %s: %s", release.model_version, error)
+
+    def _load(self, release: Release) -> None:
+        self._extractor, self._release = load_release(self._store, release, self._profiles), release

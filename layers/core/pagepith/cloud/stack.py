@@ -1,0 +1,34 @@
+"""A deployed stack, as its CloudFormation outputs describe it."""
+
+from dataclasses import dataclass
+
+from pagepith.cloud.buckets import Bucket
+from pagepith.cloud.clients import aws_errors, client
+from pagepith.cloud.errors import CloudError
+from pagepith.cloud.results import ResultStore
+
+
+@dataclass(frozen=True)
+class Stack:
+    name: str
+    outputs: dict[str, str]
+
+    @classmethod
+    def find(cls, name: str) -> "Stack":
+        with aws_errors(f"find the stack {name!r}"):
+            (found,) = client("cloudformation").describe_stacks(StackName=name)["Stacks"]
+        return cls(name, {item["OutputKey"]: item["OutputValue"] for item in found.get("Outputs", ())})
+
+    def __getitem__(self, output: str) -> str:
+        if output not in self.outputs:
+            raise CloudError(
+                f"the stack {self.name!r} has no output {output}: was it deployed without that part?"
+            )
+        return self.outputs[output]
+
+    def bucket(self, name: str) -> Bucket:
+        return Bucket(self[f"{name}Bucket"])
+
+    @property
+    def results(self) -> ResultStore:
+        return ResultStore(self.bucket("Results"), self["PagesBucket"])

@@ -1,0 +1,173 @@
+import gzip
+import json
+from datetime import timedelta
+
+import httpx
+import pytest
+from jsonschema import validate as validate_json
+from openapi_spec_validator import validate
+
+from infra.local.gateway import Gateway
+from infra.templates import ROOT
+from pagepith import Extractor
+from pagepith.cloud.api import endpoints, routes
+from pagepith.cloud.api.openapi import document
+from pagepith.cloud.documents import now
+from pagepith.evaluation.corpus import read_corpus
+from tests.cloud.harness import ALL_DOUBTFUL, ALL_FINAL, ARTICLE, article
+
+HTML = ARTICLE.decode()
+RIGHT_TEXT = "Water is the one ingredient whose temperature is easy to change."
+
+
+def client_of(aws):
+    gateway = Gateway(aws.invoke)
+    gateway.add_routes(aws.local.deployment)
+    return httpx.Client(transport=httpx.WSGITransport(gateway), base_url="http://127.0.0.1")
+
+
+@pytest.fixture
+def api(aws):
+    return client_of(aws)
+
+
+def test_extract_takes_raw_gzipped_and_json_pages(api):
+    as_json = json.dumps({"html": HTML, "url": "https://a.example/x"}).encode()
+    for body, headers in [
+        (ARTICLE, {"Content-Type": "application/x-www-form-urlencoded"}),
+        (gzip.compress(ARTICLE), {"Content-Type": "application/gzip"}),
+        (gzip.compress(ARTICLE), {"Content-Encoding": "gzip"}),
+        (as_json, {"Content-Type": "application/json; charset=utf-8"}),
+        (gzip.compress(as_json), {"Content-Type": "application/json", "Content-Encoding": "gzip"}),
+    ]:
+        answer = api.post("/extract?url=https://a.example/x", content=body, headers=headers).json()
+        assert (answer["fallback_follows"], answer["result"]["url"]) == (False, "https://a.example/x")
+        assert "Warm the water" in answer["result"]["content"]
+        validate_json(answer, {**document(), "$ref": "#/components/schemas/ExtractAnswer"})
+
+
+def test_a_body_that_is_not_base64_is_taken_as_it_is(aws):
+    event = {"routeKey": "POST /extract", "body": article("crème").decode(), "isBase64Encoded": False}
+    assert "crème" in json.loads(aws.invoke("ApiFunction", event)["body"])["result"]["content"]
+
+
+def test_a_doubtful_page_is_answered_at_once_and_finalised_with_the_same_options(deploy):
+    aws = deploy(ALL_DOUBTFUL)
+    api = client_of(aws)
+    answer = api.post(
+        "/extract", json={"html": HTML, "url": "https://a.example/é", "options": {"exclude": ["h2"]}}
+    ).json()
+    assert answer["fallback_follows"]
+    assert api.get(f"/results/{answer['id']}").json()["status"] == "provisional"
+    aws.drain()
+    final = api.get(f"/results/{answer['id']}").json()
+    assert (final["status"], final["result"]["url"]) == ("final", "https://a.example/é")
+    assert "Warm the water" not in final["result"]["content"] + answer["result"]["content"]
+
+
+def test_extract_still_answers_when_the_page_cannot_be_kept(deploy):
+    aws = deploy(ALL_DOUBTFUL)
+    aws.deny(lambda request: request.method == "PUT")
+    answer = client_of(aws).post("/extract", content=ARTICLE).json()
+    assert not answer["fallback_follows"]
+    assert "fallback_unavailable" in answer["result"]["warnings"]
+
+
+@pytest.mark.parametrize(("body", "status"), [(ARTICLE, "final"), (b"", "failed")])
+def test_an_upload_goes_from_pending_to_its_result(aws, api, body, status):
+    created = api.post("/pages")
+    assert created.status_code == 201
+    address = f"/results/{created.json()['id']}"
+    assert api.get(address).json()["status"] == "pending"
+    httpx.put(created.json()["upload_url"], content=body).raise_for_status()
+    aws.drain()
+    assert api.get(address).json()["status"] == status
+
+
+def test_an_upload_that_never_comes_fails(api, monkeypatch):
+    name = api.post("/pages", json={"url": "https://a.example/"}).json()["id"]
+    monkeypatch.setattr(endpoints, "now", lambda: now() + timedelta(hours=1))
+    assert api.get(f"/results/{name}").json()["error"]["code"] == "upload_expired"
+
+
+def test_errors_are_json_with_the_right_status(deploy):
+    api = client_of(deploy({**ALL_FINAL, "MaxPageBytes": "20000"}))
+    packed, as_json = {"Content-Encoding": "gzip"}, {"Content-Type": "application/json"}
+    big = {"html": "a" * 20001, "options": {"max_bytes": 10**9}}
+    for status, code, answer in [
+        (400, "empty_input", api.post("/extract")),
+        (400, "bad_request", api.post("/extract", content=b"{", headers=as_json)),
+        (400, "bad_request", api.post("/extract", content=b'{"html": "\\ud800"}', headers=as_json)),
+        (400, "bad_request", api.post("/extract", json={"url": "https://a.example/"})),
+        (400, "bad_request", api.post("/extract", json={"html": HTML, "options": {"recall": 7}})),
+        (400, "bad_request", api.post("/extract", json={"html": HTML, "options": {"colour": 1}})),
+        (400, "bad_option", api.post("/extract", json={"html": HTML, "options": {"include": ["p >>> ["]}})),
+        (400, "bad_request", api.post("/extract", content=gzip.compress(ARTICLE)[:99], headers=packed)),
+        (413, "too_large", api.post("/extract", content=gzip.compress(b"a" * 10**6), headers=packed)),
+        (413, "too_large", api.post("/extract", json=big)),
+        (415, "not_html", api.post("/extract", content=b"%PDF-1.7\n\0")),
+        (
+            415,
+            "unsupported_encoding",
+            api.post("/extract", content=ARTICLE, headers={"Content-Encoding": "br"}),
+        ),
+        (404, "not_found", api.get(f"/results/{'0' * 32}")),
+        (404, "not_found", api.get("/results/page.html")),
+        (400, "bad_request", api.post("/corrections", json={"text": RIGHT_TEXT})),
+        (
+            400,
+            "bad_request",
+            api.post("/corrections", json={"html": "<p>No address</p>", "text": "No address"}),
+        ),
+        (422, "bad_data", api.post("/corrections", json={"html": HTML, "text": "zebra quantum invoice"})),
+    ]:
+        assert (answer.status_code, answer.json()["error"]["code"]) == (status, code)
+
+
+def test_server_errors_give_nothing_away(aws, api, monkeypatch):
+    aws.deny(lambda request: request.method == "PUT")
+    monkeypatch.setattr(Extractor, "extract", lambda *_, **__: {}["secret"])
+    answers = [api.post("/pages"), api.post("/extract", content=ARTICLE)]
+    assert [answer.status_code for answer in answers] == [503, 500]
+    assert not any(word in answer.text for answer in answers for word in ("secret", "AccessDenied"))
+
+
+def test_an_answer_too_large_for_lambda_comes_through_s3(api, monkeypatch):
+    monkeypatch.setattr(routes, "MAX_ANSWER_BYTES", 2000)
+    answer = api.post("/extract", content=ARTICLE)
+    assert (answer.status_code, answer.json()["location"]) == (303, answer.headers["location"])
+    assert "Warm the water" in httpx.get(answer.headers["location"]).json()["result"]["content"]
+
+
+def test_corrections_become_a_corpus(aws, api, tmp_path):
+    upload = api.post("/pages", json={"url": "https://b.example/x"}).json()
+    httpx.put(upload["upload_url"], content=gzip.compress(ARTICLE))
+    for page in (
+        {"html": HTML, "page_type": "article"},
+        {"html": HTML, "page_type": "article"},
+        {"id": upload["id"]},
+    ):
+        assert api.post("/corrections", json={**page, "text": RIGHT_TEXT}).status_code == 201
+    training = aws.stack.bucket("Training")
+    for item in training.objects():
+        training.download(item["Key"], tmp_path / item["Key"])
+    corpus = read_corpus(tmp_path / "corrections")
+    assert {(page.site, page.text, page.page_type) for page in corpus} == {
+        ("crumb.example", RIGHT_TEXT, "article"),
+        ("b.example", RIGHT_TEXT, None),
+    }
+    assert [gzip.decompress(page.path.read_bytes()) for page in corpus] == [ARTICLE] * 2
+
+
+def test_health_names_the_model(aws):
+    answer = httpx.get(f"{aws.local.api_url}/health").json()
+    assert (answer["model_version"], answer["warnings"]) == (Extractor().model_version, [])
+
+
+def test_the_openapi_document_is_valid_current_and_the_templates(aws):
+    validate(document())
+    assert json.loads((ROOT / "docs" / "openapi.json").read_text()) == document(), "run `make openapi`"
+    deployed = aws.local.deployment.named("Api").properties["Body"]["paths"]
+    assert {f"{method.upper()} {path}" for path in deployed for method in deployed[path]} == set(
+        routes.ROUTES
+    )

@@ -1,0 +1,131 @@
+import json
+
+import pytest
+from werkzeug.wrappers import Request, Response
+
+from pagepith import Extractor
+from pagepith.cli.main import main
+from pagepith.cloud.clients import client
+from pagepith.result import parts_of, with_blocks
+from tests.cloud.harness import ALL_DOUBTFUL, ARTICLE, article, writes
+
+
+def local_tier(monkeypatch, redo):
+    """Put `redo(first_result)` in place of the heavier local models."""
+    extract = Extractor.extract
+
+    def patched(self, html, url=None, *, content_type=None, options):
+        first = extract(self, html, url, content_type=content_type)
+        return redo(first) if options.fallback else first
+
+    monkeypatch.setattr(Extractor, "extract", patched)
+
+
+def keep_everything(result):
+    return with_blocks(result, parts_of(result)[1].keep | True, "fallback")
+
+
+@pytest.fixture
+def doubtful(deploy):
+    aws = deploy(ALL_DOUBTFUL)
+    aws.pages.put("a", article("older"))
+    aws.drain("IngestQueue")
+    return aws
+
+
+def test_a_doubtful_page_is_provisional_then_final(doubtful):
+    first = doubtful.record("a")
+    assert (first.status, doubtful.waiting("FallbackQueue")) == ("provisional", 1)
+    assert doubtful.markdown("a") == first.result.markdown
+    doubtful.drain()
+    final = doubtful.record("a")
+    assert (final.status, final.fallback.first) == ("final", first.result)
+    assert (final.fallback.winner == "local_model") == (final.result.method == "fallback")
+
+
+def test_a_winning_answer_replaces_the_first_which_is_kept(doubtful, monkeypatch):
+    local_tier(monkeypatch, keep_everything)
+    doubtful.drain()
+    record = doubtful.record("a")
+    assert record.fallback.winner == "local_model"
+    assert "Privacy" in record.result.content and "Privacy" in doubtful.markdown("a")
+    assert "Privacy" not in record.fallback.first.content
+
+
+def test_a_slow_fallback_does_not_replace_a_newer_result(doubtful):
+    def overtake():
+        doubtful.pages.put("a", article("newer"))
+        doubtful.announce("a")
+
+    doubtful.once_before(writes(".json"), overtake)
+    doubtful.drain("FallbackQueue")
+    record = doubtful.record("a")
+    assert "newer" in record.result.content and "newer" in record.fallback.first.content
+
+
+def test_a_deleted_page_keeps_its_first_answer(doubtful):
+    doubtful.pages.delete("a")
+    doubtful.drain()
+    assert (doubtful.record("a").status, doubtful.record("a").fallback.reason) == ("final", "page_deleted")
+
+
+def test_a_fallback_that_keeps_failing_is_final_and_can_be_redriven(doubtful, monkeypatch):
+    local_tier(monkeypatch, lambda result: 1 / 0)
+    doubtful.drain()
+    assert (doubtful.record("a").status, doubtful.record("a").fallback.reason) == ("final", "gave_up")
+    assert doubtful.waiting("FallbackDeadLetters") == 1
+    monkeypatch.undo()
+    local_tier(monkeypatch, keep_everything)
+    assert main(["redrive"]) == 0
+    doubtful.drain()
+    assert doubtful.record("a").fallback.winner == "local_model"
+
+
+@pytest.fixture
+def with_server(deploy, serve, monkeypatch):
+    """A stack whose language model is a stand-in that gives `answers` in turn."""
+    local_tier(monkeypatch, lambda result: result)
+
+    def start(*answers):
+        seen, waiting = [], list(answers)
+
+        @Request.application
+        def server(request):
+            seen.append(request.headers["Authorization"])
+            status, finish, text = waiting.pop(0)
+            choice = {"finish_reason": finish, "message": {"content": text}}
+            return Response(json.dumps({"choices": [choice], "usage": {"total_tokens": 700}}), status)
+
+        llm = {
+            "LlmProvider": "openai",
+            "LlmModel": "m",
+            "LlmBaseUrl": serve(server),
+            "LlmSecretArn": "llm-key",
+        }
+        aws = deploy({**ALL_DOUBTFUL, **llm, "KeepLlmAnswers": "true"})
+        client("secretsmanager").create_secret(Name="llm-key", SecretString="sesame\n")
+        aws.pages.put("a", ARTICLE)
+        aws.drain()
+        return aws, seen
+
+    return start
+
+
+def test_a_language_model_is_retried_when_busy_and_its_answer_kept_as_model_labelled(with_server):
+    aws, seen = with_server((429, None, None), (200, "stop", "0"))
+    record = aws.record("a")
+    assert seen == ["Bearer sesame"] * 2
+    assert (record.result.content, record.result.method) == ("The Crumb Ledger", "fallback")
+    assert (record.fallback.winner, record.fallback.language_model_tokens) == ("language_model", 700)
+    training = aws.stack.bucket("Training")
+    (label,) = training.objects("model-labelled/ground-truth/")
+    assert json.loads(training.read(label["Key"])[0])["labelled_by"] == "language_model"
+
+
+def test_a_bad_answer_leaves_the_earlier_result_standing(with_server):
+    aws, _ = with_server((200, "stop", "Buy our pills"))
+    record = aws.record("a")
+    assert (record.status, record.result) == ("final", record.fallback.first)
+    assert record.fallback.language_model_error.code == "malformed_answer"
+    assert "pills" not in record.model_dump_json()
+    assert not list(aws.stack.bucket("Training").objects())
