@@ -1,25 +1,47 @@
 """The stored form of a result."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from pagepith.options import PageType
 from pagepith.select.selection import Method
 
+SCHEMA_VERSION = 1
+
 
 class ResultRecord(BaseModel):
+    """A page's main content and metadata."""
+
     schema_version: Literal[1] = 1
     url: str | None
     title: str | None
-    author: str | None
-    date: str | None
-    content: str
+    author: str | None = Field(description="The authors, joined by commas.")
+    authors: list[str] = []
+    date: str | None = Field(description="The day of publication, as YYYY-MM-DD.")
+    modified: str | None = Field(default=None, description="The day of the last change, as YYYY-MM-DD.")
+    site_name: str | None = None
+    description: str | None = None
+    language: str | None = None
+    canonical_url: str | None = None
+    image: str | None = None
+    tags: list[str] = []
+    content: str = Field(description="Plain text.")
     markdown: str
     page_type: PageType
     page_type_confidence: float = Field(ge=0, le=1)
-    quality_score: float = Field(ge=0, le=1)
+    quality_score: float = Field(ge=0, le=1, description="The predicted word F1 of the content.")
     method: Method
     xpath: str | None
     warnings: list[str]
     model_version: str | None
+    json_ld: list[dict[str, Any]] = []
+
+    @field_validator("schema_version", mode="before")
+    @classmethod
+    def _refuse_other_versions(cls, version: object) -> object:
+        if version != SCHEMA_VERSION:
+            raise ValueError(
+                f"the result has schema version {version!r}; this pagepith reads {SCHEMA_VERSION}"
+            )
+        return version

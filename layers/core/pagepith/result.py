@@ -2,50 +2,110 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from pagepith.errors import OptionError
 from pagepith.metadata.head import Head
 from pagepith.metadata.read import read_metadata
 from pagepith.options import Options
+from pagepith.page.addresses import Addresses
 from pagepith.page.model import Page
+from pagepith.page.obstacles import OBSTACLES
+from pagepith.page.xpath import XPaths
+from pagepith.render.chunks import DEFAULT_CHUNK_SIZE, Chunk, to_chunks
+from pagepith.render.document import build_document
+from pagepith.render.html import to_html
+from pagepith.render.markdown import front_matter, to_markdown
+from pagepith.render.nodes import Node
+from pagepith.render.text import to_text
 from pagepith.select.selection import Mask, Method, Selection
 
 if TYPE_CHECKING:
     from pagepith.record import ResultRecord
 
+_ERROR_QUALITY = 0.1
+_FRONT_MATTER = (
+    "title", "authors", "date", "modified", "url", "site_name", "description", "language", "image", "tags",
+)  # fmt: skip
+
 
 class Result:
+    """A page's main content and metadata. It holds the parsed page; `to_record()` gives plain data."""
+
     def __init__(
         self, page: Page, head: Head, selection: Selection, options: Options, model_version: str | None
     ) -> None:
         self._page, self._head, self._selection, self._options = page, head, selection, options
-        self._metadata = read_metadata(page, head, selection)
-        self.url = page.url
-        self.title = self._metadata.title
-        self.author = ", ".join(self._metadata.authors) or None
-        self.date = self._metadata.date
+        self._kept: list[int] = selection.keep.nonzero()[0].tolist()
+        metadata = read_metadata(page, head, selection)
+        self.url = page.url or metadata.canonical_url
+        self.title = metadata.title
+        self.authors = metadata.authors
+        self.author = ", ".join(metadata.authors) or None
+        self.date = metadata.date
+        self.modified = metadata.modified
+        self.site_name = metadata.site_name
+        self.description = metadata.description
+        self.language = metadata.language
+        self.canonical_url = metadata.canonical_url
+        self.image = metadata.image
+        self.tags = metadata.tags
+        self.json_ld = metadata.json_ld
         self.page_type = selection.page_type
         self.page_type_confidence = selection.page_type_confidence
         self.quality_score = selection.quality
         self.method = selection.method
-        self.xpath: str | None = None
-        self.warnings = [*page.warnings, *selection.warnings]
+        self.warnings = list(dict.fromkeys([*page.warnings, *selection.warnings]))
         self.model_version = model_version
 
     @cached_property
     def content(self) -> str:
-        return "\n\n".join(self._page.blocks[i].text for i in self._selection.keep.nonzero()[0])
+        """Plain text."""
+        return to_text(self._page, self._kept)
 
     @cached_property
     def markdown(self) -> str:
-        return self.content
+        """GitHub-flavoured Markdown."""
+        body = to_markdown(self._document.children)
+        if not self._options.front_matter:
+            return body
+        return f"{front_matter({name: getattr(self, name) for name in _FRONT_MATTER})}\n\n{body}"
+
+    @cached_property
+    def html(self) -> str:
+        """An HTML fragment with no script, handler, style or unsafe address."""
+        return to_html(self._document.children)
+
+    @cached_property
+    def xpath(self) -> str | None:
+        """The innermost element that holds all the content."""
+        sources = [self._page.blocks[index].container for index in self._kept]
+        return XPaths(self._page).holding(sources) if sources else None
+
+    def chunks(self, size: int = DEFAULT_CHUNK_SIZE, length: Callable[[str], int] = len) -> list[Chunk]:
+        """Markdown pieces that follow the headings, each at most `size` long as `length` measures it."""
+        if not isinstance(size, int) or size < 1:
+            raise OptionError(f"the chunk size must be a positive whole number, not {size!r}")
+        return to_chunks(self._document, XPaths(self._page), size, length)
 
     def to_record(self) -> ResultRecord:
+        """The result as a pydantic model, to store as JSON or send to another process."""
         from pagepith.record import ResultRecord
 
         return ResultRecord.model_validate(self, from_attributes=True)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Result {self.title!r}: {self.page_type}, quality {self.quality_score:.2f}, by {self.method}>"
+        )
+
+    @cached_property
+    def _document(self) -> Node:
+        addresses = Addresses(self._page, self.canonical_url)
+        return build_document(self._page, self._selection.keep, self._options, addresses)
 
 
 def parts_of(result: Result) -> tuple[Page, Selection]:
@@ -56,3 +116,12 @@ def with_blocks(result: Result, keep: Mask, method: Method) -> Result:
     """The same page with other blocks kept."""
     selection = replace(result._selection, keep=keep, method=method)
     return Result(result._page, result._head, selection, result._options, result.model_version)
+
+
+def with_status(result: Result, status: int | None) -> Result:
+    """Marks a page that came with an HTTP error, whatever it looks like."""
+    if status is not None and status >= 400:
+        if not OBSTACLES.intersection(result.warnings):
+            result.warnings.append("login_wall" if status == 401 else "error_page")
+        result.quality_score = min(result.quality_score, _ERROR_QUALITY)
+    return result

@@ -1,11 +1,19 @@
 """The page's machine-readable statements, read once for both selection and metadata."""
 
 import json
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pagepith.page.model import Page
+
+_JSON_WRAPPING = re.compile(r"\A[^{\[]*+(?:\[CDATA\[[^{\[]*+)?")
+_TRAILING_COMMA = re.compile(r",\s*+(?=[}\]])")
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+# Deeper JSON could not be written out again.
+_MAX_JSON_DEPTH = 60
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
 @dataclass(frozen=True)
@@ -15,18 +23,28 @@ class Head:
     """The first content of each `meta` name, property or itemprop, in lower case."""
     json_ld: list[dict[str, Any]]
     """Top-level JSON-LD objects, with lists and `@graph` opened."""
+    repeated: dict[str, list[str]] = field(default_factory=dict)
+    """The contents after the first, for each name that is given more than once."""
+
+    def all_of(self, name: str) -> list[str]:
+        return [self.meta[name], *self.repeated.get(name, ())] if name in self.meta else []
 
 
 def read_head(page: Page) -> Head:
-    title = page.tree.css_first("title")
     meta: dict[str, str] = {}
+    repeated: dict[str, list[str]] = {}
     for node in page.tree.tags("meta"):
         attrs = node.attributes
-        name = attrs.get("property") or attrs.get("name") or attrs.get("itemprop") or attrs.get("http-equiv")
-        content = attrs.get("content")
-        if name and content:
-            meta.setdefault(name.lower(), content.strip())
-    return Head(" ".join(title.text().split()) if title else "", meta, list(_json_ld(page)))
+        if content := (attrs.get("content") or "").strip():
+            for kind in ("property", "name", "itemprop", "http-equiv"):
+                if name := attrs.get(kind):
+                    name = name.lower()
+                    if meta.setdefault(name, content) is not content:
+                        repeated.setdefault(name, []).append(content)
+    title = page.tree.css_first("title")
+    in_drawing = title is not None and title.parent is not None and title.parent.tag not in ("head", "body")
+    text = " ".join(title.text().split()) if title and not in_drawing else ""
+    return Head(text, meta, list(_json_ld(page)), repeated)
 
 
 def schema_types(item: dict[str, Any]) -> list[str]:
@@ -37,18 +55,43 @@ def schema_types(item: dict[str, Any]) -> list[str]:
 
 def _json_ld(page: Page) -> Iterator[dict[str, Any]]:
     for node in page.tree.tags("script"):
-        if "ld+json" not in (node.attributes.get("type") or ""):
+        if "ld+json" not in (node.attrs.get("type") or "").lower():
             continue
-        try:
-            pending = [json.loads(node.text(), strict=False)]
-        except (ValueError, RecursionError):
-            continue
+        pending = [_parse(node.text())]
         while pending:
             item = pending.pop()
             if isinstance(item, list):
                 pending.extend(reversed(item))
             elif isinstance(item, dict):
                 if "@graph" in item:
-                    pending.append(item["@graph"])
-                else:
+                    pending.append(item.pop("@graph"))
+                if item.keys() - {"@context"}:
                     yield item
+
+
+def _parse(text: str) -> Any:
+    """Search engines put up with comment marks around the JSON and with trailing commas, so pages have them."""
+    text = _JSON_WRAPPING.sub("", text)
+    try:
+        try:
+            value, _ = _DECODER.raw_decode(text)
+        except ValueError:
+            value, _ = _DECODER.raw_decode(_TRAILING_COMMA.sub("", text))
+    except (ValueError, RecursionError):
+        return None
+    if text.count("{") + text.count("[") > _MAX_JSON_DEPTH and _is_too_deep(value):
+        return None
+    if _SURROGATE.search(text):
+        # Half an emoji, where a summary was cut, cannot be encoded.
+        value = _DECODER.decode(json.dumps(value, ensure_ascii=False).encode(errors="replace").decode())
+    return value
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(_MAX_JSON_DEPTH):
+        inner = (item.values() if isinstance(item, dict) else item for item in level)
+        level = [item for items in inner for item in items if isinstance(item, dict | list)]
+        if not level:
+            return False
+    return True

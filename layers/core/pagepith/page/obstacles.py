@@ -5,6 +5,8 @@ import re
 from pagepith.metadata.head import Head
 from pagepith.page.model import Page
 
+OBSTACLES = frozenset(("bot_challenge", "error_page", "login_wall", "javascript_required"))
+
 
 def _phrases(*alternatives: str) -> re.Pattern[str]:
     return re.compile("|".join(alternatives))
@@ -68,7 +70,7 @@ _READ_BLOCKS = 400
 
 
 def find_obstacle(page: Page, head: Head, kept_words: float) -> str | None:
-    """`bot_challenge`, `error_page`, `login_wall`, `javascript_required`, or None for an ordinary page."""
+    """One of OBSTACLES, or None for an ordinary page."""
     if kept_words > _MAX_HEADLINE_WORDS:
         return None
     blocks = page.blocks[:_READ_BLOCKS]

@@ -7,6 +7,7 @@ from pagepith.page.model import Mark, Piece
 
 LINE_END: Piece = ("\n", None)
 """In code, the edge of an element that is a line: a newline, unless the source has one there."""
+BLANK_LINE: Piece = ("\n\n", None)
 
 # Stands in for a `br` while the source's own newlines are collapsed; the parser lets no NUL through.
 _BREAK = "\0"
@@ -39,6 +40,8 @@ def code_text(pieces: list[Piece]) -> str:
     for piece in pieces:
         if piece is LINE_END:
             line_ended = True
+        elif piece is BLANK_LINE:
+            parts.append("\n" if parts and parts[-1][-1] == "\n" else "\n\n")
         elif text := piece[0]:
             if line_ended and parts and parts[-1][-1] != "\n" and text[0] != "\n":
                 parts.append("\n")

@@ -21,7 +21,8 @@ SCREEN_READER_CLASS = re.compile(
 )
 _HIDING_STYLE = re.compile(
     r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)"
-    r"|(?:left|top|text-indent|margin-left)\s*:\s*-(?:9{3}|\d{4,})(?:px|r?em)|clip\s*:\s*rect\(\s*[01](?:px)?[ ,]"
+    r"|(?:left|top|text-indent|margin-left)\s*:\s*-(?:9{3}|\d{4,})(?:px|r?em)"
+    r"|clip\s*:\s*rect\(\s*[01](?:px)?[ ,]"
     r"|(?P<flat>(?:max-)?height\s*:\s*[01](?:px)?\s*(?:;|!|$))"
     r"|(?P<tiny>font-size\s*:\s*0(?:px|pt|em)?\s*(?:;|!|$)))",
     re.IGNORECASE,

@@ -10,11 +10,11 @@ from pagepith.page import math, model, widgets
 from pagepith.page.model import Attributes, Block, Container, Mark, Media, Piece
 from pagepith.page.streamed import StreamedParts, is_unplaced_part
 from pagepith.page.tags import BLOCK_TAGS, HEADING_TAGS, MEDIA_TAGS, PREFORMATTED_TAGS, names
-from pagepith.page.text import LINE_END, code_text, prose_text, raised_text, stand_apart
+from pagepith.page.text import BLANK_LINE, LINE_END, code_text, prose_text, raised_text, stand_apart
 from pagepith.page.visibility import COLLAPSED, HIDDEN, SCREEN_READER_CLASS, Visibility
 
 # What the walk does with an element. FOLDED is a collapsed BLOCK, and a LINE is a line of code.
-_INLINE, _BLOCK, _FOLDED, _CODE, _LINE, _BREAK, _MEDIA, _SKIP, _SPECIAL = range(9)
+_INLINE, _BLOCK, _FOLDED, _CODE, _QUOTE, _LINE, _BREAK, _MEDIA, _SKIP, _SPECIAL = range(10)
 _ROLES = {
     **dict.fromkeys(BLOCK_TAGS, _BLOCK),
     **dict.fromkeys(PREFORMATTED_TAGS, _CODE),
@@ -28,6 +28,7 @@ _ROLES = {
     ),
     **dict.fromkeys(math.MATH_TAGS | names("script template slot noscript dialog"), _SPECIAL),
     "br": _BREAK,
+    "q": _QUOTE,
 }
 _STYLES = {
     "a": model.LINK,
@@ -96,7 +97,9 @@ class Walk:
                     break
                 node, mark, role = stack.pop()
                 if role == _LINE:
-                    pieces.append(("\n", mark) if pieces and pieces[-1] is LINE_END else LINE_END)
+                    pieces.append(LINE_END)
+                elif role == _QUOTE:
+                    pieces.append(("”", mark))
                 elif role == _SPECIAL:
                     self._shadow_roots.pop()
                 elif role:
@@ -149,15 +152,19 @@ class Walk:
                     role = _SKIP
             if in_code:
                 role = _role_in_code(role, tag, attrs)
-            if role == _INLINE or role >= _LINE:
+            if role == _INLINE or role >= _QUOTE:
                 if role == _SKIP:
                     node = node.next
                     continue
                 style = _STYLES.get(tag, 0) if tag != "a" or "href" in attrs else 0
                 inner = _new_mark((tag, attrs, mark, style | mark.style if mark else style, node))
                 if role <= _LINE:
-                    if role:
-                        pieces.append(LINE_END)
+                    if role == _LINE:
+                        pieces.append(BLANK_LINE if _is_blank_line(node, attrs) else LINE_END)
+                    elif role and widgets.glance(node).strip()[:1].isalnum():
+                        pieces.append(("“", mark))
+                    else:
+                        role = _INLINE
                     stack.append((node.next, mark, role))
                     mark = inner
                     node = node.first_child
@@ -304,6 +311,12 @@ def _role_in_code(role: int, tag: str, attrs: Attributes) -> int:
     if role == _INLINE:
         return _INLINE if _LINE_CLASSES.isdisjoint((attrs.get("class") or "").split()) else _LINE
     return role if role >= _LINE else _LINE if tag in ("div", "p", "li", "tr", "pre") else _INLINE
+
+
+def _is_blank_line(node: LexborNode, attrs: Attributes) -> bool:
+    """Whether an empty element takes up a line of code by its class alone, with no newline after it."""
+    after = node.next
+    return "class" in attrs and node.first_child is None and after is not None and after.is_element_node
 
 
 def _stands_alone(node: LexborNode, container: Container) -> bool:

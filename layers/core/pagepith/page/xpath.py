@@ -27,12 +27,12 @@ class XPaths:
             node = parent
         return "/" + "/".join(reversed(steps))
 
-    def around(self, first_block: int, last_block: int) -> str:
-        """The path of the innermost container that holds both blocks."""
-        containers = self._page.containers
-        index = self._page.blocks[first_block].container
-        while containers[index].hi <= last_block:
-            index = containers[index].parent
+    def holding(self, containers: list[int]) -> str:
+        """The path of the innermost container that holds all of these."""
+        # Containers are in document order, so the last one's first ancestor at or before the first holds all.
+        first, index = min(containers), max(containers)
+        while index > first:
+            index = self._page.containers[index].parent
         return self.of(index)
 
     def _number_children(self, parent: LexborNode) -> None:

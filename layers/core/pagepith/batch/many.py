@@ -1,0 +1,56 @@
+"""Many pages in one call."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Container, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pagepith.batch.items import Extracted, Failure
+from pagepith.options import Options
+
+if TYPE_CHECKING:
+    from pagepith.batch.sources import Source
+
+Input = str | bytes | os.PathLike[str] | tuple[str | bytes, str | None]
+
+
+def extract_many(
+    inputs: Iterable[Input] | str | os.PathLike[str],
+    *,
+    options: Options | None = None,
+    model: str | Path | None = None,
+    site_profiles: str | Path | None = None,
+    workers: int | None = None,
+    skip: Container[str] = (),
+) -> Iterator[Extracted | Failure]:
+    """Extract pages on all cores, and yield an Extracted or a Failure for each, in order.
+
+    An input is the path of a file, a folder or a WARC archive, a page's HTML, or a pair `(html, url)`.
+    A string is HTML if it holds a `<`. To resume, pass the `source` of each finished page in `skip`.
+    """
+    from pagepith.batch.pool import Setup, run_all
+
+    options = options or Options()
+    listed = [inputs] if isinstance(inputs, str | bytes | os.PathLike) else inputs
+    sources = (s for s in _sources(listed, options.max_bytes) if isinstance(s, Failure) or s.name not in skip)
+    return run_all(sources, Setup(model, options, site_profiles), workers)
+
+
+def _sources(inputs: Iterable[Input], max_bytes: int) -> Iterator[Source | Failure]:
+    from pagepith.batch.sources import Source, list_files, read_pages
+
+    for position, given in enumerate(inputs):
+        if isinstance(given, os.PathLike) or (isinstance(given, str) and given and "<" not in given):
+            try:
+                for entry in list_files(Path(given)):
+                    yield from read_pages(entry._replace(name=str(entry.path)), max_bytes)
+            except (OSError, ValueError) as error:
+                yield Failure(
+                    str(position), "unreadable", f"neither HTML nor a path ({type(error).__name__})"
+                )
+        elif isinstance(given, tuple):
+            yield Source(str(position), *given)
+        else:
+            yield Source(str(position), given)

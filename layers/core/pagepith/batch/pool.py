@@ -1,0 +1,135 @@
+"""Extraction on several cores, with a bounded number of pages in flight."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from pagepith.batch.items import Extracted, Failure
+from pagepith.batch.sources import Source
+from pagepith.errors import InputError, OptionError, PagepithError
+from pagepith.extractor import Extractor
+from pagepith.options import Options
+from pagepith.result import with_status
+
+_IN_FLIGHT_PER_WORKER = 8
+
+
+class Setup(NamedTuple):
+    """An Extractor's arguments, from which each worker makes its own."""
+
+    model: str | Path | None
+    options: Options
+    site_profiles: str | Path | None
+
+
+def run_all(
+    sources: Iterable[Source | Failure], setup: Setup, workers: int | None
+) -> Generator[Extracted | Failure, None, None]:
+    """One outcome for each source, in the same order."""
+    if workers is not None and workers < 1:
+        raise OptionError(f"workers must be at least 1, not {workers}")
+    # A bad model fails here, once, and not for each page.
+    extractor = Extractor(*setup)
+    if workers == 1:
+        return (_extract(source, extractor) for source in sources)
+    return _Pool(setup, workers or _usable_cores()).run(sources)
+
+
+class _Pool:
+    def __init__(self, setup: Setup, workers: int) -> None:
+        self._setup, self._workers = setup, workers
+        self._executor = self._start()
+        self._pending: deque[tuple[Source | Failure, Future[Extracted | Failure]]] = deque()
+
+    def run(self, sources: Iterable[Source | Failure]) -> Generator[Extracted | Failure, None, None]:
+        try:
+            for source in sources:
+                self._pending.append((source, self._submit(source)))
+                if len(self._pending) >= self._workers * _IN_FLIGHT_PER_WORKER:
+                    yield from self._oldest()
+            while self._pending:
+                yield from self._oldest()
+        finally:
+            self._executor.shutdown(cancel_futures=True)
+
+    def _start(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(self._workers, initializer=_prepare_worker)
+
+    def _submit(self, source: Source | Failure) -> Future[Extracted | Failure]:
+        try:
+            return self._executor.submit(_work, source, self._setup)
+        except BrokenProcessPool as error:
+            refused: Future[Extracted | Failure] = Future()
+            refused.set_exception(error)
+            return refused
+
+    def _oldest(self) -> Iterable[Extracted | Failure]:
+        with suppress(BrokenProcessPool):
+            outcome = self._pending[0][1].result()
+            self._pending.popleft()
+            return [outcome]
+        # A worker died, and took all pages in flight with it. Alone, only the page at fault fails again.
+        self._restart()
+        return [self._alone(self._pending.popleft()[0]) for _ in range(len(self._pending))]
+
+    def _alone(self, source: Source | Failure) -> Extracted | Failure:
+        if isinstance(source, Failure):
+            return source
+        try:
+            return self._submit(source).result()
+        except BrokenProcessPool:
+            self._restart()
+            return Failure(source.name, "worker_died", "the process that was extracting this page died")
+
+    def _restart(self) -> None:
+        self._executor.shutdown()
+        self._executor = self._start()
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@cache
+def _worker_extractor(setup: Setup) -> Extractor:
+    return Extractor(*setup)
+
+
+def _work(source: Source | Failure, setup: Setup) -> Extracted | Failure:
+    return _extract(source, _worker_extractor(setup))
+
+
+def _extract(source: Source | Failure, extractor: Extractor) -> Extracted | Failure:
+    if isinstance(source, Failure):
+        return source
+    try:
+        result = extractor.extract(source.html, source.url, content_type=source.content_type)
+        return Extracted(source.name, with_status(result, source.status).to_record())
+    except InputError as error:
+        return Failure(source.name, error.code, str(error))
+    except PagepithError:
+        # A bad selector or model is no fault of this page, and would fail all the others too.
+        raise
+    except Exception as error:
+        return Failure(source.name, "internal_error", f"{type(error).__name__}: {error}")

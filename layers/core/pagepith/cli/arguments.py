@@ -1,0 +1,110 @@
+"""The arguments that the extracting commands share."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from pagepith.errors import OptionError
+from pagepith.extractor import Extractor
+from pagepith.options import DEFAULT_MAX_BYTES, PAGE_TYPES, Options
+from pagepith.result import Result
+from pagepith.settings import path_setting
+
+
+def add_page_arguments(parser: ArgumentParser) -> None:
+    page = parser.add_mutually_exclusive_group()
+    page.add_argument("file", nargs="?", help="an HTML file, gzipped or not (default, or -: standard input)")
+    page.add_argument("--html-file", metavar="FILE", help="the same, as an option")
+    parser.add_argument("--url", help="the page's address, for links and the page type; it is never fetched")
+    parser.add_argument("--content-type", metavar="TYPE", help="the HTTP Content-Type, for its charset")
+
+
+def add_extraction_arguments(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("what to keep")
+    add = group.add_argument
+    add("--include", metavar="CSS", action="append", default=[], help="always keep this (may be repeated)")
+    add("--exclude", metavar="CSS", action="append", default=[], help="never keep this (may be repeated)")
+    add("--comments", action="store_true", help="keep readers' comments too")
+    add("--page-type", choices=PAGE_TYPES, metavar="TYPE", help=f"force one of {', '.join(PAGE_TYPES)}")
+    add(
+        "--recall",
+        type=float,
+        default=Options.recall,
+        metavar="0..1",
+        help="higher keeps more (default: 0.5)",
+    )
+    add("--fallback", action="store_true", help="redo doubtful pages with the heavier local models")
+    add(
+        "--model",
+        type=Path,
+        metavar="DIR",
+        default=path_setting("MODEL_PATH"),
+        help="a model bundle (default: PAGEPITH_MODEL_PATH, or the shipped one)",
+    )
+    add(
+        "--site-profiles",
+        type=Path,
+        metavar="DIR",
+        default=path_setting("SITE_PROFILES"),
+        help="learn and reuse each site's layout here (default: PAGEPITH_SITE_PROFILES, or none)",
+    )
+    add(
+        "--max-bytes",
+        type=positive_number,
+        metavar="N",
+        default=DEFAULT_MAX_BYTES,
+        help="refuse larger pages, also once decompressed (default: 20 MiB)",
+    )
+
+
+def add_rendering_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("Markdown and HTML").add_argument
+    add("--no-links", dest="links", action="store_false", help="write links as their text")
+    add("--no-images", dest="images", action="store_false", help="leave images out")
+    add("--front-matter", action="store_true", help="begin the Markdown with the metadata as YAML")
+
+
+def positive_number(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a positive whole number")
+    return int(text)
+
+
+def options_from(args: Namespace) -> Options:
+    """Each option that the command has an argument for."""
+    return Options(
+        **{name: value for name, value in vars(args).items() if name in Options.__dataclass_fields__}
+    )
+
+
+def page_path(args: Namespace) -> Path | None:
+    """None for standard input."""
+    name = args.file or args.html_file
+    if name is None and sys.stdin.isatty():
+        raise OptionError("name an HTML file, or pipe one in")
+    if name and name.startswith(("http://", "https://")):
+        raise OptionError("pagepith fetches nothing: try `curl -sL URL | pagepith extract --url URL`")
+    if name and Path(name).is_dir():
+        raise OptionError(f"{name} is a folder: `pagepith extract-batch` reads those")
+    return None if name in (None, "-") else Path(name)
+
+
+def extract_page(args: Namespace) -> Result:
+    options = options_from(args)
+    if path := page_path(args):
+        with path.open("rb") as file:
+            html = file.read(options.max_bytes + 1)
+    else:
+        html = sys.stdin.buffer.read(options.max_bytes + 1)
+    extractor = Extractor(args.model, options, args.site_profiles)
+    return extractor.extract(html, args.url, content_type=args.content_type)
+
+
+def write_output(text: str, path: Path | None) -> None:
+    """Always UTF-8, whatever the locale. None and `-` are standard output."""
+    data = f"{text}\n".encode() if text else b""
+    if path is None or str(path) == "-":
+        sys.stdout.buffer.write(data)
+    else:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)

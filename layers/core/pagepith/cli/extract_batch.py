@@ -1,0 +1,131 @@
+"""`pagepith extract-batch`: folders and WARC files."""
+
+import signal
+import sys
+import zlib
+from argparse import ArgumentParser, Namespace
+from collections import Counter, deque
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import fields
+from itertools import islice
+from pathlib import Path
+from typing import get_args
+
+from tqdm import tqdm
+
+from pagepith.batch.items import Failure
+from pagepith.batch.output import BatchOutput, Format
+from pagepith.batch.pool import Setup, run_all
+from pagepith.batch.sources import Source, list_files, read_pages
+from pagepith.cli import arguments
+from pagepith.cli.main import BAD_INPUT
+from pagepith.errors import DataError, OptionError
+from pagepith.extractor import Extractor
+from pagepith.settings import path_setting
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.epilog = "Run the same command again to carry on after an interrupt, or to add new pages."
+    add = parser.add_argument
+    add(
+        "--archive-dir",
+        type=Path,
+        metavar="DIR",
+        default=path_setting("DATA_DIR"),
+        help="a folder of HTML and WARC files, or one such file (default: PAGEPITH_DATA_DIR)",
+    )
+    add(
+        "--output-dir",
+        type=Path,
+        metavar="DIR",
+        default=path_setting("OUTPUT_DIR"),
+        help="default: PAGEPITH_OUTPUT_DIR",
+    )
+    add(
+        "-f",
+        "--format",
+        choices=get_args(Format),
+        default="json",
+        help="a file for each page, or with jsonl one results.jsonl (default: json)",
+    )
+    add("--max-files", type=arguments.positive_number, metavar="N", help="only the first N pages")
+    add(
+        "--workers",
+        type=arguments.positive_number,
+        metavar="N",
+        help="processes (default: one for each core)",
+    )
+    arguments.add_extraction_arguments(parser)
+    arguments.add_rendering_arguments(parser)
+
+
+def run(args: Namespace) -> int:
+    for flag, folder in (("--archive-dir", args.archive_dir), ("--output-dir", args.output_dir)):
+        if folder is None:
+            raise OptionError(f"{flag} is required")
+    if args.archive_dir.resolve(strict=True) == args.output_dir.resolve():
+        raise OptionError("--output-dir must not be the archive's own folder")
+    setup = Setup(args.model, arguments.options_from(args), args.site_profiles)
+    kinds = Counter(entry.kind for entry in list_files(args.archive_dir, args.output_dir.resolve()))
+    if not kinds["page"] and not kinds["warc"]:
+        raise DataError(f"{args.archive_dir} holds no HTML or WARC files")
+    total = args.max_files if kinds["warc"] else min(kinds["page"], args.max_files or kinds["page"])
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with (
+            closing(BatchOutput(args.output_dir, args.format, _settings(setup))) as output,
+            tqdm(total=total, unit="page", disable=None) as progress,
+        ):
+            counts = _extract_all(args, setup, output, progress)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+    counts["other files left out"] = kinds["other"]
+    told = [f"{count:,} {what}" for what, count in counts.items() if count or what == "extracted"]
+    listed = f"; failures are in {output.failures_path}" if counts["failed"] else ""
+    print(f"{', '.join(told)}{listed}", file=sys.stderr)
+    return BAD_INPUT if counts["failed"] else 0
+
+
+def _settings(setup: Setup) -> str:
+    """What must stay the same for a folder's results to be alike."""
+    chosen = {
+        option.name: getattr(setup.options, option.name)
+        for option in fields(setup.options)
+        if getattr(setup.options, option.name) != option.default and option.name != "max_bytes"
+    }
+    return f"{Extractor(*setup).model_version} {chosen}"
+
+
+def _extract_all(args: Namespace, setup: Setup, output: BatchOutput, progress: tqdm) -> Counter[str]:
+    counts = Counter({"extracted": 0})
+    checksums: deque[int] = deque()
+
+    def unfinished() -> Iterator[Source | Failure]:
+        entries = list_files(args.archive_dir, args.output_dir.resolve())
+        sources = (source for entry in entries for source in read_pages(entry, setup.options.max_bytes))
+        for source in islice(sources, args.max_files):
+            checksum = (
+                zlib.crc32(source.html)
+                if isinstance(source, Source) and isinstance(source.html, bytes)
+                else 0
+            )
+            if isinstance(source, Source) and output.is_done(source.name, checksum):
+                counts["done before"] += 1
+                progress.update()
+            else:
+                checksums.append(checksum)
+                yield source
+
+    with closing(run_all(unfinished(), setup, args.workers)) as outcomes:
+        for outcome in outcomes:
+            checksum = checksums.popleft()
+            if isinstance(outcome, Failure):
+                output.add_failure(outcome)
+                name = outcome.source if outcome.source.isprintable() else ascii(outcome.source)
+                progress.write(f"{name}: {outcome.message} [{outcome.code}]", file=sys.stderr)
+            else:
+                output.add(outcome, checksum)
+            counts["failed" if isinstance(outcome, Failure) else "extracted"] += 1
+            progress.update()
+    return counts

@@ -1,0 +1,132 @@
+"""The kept content in pieces for retrieval."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from pagepith.page.xpath import XPaths
+from pagepith.render.markdown import has_header, to_markdown
+from pagepith.render.nodes import Node, Span, Style
+
+DEFAULT_CHUNK_SIZE = 2000
+# Where to cut text, best first.
+_CUTS = tuple(map(re.compile, (r"\n\n+", r"\n", r"(?<=[.!?…؟।]) |(?<=[。！？])", r" |(?<=[，、；])")))
+
+
+@dataclass(frozen=True)
+class Chunk:
+    text: str
+    """Markdown."""
+    headings: tuple[str, ...]
+    """The headings that it stands under, outermost first."""
+    xpath: str
+    """The innermost element that holds all of it."""
+
+
+def to_chunks(root: Node, xpaths: XPaths, size: int, length: Callable[[str], int]) -> list[Chunk]:
+    def fits(nodes: list[Node]) -> bool:
+        return length(to_markdown(nodes)) <= size
+
+    chunks = []
+    for headings, section in _sections(root):
+        pieces = [piece for node in section for piece in _fitted(node, fits)]
+        start = 0
+        while start < len(pieces):
+            end = _longest_fit(pieces, start, fits)
+            nodes = pieces[start:end]
+            sources = [leaf.container for node in nodes for leaf in node.leaves()]
+            if sources:
+                chunks.append(Chunk(to_markdown(nodes), headings, xpaths.holding(sources)))
+            start = end
+    return chunks
+
+
+def _sections(root: Node) -> Iterator[tuple[tuple[str, ...], list[Node]]]:
+    """A heading with nothing under it but another heading shares that one's section."""
+    path: dict[int, str] = {}
+    section: list[Node] = []
+    for node in root.children:
+        if node.kind == "heading":
+            level = node.number or 1
+            if section and (section[-1].kind != "heading" or level <= (section[-1].number or 1)):
+                yield tuple(path.values()), section
+                section = []
+            path = {outer: title for outer, title in path.items() if outer < level}
+            path[level] = " ".join(node.text.split())
+        section.append(node)
+    yield tuple(path.values()), section
+
+
+def _longest_fit(pieces: list[Node], start: int, fits: Callable[[list[Node]], bool]) -> int:
+    """Gallops and then bisects, so that a chunk of many pieces is measured only a few times."""
+    end, step, growing = start + 1, 1, True
+    while step:
+        if end + step <= len(pieces) and fits(pieces[start : end + step]):
+            end += step
+        else:
+            growing = False
+        step = step * 2 if growing else step // 2
+    return end
+
+
+def _fitted(node: Node, fits: Callable[[list[Node]], bool]) -> Iterator[Node]:
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        parts = None if fits([node]) else _halves(node)
+        if parts is None:
+            yield node
+        else:
+            pending += reversed(parts)
+
+
+def _halves(node: Node) -> list[Node] | None:
+    """Smaller nodes with the same text, or None for a single character."""
+    if node.kind == "table":
+        rows = [row for row in node.children if row.leaves()]
+        header = rows[:1] if has_header(rows[0]) else []
+        body = rows[len(header) :]
+        if len(body) < 2:
+            return node.leaves()
+        return [
+            replace(node, children=header + part) for part in (body[: len(body) // 2], body[len(body) // 2 :])
+        ]
+    if len(node.children) > 1:
+        middle = len(node.children) // 2
+        return [replace(node, children=part) for part in (node.children[:middle], node.children[middle:])]
+    if node.children:
+        return node.children[0].children if node.kind == "list" else node.children
+    if sum(len(span.text) for span in node.spans if span.kind in ("text", "code")) > 1 or len(node.spans) > 1:
+        return [replace(node, spans=part) for part in _cut(node.spans) if part]
+    if node.spans and (span := node.spans[0]).kind == "image":
+        return []
+    if node.spans and (span.style != Style() or span.kind != "text" or node.kind != "paragraph"):
+        return [Node("paragraph", node.container, [Span("text", span.text)])]
+    return None
+
+
+def _cut(spans: list[Span]) -> tuple[list[Span], list[Span]]:
+    # A formula, an image or a note counts as one character, and so is never cut.
+    texts = [span.text if span.kind in ("text", "code") else "\ufffc" for span in spans]
+    text = "".join(texts)
+    middle = len(text) // 2
+    start = end = middle
+    for margin, cut in [(margin, cut) for margin in (len(text) // 8, 0) for cut in _CUTS]:
+        found = [m.span() for m in cut.finditer(text) if margin < m.start() and m.end() < len(text) - margin]
+        if found:
+            start, end = min(found, key=lambda span: abs(span[0] - middle))
+            break
+    else:
+        if any(span.style.href for span in spans):
+            return [span._replace(style=span.style._replace(href=None)) for span in spans], []
+    return _slice(spans, texts, 0, start), _slice(spans, texts, end, len(text))
+
+
+def _slice(spans: list[Span], texts: list[str], start: int, end: int) -> list[Span]:
+    sliced = []
+    position = 0
+    for span, text in zip(spans, texts, strict=True):
+        if part := text[max(start - position, 0) : max(end - position, 0)]:
+            sliced.append(span if part == text else span._replace(text=part))
+        position += len(text)
+    return sliced
