@@ -90,7 +90,9 @@ class _Alignment:
             places = [p for p in self.places.get(tuple(block[at : at + gram]), ()) if free[p]]
             if len(block) < _ANCHOR_TOKENS and expected is not None:
                 places = [
-                    p for p in places if abs(p - expected) < _NEARBY_TOKENS or (p, p + len(block)) in self.lines
+                    p
+                    for p in places
+                    if abs(p - expected) < _NEARBY_TOKENS or (p, p + len(block)) in self.lines
                 ]
             if expected is not None:
                 places.sort(key=lambda place: abs(place - expected))

@@ -26,7 +26,9 @@ def veil(layout: Layout, rng: np.random.Generator) -> Layout:
     if rng.random() < 0.3:
         layout = replace(layout, in_description=np.zeros_like(layout.in_description))
     if rng.random() < 0.8:
-        layout = replace(layout, leading_words=_blank(layout.leading_words), title_words=layout.title_words[:0])
+        layout = replace(
+            layout, leading_words=_blank(layout.leading_words), title_words=layout.title_words[:0]
+        )
     if rng.random() < 0.3:
         layout = replace(layout, phrases=np.zeros_like(layout.phrases))
     if rng.random() < 0.7:

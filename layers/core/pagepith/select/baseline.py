@@ -38,7 +38,9 @@ def judge(layout: Layout, profile: Profile) -> Verdict:
     named_content = regions.spread(structure.region_roles[:, _CONTENT_ROLES].max(axis=1)) > 0
     gain = words * worth * np.where(named_content, 1.3, 1.0)
     # Neither prose nor clutter: a slight cost keeps the main region from growing for nothing.
-    cost = words * profile.clutter_cost * np.where(clutter, np.where(boilerplate, 0.4, 1.0), 0.4 * (1 - worth))
+    cost = (
+        words * profile.clutter_cost * np.where(clutter, np.where(boilerplate, 0.4, 1.0), 0.4 * (1 - worth))
+    )
     values = regions.total(np.where(clutter, 0, gain) - cost)
     holds_headline = (regions.lo <= layout.headline) & (layout.headline < regions.hi)
     values *= np.where(holds_headline, 1.05, 1.0) * (1 + 0.1 * structure.region_roles[:, ROLE["article"]])

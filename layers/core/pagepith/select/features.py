@@ -5,17 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from pagepith.options import PAGE_TYPES
-from pagepith.select.baseline import Verdict
+from pagepith.select.baseline import Verdict, judge
 from pagepith.select.layout import ROLE, Layout
 from pagepith.select.lexicon import PHRASES
 from pagepith.select.names import ROLES
-from pagepith.select.page_type import rule_votes
+from pagepith.select.page_type import likeliest, rule_votes
+from pagepith.select.profiles import PROFILES
 from pagepith.select.regions import group_sums, shifted, window_sums
 from pagepith.select.selection import Floats
 from pagepith.select.structure import LINK_KINDS, STYLES, TAG_KINDS
 from pagepith.select.text import KIND, KINDS
 
 FEATURE_VERSION = 1
+"""Covers every model's inputs, the policy's state included."""
 
 Columns = dict[str, np.ndarray]
 _WARNING_PHRASES = ("comment", "related", "subscribe", "share", "more", "contact")
@@ -86,7 +88,8 @@ def block_features(layout: Layout, verdict: Verdict) -> Table:
             "images": np.minimum(structure.images, 3) / 3,
             **_named("tag_", TAG_KINDS, structure.tag[:, None] == np.arange(len(TAG_KINDS))),
             "loose": structure.loose,
-            "depth": (structure.depth - np.average(structure.depth, weights=prose_words + 1e-3)).clip(-9, 9) / 6,
+            "depth": (structure.depth - np.average(structure.depth, weights=prose_words + 1e-3)).clip(-9, 9)
+            / 6,
             "step_in": step[:-1],
             "step_out": step[1:],
             "opened": _log(opened) * 2,
@@ -220,3 +223,20 @@ def page_features(layout: Layout) -> Table:
         **_named("marker_", PAGE_TYPES, votes[:, 2]),
     }
     return Table.of(columns)
+
+
+@dataclass(frozen=True)
+class Features:
+    layout: Layout
+    page: Table
+    page_types: Floats
+    verdict: Verdict
+    blocks: Table
+    regions: Table
+
+
+def measure(layout: Layout, page: Table, page_types: Floats) -> Features:
+    verdict = judge(layout, PROFILES[likeliest(page_types)])
+    return Features(
+        layout, page, page_types, verdict, block_features(layout, verdict), region_features(layout, verdict)
+    )

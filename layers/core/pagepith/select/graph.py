@@ -2,22 +2,21 @@
 
 import numpy as np
 
-from pagepith.select.features import Table
-from pagepith.select.layout import Layout
-from pagepith.select.selection import Floats
+from pagepith.select.features import Features
 
 Graph = dict[str, np.ndarray]
 
 
-def build_graph(layout: Layout, blocks: Table, regions: Table, page_types: Floats) -> Graph:
+def build_graph(features: Features) -> Graph:
+    layout = features.layout
     structure, ranges = layout.structure, layout.regions
     index = np.arange(len(layout.words))
     by_end = np.argsort(ranges.hi, kind="stable")
     group_sizes = np.bincount(structure.group)
     group_ends = np.cumsum(group_sizes)
     graph = {
-        "blocks": np.column_stack([blocks.values, np.tile(page_types, (len(index), 1))]),
-        "regions": np.ascontiguousarray(regions.values),
+        "blocks": np.column_stack([features.blocks.values, np.tile(features.page_types, (len(index), 1))]),
+        "regions": np.ascontiguousarray(features.regions.values),
         "weight": np.sqrt(layout.words)[:, None],
         "lo": ranges.lo,
         "hi": ranges.hi,

@@ -8,6 +8,7 @@ import numpy as np
 
 from pagepith.metadata.head import Head, schema_types
 from pagepith.page.model import Page
+from pagepith.select.bonds import Bonds, read_bonds
 from pagepith.select.lexicon import find_phrases, find_stop_words
 from pagepith.select.names import ROLES
 from pagepith.select.regions import Regions
@@ -24,6 +25,7 @@ _USUAL_STOP_SHARE = 0.4
 @dataclass(frozen=True)
 class Layout:
     structure: Structure
+    bonds: Bonds
     address: str
     """Host and path in lower case, without `www.`."""
     schema: frozenset[str]
@@ -92,6 +94,7 @@ def read_layout(page: Page, head: Head) -> Layout:
 
     return Layout(
         structure=structure,
+        bonds=read_bonds(page),
         address=host + path,
         schema=frozenset(
             [*(name for item in head.json_ld for name in schema_types(item)), head.meta.get("og:type", "")]

@@ -37,7 +37,9 @@ def _stop_words() -> np.ndarray:
     import stopwordsiso
 
     lists = (stopwordsiso.stopwords(language) for language in sorted(stopwordsiso.langs())[:64])
-    return _membership([[w for w in words if len(w) <= _LONGEST_STOP_WORD and w.isalpha()] for words in lists])
+    return _membership(
+        [[w for w in words if len(w) <= _LONGEST_STOP_WORD and w.isalpha()] for words in lists]
+    )
 
 
 @cache

@@ -17,7 +17,9 @@ BIT = {name: 1 << i for i, name in enumerate((*ROLES, *(f"{page_type}_marker" fo
 
 _PART = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 # These describe a state or a post's subject (`has-sidebar`, `tag-cookies`), not the element.
-_INCIDENTAL = re.compile(r"(?:has|no|with|without|tag|category|author|format|status)-(?!bio|box|info|list|name)")
+_INCIDENTAL = re.compile(
+    r"(?:has|no|with|without|tag|category|author|format|status)-(?!bio|box|info|list|name)"
+)
 _LONGEST_NAME = 240
 _CACHED_NAMES = 30_000
 

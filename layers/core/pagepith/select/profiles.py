@@ -1,7 +1,7 @@
 """What each type of page looks like, and what counts as its content."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pagepith.options import PageType
 from pagepith.select.tables import read_table
@@ -20,6 +20,13 @@ class Profile:
     link_limit: float
     clutter_cost: float
     structured: list[str]
+
+    def dialled(self, recall: float) -> "Profile":
+        """The profile made stricter below 0.5, and laxer above."""
+        factor = 4 ** (2 * recall - 1)
+        return replace(
+            self, clutter_cost=self.clutter_cost / factor, link_limit=self.link_limit ** (1 / factor)
+        )
 
 
 def _read_profiles() -> dict[PageType, Profile]:

@@ -107,7 +107,7 @@ def read_structure(page: Page, host: str) -> Structure:
         rows.append(
             (
                 *places[block.container],
-                _TAG_KIND.get(container.tag, 0),
+                _TAG_KIND.get("pre" if container.code else container.tag, 0),
                 container.hi - container.lo > 1,
                 *_read_pieces(block, index, host, styled),
             )

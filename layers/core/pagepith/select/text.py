@@ -21,7 +21,7 @@ _PUNCTUATION = {
     "comma": ",;，、；،",
     "colon": ":：",
     "separator": "|•·»›>/→｜",
-    "quote": "\"“”„«「」『』",
+    "quote": '"“”„«「」『』',
     "copyright": "©®™",
 }
 _CATEGORIES = {"Lu": "upper", "Nd": "digit", "Sc": "currency", "Zs": "space"} | dict.fromkeys(
@@ -33,7 +33,9 @@ _HAN = (0x3400, 0x9FFF, 0.6)
 _HANGUL = slice(0xAC00, 0xD7A4)
 _ALPHABETS_END = 0x3040
 _SAMPLE = 1500  # characters read from each text; a longer one is scaled up from these
-_PLACE_WEIGHTS = (np.arange(1, 33, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)) ** np.uint64(3) | np.uint64(1)
+_PLACE_WEIGHTS = (np.arange(1, 33, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)) ** np.uint64(
+    3
+) | np.uint64(1)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,108 @@
+"""Scoring an extractor on labelled pages."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pagepith.errors import InputError
+from pagepith.evaluation.corpus import CorpusPage
+from pagepith.evaluation.measures import (
+    Score,
+    SnippetCounts,
+    bootstrap_interval,
+    snippet_counts,
+    snippet_score,
+    word_score,
+)
+from pagepith.extractor import Extractor
+from pagepith.options import DEFAULT_QUALITY_THRESHOLD
+
+_COMBINED_WEIGHTS = {"text": 0.6, "title": 0.2, "snippets": 0.2}
+
+
+@dataclass(frozen=True)
+class PageScore:
+    page: CorpusPage
+    text: Score | None
+    snippets: SnippetCounts | None
+    title_f1: float | None = None
+    page_type: str | None = None
+    quality: float | None = None
+    error: str | None = None
+
+
+def score_text(page: CorpusPage, output: str, **more: Any) -> PageScore:
+    return PageScore(
+        page,
+        None if page.text is None else word_score(output, page.text, page.split_han),
+        snippet_counts(output, page.wanted, page.unwanted) if page.wanted or page.unwanted else None,
+        **more,
+    )
+
+
+def score_page(page: CorpusPage, extractor: Extractor) -> PageScore:
+    """A page that is refused scores as empty output."""
+    try:
+        result = extractor.extract(page.path.read_bytes(), page.url)
+    except InputError as error:
+        return score_text(page, "", title_f1=0.0 if page.title else None, error=error.code)
+    title_f1 = word_score(result.title or "", page.title, page.split_han).f1 if page.title else None
+    return score_text(
+        page, result.content, title_f1=title_f1, page_type=result.page_type, quality=result.quality_score
+    )
+
+
+def summarise(scores: Sequence[PageScore]) -> dict[str, Any]:
+    """The figures that the pages' labels allow, each F1 with its 95% interval."""
+    summary: dict[str, Any] = {"pages": len(scores), "refused": sum(s.error is not None for s in scores)}
+    if texts := [s for s in scores if s.text]:
+        rows = np.array([s.text for s in texts])
+        interval = bootstrap_interval(rows[:, 2], _sites(texts))
+        summary["text"] = Score(*rows.mean(axis=0).tolist())._asdict() | {"interval": interval}
+    if passages := [s for s in scores if s.snippets]:
+        rows = np.array([s.snippets for s in passages])
+        interval = bootstrap_interval(rows, _sites(passages), lambda drawn: snippet_score(drawn).f1)
+        summary["snippets"] = snippet_score(rows)._asdict() | {"interval": interval}
+    if titled := [s for s in scores if s.title_f1 is not None]:
+        rows = np.array([s.title_f1 for s in titled])
+        interval = bootstrap_interval(rows, _sites(titled))
+        summary["title"] = {
+            "f1": float(rows.mean()),
+            "exact": float(np.mean(rows == 1)),
+            "interval": interval,
+        }
+    if weights := {name: weight for name, weight in _COMBINED_WEIGHTS.items() if name in summary}:
+        summary["combined"] = sum(summary[name]["f1"] * w for name, w in weights.items()) / sum(
+            weights.values()
+        )
+    if typed := [s.page_type == s.page.page_type for s in scores if s.page.page_type and s.page_type]:
+        summary["page_type_accuracy"] = float(np.mean(typed))
+    if pairs := [(s.quality, s.text.f1) for s in scores if s.text and s.quality is not None]:
+        summary["quality"] = _quality_figures(*np.array(pairs).T)
+    return summary
+
+
+def _quality_figures(predicted: np.ndarray, actual: np.ndarray) -> dict[str, float | None]:
+    poor = actual < DEFAULT_QUALITY_THRESHOLD
+    good = np.sort(predicted[~poor])
+    auc = None
+    if poor.any() and len(good):
+        below = (
+            np.searchsorted(good, predicted[poor], "left") + np.searchsorted(good, predicted[poor], "right")
+        ) / 2
+        auc = float(1 - below.mean() / len(good))
+    tenths = np.array_split(np.argsort(predicted), 10)
+    return {
+        "auc": auc,
+        "routed": float(np.mean(predicted < DEFAULT_QUALITY_THRESHOLD)),
+        "poor": float(poor.mean()),
+        "calibration_error": float(
+            sum(abs((predicted - actual)[tenth].sum()) for tenth in tenths) / len(actual)
+        ),
+    }
+
+
+def _sites(scores: Sequence[PageScore]) -> list[str]:
+    return [score.page.site for score in scores]

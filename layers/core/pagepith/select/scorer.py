@@ -1,0 +1,92 @@
+"""Running a bundle's page-type model and block scorer."""
+
+from dataclasses import dataclass
+from itertools import count, takewhile
+
+import numpy as np
+
+from pagepith.models.bundle import Bundle
+from pagepith.options import PageType
+from pagepith.select.context import sigmoid, tree_inputs
+from pagepith.select.decode import decode
+from pagepith.select.features import Features, Table, measure, page_features
+from pagepith.select.graph import build_graph
+from pagepith.select.layout import Layout
+from pagepith.select.page_type import certainly, type_tokens
+from pagepith.select.scored import BLOCK_EVIDENCE, ScoredPage
+from pagepith.select.selection import Floats
+
+_BOILERPLATE_ROLES = ("navigation", "footer", "sidebar", "related", "share", "advert", "signup", "consent")
+
+
+@dataclass(frozen=True)
+class Logits:
+    """Each block's log-odds of being content."""
+
+    network: Floats
+    final: Floats
+
+
+def type_inputs(layout: Layout, page: Table) -> dict[str, np.ndarray]:
+    tokens, weights = type_tokens(layout)
+    return {"features": page.values, "tokens": tokens, "weights": weights}
+
+
+def measure_page(layout: Layout, bundle: Bundle, page_type: PageType | None = None) -> Features:
+    page = page_features(layout)
+    page_types = certainly(page_type) if page_type else bundle.run("page_type", type_inputs(layout, page))
+    return measure(layout, page, page_types)
+
+
+def score(features: Features, bundle: Bundle) -> Logits:
+    return _finish(features, bundle, "trees", bundle.run("network", build_graph(features)))
+
+
+def score_again(features: Features, bundle: Bundle, first: Logits) -> Logits:
+    """The heavier tier: an ensemble of networks, read by larger trees."""
+    network = ensemble(first.network, bundle.run("fallback_network", build_graph(features)))
+    return _finish(features, bundle, "fallback_trees", network)
+
+
+def ensemble(first: Floats, others: Floats) -> Floats:
+    return (first + others.sum(axis=0)) / np.float32(1 + len(others))
+
+
+def adapter_names(bundle: Bundle) -> list[str]:
+    """Each round of fine-tuning adds trees that correct what came before."""
+    return list(takewhile(bundle.__contains__, (f"adapter_{number}" for number in count(1))))
+
+
+def _finish(features: Features, bundle: Bundle, trees: str, network: Floats) -> Logits:
+    inputs = {"features": tree_inputs(features, network)}
+    return Logits(
+        network, np.sum([bundle.run(name, inputs)[:, 0] for name in (trees, *adapter_names(bundle))], 0)
+    )
+
+
+def scored_page(features: Features, logits: Floats, recall: float = 0.5) -> ScoredPage:
+    layout, blocks = features.layout, features.blocks
+    evidence = {
+        "link_share": layout.link_share,
+        "stop_share": layout.stop_share,
+        "ends_sentence": blocks["ends_sentence"],
+        "heading": layout.heading,
+        "title_overlap": layout.in_title,
+        "repeated": layout.copies > 1,
+        "baseline": features.verdict.keep,
+        "content_name": np.maximum(blocks["role_body"], blocks["role_profile_content"]),
+        "boilerplate_name": np.max([blocks[f"role_{role}"] for role in _BOILERPLATE_ROLES], axis=0),
+        "comment_name": blocks["role_comment"],
+    }
+    scores = sigmoid(logits)
+    return ScoredPage(
+        scores=scores,
+        keep=decode(scores, layout.words, recall),
+        words=layout.words,
+        evidence=np.array([evidence[name] for name in BLOCK_EVIDENCE], np.float32).T.clip(0, 1),
+        group=layout.structure.group,
+        lo=layout.regions.lo,
+        hi=layout.regions.hi,
+        parent=layout.regions.parent,
+        page_types=features.page_types,
+    )

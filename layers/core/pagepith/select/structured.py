@@ -1,0 +1,39 @@
+"""Content from JSON-LD, for pages whose markup holds little of it."""
+
+from pagepith.errors import InputError
+from pagepith.metadata.head import Head, schema_types
+from pagepith.page.model import Block
+from pagepith.page.read import read_page
+from pagepith.select.profiles import PROFILES
+from pagepith.select.text import read_texts
+
+LITTLE_WORDS = 50
+_LEAST_WORDS = 15
+# It must say this many times more than the markup does.
+_LEAST_GAIN = 1.5
+
+
+def structured_blocks(head: Head, kept_words: float) -> list[Block]:
+    """The fullest text that the page's JSON-LD offers, if it is worth more than what was kept."""
+    if kept_words >= LITTLE_WORDS:
+        return []
+    best: list[str] = []
+    most = max(_LEAST_WORDS, _LEAST_GAIN * kept_words)
+    for item in head.json_ld:
+        for profile in PROFILES.values():
+            if not profile.schema.isdisjoint(schema_types(item)):
+                texts = [text for field in profile.structured for text in _paragraphs(item.get(field))]
+                if texts and (words := float(read_texts(texts).words.sum())) > most:
+                    best, most = texts, words
+    return [Block(text, 0, [(text, None)]) for text in best]
+
+
+def _paragraphs(value: object) -> list[str]:
+    """A JSON-LD text may hold HTML, entities, or plain lines."""
+    if not isinstance(value, str):
+        return []
+    try:
+        blocks = read_page(value.replace("\n", "<br><br>") if "</" not in value else value).blocks
+    except InputError:
+        return []
+    return [" ".join(block.text.split()) for block in blocks]

@@ -1,0 +1,102 @@
+"""Torch modules and LightGBM trees as ONNX files."""
+
+import io
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import lightgbm
+import numpy as np
+import onnx
+import torch
+from onnx import TensorProto, helper, numpy_helper
+
+_OPSET, _ML_OPSET, _IR_VERSION = 17, 5, 10
+
+
+class _Positional(torch.nn.Module):
+    def __init__(self, module: torch.nn.Module, names: list[str]) -> None:
+        super().__init__()
+        self.module, self.names = module, names
+
+    def forward(self, *tensors: torch.Tensor) -> torch.Tensor:
+        return self.module(dict(zip(self.names, tensors, strict=True)))
+
+
+def module_to_onnx(module: torch.nn.Module, example: Mapping[str, np.ndarray]) -> bytes:
+    """Export a module that takes a dictionary of tensors, each of any length."""
+    names = list(example)
+    file = io.BytesIO()
+    with warnings.catch_warnings():
+        # The tracing exporter is deprecated, but its successor needs another large package.
+        warnings.simplefilter("ignore", DeprecationWarning)
+        torch.onnx.export(
+            _Positional(module.cpu(), names).eval(),
+            tuple(torch.tensor(array) for array in example.values()),
+            file,  # type: ignore[arg-type]
+            input_names=names,
+            output_names=["output"],
+            dynamic_axes={name: {0: f"{name}_length"} for name in names},
+            opset_version=_OPSET,
+            dynamo=False,
+        )
+    return file.getvalue()
+
+
+def trees_to_onnx(booster: lightgbm.Booster) -> bytes:
+    """A model from `features` to the trees' raw score. Inputs must hold no NaN."""
+    splits: list[list[float]] = []
+    leaves: list[float] = []
+
+    def add(node: dict[str, Any]) -> tuple[int, int]:
+        """Whether the node is a leaf, and its number among its kind."""
+        if "leaf_value" in node:
+            leaves.append(node["leaf_value"])
+            return 1, len(leaves) - 1
+        number = len(splits)
+        splits.append([])
+        splits[number] = [
+            node.get("split_feature", 0),
+            _rounded_down(node.get("threshold", 0.0)),
+            *add(node["left_child"]),
+            *add(node["right_child"]),
+        ]
+        return 0, number
+
+    trees = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
+    # ONNX has no tree without a split.
+    roots = [add({"left_child": t, "right_child": t} if "leaf_value" in t else t)[1] for t in trees]
+    feature, threshold, *branches = zip(*splits, strict=True)
+    node = helper.make_node(
+        "TreeEnsemble",
+        ["features"],
+        ["output"],
+        domain="ai.onnx.ml",
+        n_targets=1,
+        tree_roots=roots,
+        nodes_modes=numpy_helper.from_array(np.zeros(len(splits), np.uint8)),
+        nodes_featureids=feature,
+        nodes_splits=numpy_helper.from_array(np.array(threshold, np.float32)),
+        nodes_trueleafs=branches[0],
+        nodes_truenodeids=branches[1],
+        nodes_falseleafs=branches[2],
+        nodes_falsenodeids=branches[3],
+        leaf_targetids=[0] * len(leaves),
+        leaf_weights=numpy_helper.from_array(np.array(leaves, np.float32)),
+    )
+    graph = helper.make_graph(
+        [node],
+        "trees",
+        [helper.make_tensor_value_info("features", TensorProto.FLOAT, ["rows", booster.num_feature()])],
+        [helper.make_tensor_value_info("output", TensorProto.FLOAT, ["rows", 1])],
+    )
+    opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid("ai.onnx.ml", _ML_OPSET)]
+    model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
+    onnx.checker.check_model(model)
+    return bytes(model.SerializeToString())
+
+
+def _rounded_down(threshold: float) -> float:
+    """The largest float32 at or under the threshold, which sends every float32 the same way."""
+    single = np.float32(threshold)
+    return float(single if float(single) <= threshold else np.nextafter(single, np.float32(-np.inf)))

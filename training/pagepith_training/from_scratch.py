@@ -1,0 +1,130 @@
+"""Every model but the policy, trained once for each fold and once on everything.
+
+Each model learns from the out-of-fold outputs of the one before it. On in-sample outputs it would learn
+that its predecessor is never wrong.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Any, TypeVar
+
+import numpy as np
+from tqdm import tqdm
+
+from pagepith.models.bundle import Bundle
+from pagepith.select.context import tree_inputs
+from pagepith.select.features import Features, measure, page_features
+from pagepith.select.graph import build_graph
+from pagepith.select.page_type import likeliest, types_by_rules
+from pagepith.select.quality import quality_inputs
+from pagepith.select.scorer import Logits, ensemble, type_inputs
+from pagepith.select.selection import Floats, Indexes
+from pagepith_training.checkpoints import Checkpoints
+from pagepith_training.examples import Example
+from pagepith_training.scorer import fit_trees
+from pagepith_training.scorer.fit_network import Lesson, train_ensemble, train_network
+from pagepith_training.scorer.fit_trees import Rows, block_rows, train_trees
+from pagepith_training.settings import Effort
+from pagepith_training.type_model import TypedPage, train_type_model
+from pagepith_training.veil import veil
+
+WHOLE = -1
+"""The part that is trained on every fold."""
+_VEILED_WEIGHT = 0.3
+_MOST_BLOCKS = 2500
+_QUALITY_TREES = 400
+
+Item = TypeVar("Item")
+
+
+class Scratch:
+    """Each example is seen twice, as it is and veiled: view `i + len(examples)` is example `i` veiled."""
+
+    def __init__(
+        self, examples: list[Example], folds: Indexes, effort: Effort, seed: int, checkpoints: Checkpoints
+    ) -> None:
+        self.models: dict[int, dict[str, bytes]] = defaultdict(dict)
+        """For each fold and for WHOLE, the ONNX files by name."""
+        self._effort, self._seed, self._checkpoints = effort, seed, checkpoints
+        self._count = len(examples)
+        self._examples = examples * 2
+        self._folds = np.tile(folds, 2)
+        self._weights = [e.weight * share for share in (1, _VEILED_WEIGHT) for e in examples]
+
+    @cached_property
+    def features(self) -> list[Features]:
+        rng = np.random.default_rng(self._seed)
+        examples = self._examples[: self._count]
+        layouts = [e.layout for e in examples] + [veil(e.layout, rng) for e in examples]
+        pages = [page_features(layout) for layout in layouts]
+        inputs = list(map(type_inputs, layouts, pages))
+        # Where nobody gave a type, the rules' word stands in.
+        types = [e.source.page_type or likeliest(types_by_rules(e.layout)) for e in examples] * 2
+        typed = {
+            view: TypedPage(inputs[view], example.source.site, types[view], self._weights[view])
+            for view, example in enumerate(self._examples)
+            if example.weight
+        }
+        self._fit("page_type", typed, train_type_model)
+        return list(map(measure, layouts, pages, self._predict("page_type", inputs.__getitem__)))
+
+    @cached_property
+    def logits(self) -> list[Logits]:
+        network = self._network("network", train_network)
+        self._trees("trees", network, fit_trees.SCORER, self._effort.trees)
+        final = self._predict(
+            "trees", lambda view: {"features": tree_inputs(self.features[view], network[view])}
+        )
+        return [Logits(first, second[:, 0]) for first, second in zip(network, final, strict=True)]
+
+    def train_fallback(self) -> None:
+        others = self._network("fallback_network", train_ensemble)
+        network = [ensemble(first.network, rest) for first, rest in zip(self.logits, others, strict=True)]
+        self._trees("fallback_trees", network, fit_trees.FALLBACK, 2 * self._effort.trees)
+
+    def train_quality(self) -> None:
+        """Pages whose reference the markup lacks count too: those are the failures to foresee."""
+        rows = {}
+        for view, (example, features, logits) in enumerate(
+            zip(self._examples, self.features, self.logits, strict=True)
+        ):
+            if example.weight and example.source.text is not None:
+                keep = example.selection(features, logits.final)
+                inputs, f1 = quality_inputs(features, logits, keep), example.f1(keep)
+                rows[view] = Rows(inputs[None], np.float32([f1]), np.float32([self._weights[view]]))
+        self._fit(
+            "quality",
+            rows,
+            partial(train_trees, shape=fit_trees.QUALITY, count=_QUALITY_TREES, seed=self._seed),
+        )
+
+    def _network(self, name: str, train: Callable[[Sequence[Lesson], Effort, int], bytes]) -> list[Floats]:
+        graphs = [build_graph(features) for features in self.features]
+        lessons = {
+            view: Lesson(graphs[view], graphs[view + self._count], e.labels, e.source.site, e.weight)
+            for view, e in enumerate(self._examples[: self._count])
+            if e.labels and e.teaches and len(e.texts) <= _MOST_BLOCKS
+        }
+        self._fit(name, lessons, lambda chosen: train(chosen, self._effort, self._seed))
+        return self._predict(name, graphs.__getitem__)
+
+    def _trees(self, name: str, network: list[Floats], shape: dict[str, Any], count: int) -> None:
+        rows = {
+            view: block_rows(self.features[view], network[view], example.labels, self._weights[view], view)
+            for view, example in enumerate(self._examples)
+            if example.labels and example.teaches
+        }
+        self._fit(name, rows, partial(train_trees, shape=shape, count=count, seed=self._seed))
+
+    def _fit(self, name: str, items: dict[int, Item], train: Callable[[list[Item]], bytes]) -> None:
+        parts = [*np.unique(self._folds).tolist(), WHOLE]
+        for part in tqdm(parts, f"Training {name.replace('_', ' ')}", unit="model", disable=None):
+            chosen = [item for view, item in items.items() if self._folds[view] != part]
+            key = f"{name}-{'whole' if part == WHOLE else part}"
+            self.models[part][name] = self._checkpoints.model(key, partial(train, chosen))
+
+    def _predict(self, name: str, inputs: Callable[[int], dict[str, np.ndarray]]) -> list[Floats]:
+        """Each view's output from the model that never saw its site, run as it is served."""
+        bundles = {part: Bundle(models, f"fold-{part}") for part, models in self.models.items()}
+        return [bundles[fold].run(name, inputs(view)) for view, fold in enumerate(self._folds.tolist())]

@@ -1,0 +1,114 @@
+"""Training the scorer network."""
+
+import copy
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from pagepith.select.graph import Graph
+from pagepith_training.export import module_to_onnx
+from pagepith_training.labels import Labels
+from pagepith_training.scorer.batches import join, with_gaps
+from pagepith_training.scorer.network import ScorerNetwork, Tensors
+from pagepith_training.scorer.weights import block_weights
+from pagepith_training.settings import Effort
+from pagepith_training.vocabulary import build_vocabulary
+
+_WIDTH, _ROUNDS = 64, 2
+_PAGES_PER_STEP = 8
+_LEARNING_RATE, _WEIGHT_DECAY = 3e-3, 0.05
+_F1_LOSS_WEIGHT = 1.0
+_VEILED_CHANCE = 0.2
+_LEAST_NAME_SITES, _LEAST_WORD_SITES = 12, 24
+
+
+class Lesson(NamedTuple):
+    graph: Graph
+    veiled: Graph
+    labels: Labels
+    site: str
+    weight: float
+
+
+class Ensemble(nn.Module):
+    def __init__(self, members: list[ScorerNetwork]) -> None:
+        super().__init__()
+        self.members = nn.ModuleList(members)
+
+    def forward(self, graph: Tensors) -> Tensor:
+        return torch.stack([member(graph) for member in self.members])
+
+
+def train_network(lessons: Sequence[Lesson], effort: Effort, seed: int) -> bytes:
+    return module_to_onnx(fit(lessons, effort, seed), lessons[0].graph)
+
+
+def train_ensemble(lessons: Sequence[Lesson], effort: Effort, seed: int) -> bytes:
+    """Further networks in one file, which gives a row of log-odds for each."""
+    members = [fit(lessons, effort, seed + 1 + member) for member in range(effort.fallback_networks)]
+    return module_to_onnx(Ensemble(members), lessons[0].graph)
+
+
+def fit(lessons: Sequence[Lesson], effort: Effort, seed: int) -> ScorerNetwork:
+    """A running average of the weights, which varies less from run to run than the last ones do."""
+    rng = np.random.default_rng(seed)
+    torch.manual_seed(seed)
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    network = _new_network(lessons).to(device)
+    average = copy.deepcopy(network).eval().requires_grad_(False)
+    steps = max(effort.epochs * len(lessons) // _PAGES_PER_STEP, effort.least_steps)
+    epochs = math.ceil(steps * _PAGES_PER_STEP / len(lessons))
+    order = np.concatenate([rng.permutation(len(lessons)) for _ in range(epochs)])
+    optimiser = torch.optim.AdamW(
+        network.parameters(), _LEARNING_RATE, weight_decay=_WEIGHT_DECAY, fused=True
+    )
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / (0.1 * steps), 1.1 - step / steps)
+    )
+    batches = order[: steps * _PAGES_PER_STEP].reshape(steps, -1)
+    for chosen in tqdm(batches, "Training a scorer", unit="step", leave=False, disable=None):
+        batch = [lessons[index] for index in chosen]
+        graph = join([with_gaps(b.veiled if rng.random() < _VEILED_CHANCE else b.graph, rng) for b in batch])
+        loss = _loss(network({name: torch.from_numpy(a).to(device) for name, a in graph.items()}), batch)
+        optimiser.zero_grad()
+        loss.backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        optimiser.step()
+        schedule.step()
+        for mean, latest in zip(average.parameters(), network.parameters(), strict=True):
+            mean.lerp_(latest.detach(), min(8 / steps, 1))
+    return average
+
+
+def _new_network(lessons: Sequence[Lesson]) -> ScorerNetwork:
+    def vocabulary(bags: tuple[str, ...], least_sites: int) -> Tensor:
+        tokens = ((lesson.site, lesson.graph[bag]) for lesson in lessons for bag in bags)
+        return torch.from_numpy(build_vocabulary(tokens, least_sites))
+
+    graph = lessons[0].graph
+    names = vocabulary(("block_names", "region_names"), _LEAST_NAME_SITES)
+    words = vocabulary(("words",), _LEAST_WORD_SITES)
+    return ScorerNetwork(graph["blocks"].shape[1], graph["regions"].shape[1], names, words, _WIDTH, _ROUNDS)
+
+
+def _loss(logits: Tensor, batch: list[Lesson]) -> Tensor:
+    """Cross-entropy keeps the scores calibrated; a soft F1 is the measure itself, and bounds a bad label's pull."""
+    total = logits.new_zeros(())
+    for lesson, own in zip(batch, logits.split([len(b.labels.tokens) for b in batch]), strict=True):
+        labels = lesson.labels
+        content, weights, matched, tokens = own.new_tensor(
+            np.array([labels.content, block_weights(labels), labels.matched, labels.tokens])
+        )
+        loss = nn.functional.binary_cross_entropy_with_logits(own, content, weights, reduction="sum")
+        if labels.complete:
+            scores = own.sigmoid()
+            loss = loss + _F1_LOSS_WEIGHT * (
+                1 - 2 * scores @ matched / (scores @ tokens + labels.reference_tokens)
+            )
+        total = total + lesson.weight * loss
+    return total / len(batch)
