@@ -1,5 +1,6 @@
 PYTHON ?= python3
 PAGES ?= samples
+DATA ?= ../shared/data
 UPLOADS ?= 10000
 SEED ?= 0
 
@@ -10,6 +11,9 @@ INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraint constra
 # The SAM CLI holds boto3 and pydantic back, so it has an environment of its own.
 SAM := .cache/sam/bin/sam
 SAM_VERSION := 1.170.0
+# So has the SageMaker SDK, which holds protobuf back.
+SAGEMAKER := .cache/sagemaker/bin/python
+SAGEMAKER_VERSION := 3.27.0
 LAMBDA := .cache/lambda/bin/python
 # Makes pyenv offer Lambda's Python when it has it. It does nothing elsewhere.
 WITH_LAMBDA_PYTHON := PYENV_VERSION=3.13:$(shell pyenv version-name 2>/dev/null)
@@ -17,11 +21,11 @@ WITH_LAMBDA_PYTHON := PYENV_VERSION=3.13:$(shell pyenv version-name 2>/dev/null)
 export ORT_DISABLE_TELEMETRY := 1
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: help setup run serve soak retrain-local test lint build check-build check-install \
-	deploy bench bench-lambda openapi pins clean
+.PHONY: help setup run serve soak retrain-local test lint build check-build check-install check-sagemaker \
+	deploy bundle bench bench-lambda bench-warc openapi pins clean
 
 help: ## list these targets
-	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' Makefile
+	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
 
 setup: $(VENV)/.local ## install what the local stack needs (no torch)
 
@@ -35,7 +39,7 @@ soak: setup ## send UPLOADS of PAGES=dir through the local stack with faults, th
 	@$(BIN)/python -m infra.soak --pages "$(PAGES)" --uploads $(UPLOADS) --seed $(SEED) $(ARGS)
 
 retrain-local: $(VENV)/.full ## play scheduled retraining on the local stack with DATA=dir
-	@$(BIN)/python -m infra.retrain --data "$(or $(DATA),$(error give DATA=dir, a folder of labelled pages))" $(ARGS)
+	@$(BIN)/python -m infra.retrain --data "$(DATA)" $(ARGS)
 
 test: $(VENV)/.full ## run the tests
 	$(BIN)/python -m pytest $(ARGS)
@@ -51,20 +55,29 @@ build: setup $(SAM) ## sam build, without Docker
 	@echo "{\"lastVersionCheck\": $$(date +%s)}" > .cache/sam-home/metadata.json
 	__SAM_CLI_APP_DIR=.cache/sam-home $(WITH_LAMBDA_PYTHON) $(SAM) build
 
-check-build: build $(LAMBDA) ## check the build's size, and run its handlers under awslambdaric
+check-build: build .cache/lambda/.ready ## check the build's size, and run its handlers under awslambdaric
 	$(BIN)/python -m infra.checks.build --python $(LAMBDA)
 
 check-install: setup ## install a wheel and the last commit in clean environments, and extract a page
 	bash infra/checks/install.sh $(UV)
 
+check-sagemaker: .cache/sagemaker/.ready ## run `pagepith sagemaker submit` with the real SDK against a stand-in
+	$(SAGEMAKER) -m pytest --quiet tests/cloud/test_submit.py
+
 deploy: build ## sam deploy --guided
 	$(SAM) deploy --guided
 
-bench: $(VENV)/.full ## accuracy and speed against the rivals on DATA=dir
-	$(BIN)/python -m benchmarks.rivals --data-dir "$(or $(DATA),$(error give DATA=dir, a folder of labelled pages))" $(ARGS)
+bundle: $(VENV)/.full ## reproduce the shipped bundle and its figures from DATA=dir
+	$(BIN)/python -m benchmarks.reproduce --data-dir "$(DATA)" $(ARGS)
 
-bench-lambda: build $(LAMBDA) ## cold start and CPU of the built functions on PAGES=dir
+bench: $(VENV)/.full ## accuracy and speed against the rivals on DATA=dir
+	$(BIN)/python -m benchmarks.rivals --data-dir "$(DATA)" $(ARGS)
+
+bench-lambda: build .cache/lambda/.ready ## cold start and CPU of the built functions on PAGES=dir
 	$(BIN)/python -m benchmarks.lambda_function --python $(LAMBDA) --pages "$(PAGES)" $(ARGS)
+
+bench-warc: build .cache/lambda/.ready ## time and memory of the built function on a 1 GB WARC of PAGES=dir
+	$(BIN)/python -m benchmarks.lambda_archive --python $(LAMBDA) --pages "$(PAGES)" $(ARGS)
 
 openapi: setup ## write docs/openapi.json
 	$(BIN)/python -m pagepith.cloud.api.openapi > docs/openapi.json
@@ -96,6 +109,13 @@ $(SAM): | $(UV)
 	$(UV) venv --quiet --clear --python $(BIN)/python .cache/sam
 	$(UV) pip install --quiet --python .cache/sam/bin/python aws-sam-cli==$(SAM_VERSION)
 
-$(LAMBDA): | $(UV)
+.cache/sagemaker/.ready: pyproject.toml | $(UV)
+	$(UV) venv --quiet --clear --python $(BIN)/python .cache/sagemaker
+	$(UV) pip install --quiet --python $(SAGEMAKER) --editable '.[sagemaker]' --group local \
+		sagemaker==$(SAGEMAKER_VERSION) pytest regex
+	@touch $@
+
+.cache/lambda/.ready: constraints.txt | $(UV)
 	$(WITH_LAMBDA_PYTHON) $(UV) venv --quiet --clear --python 3.13 .cache/lambda
-	$(UV) pip install --quiet --python $@ --constraint constraints.txt awslambdaric
+	$(UV) pip install --quiet --python $(LAMBDA) --constraint constraints.txt awslambdaric
+	@touch $@

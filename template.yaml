@@ -96,6 +96,11 @@ Parameters:
     Description: A PyTorch training image. Empty means AWS's own; some regions keep it in another account.
     Type: String
     Default: ""
+  TrainingHyperparameters:
+    Description: A JSON object of strings for every job.
+    Type: String
+    Default: "{}"
+    AllowedPattern: '\{.*\}'
   AlarmEmail:
     Description: Where alarms are sent. Optional; the topic is an output.
     Type: String
@@ -695,6 +700,7 @@ Resources:
         InstanceType: !Ref TrainingInstanceType
         MaxSeconds: !Ref TrainingMaxSeconds
         Image: !Ref TrainingImage
+        Hyperparameters: !Ref TrainingHyperparameters
         LogRetentionDays: !Ref LogRetentionDays
 
 Outputs:

@@ -1,11 +1,11 @@
 """Runs inside a built function, and adds to each answer where its CPU time went."""
 
 import os
-import resource
 import time
 from collections import Counter
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from botocore.client import BaseClient
@@ -45,4 +45,6 @@ def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
     started = time.process_time_ns()
     answer = _wrapped(event, context)
     _spent["own"] = time.process_time_ns() - started - _spent.total()
-    return {**answer, "spent": _spent, "peak_kb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss}
+    # Not ru_maxrss, which starts from the parent process's.
+    peak_kb = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
+    return {**answer, "spent": _spent, "peak_kb": peak_kb}

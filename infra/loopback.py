@@ -4,6 +4,7 @@ import os
 
 REGION = "us-east-1"
 ACCOUNT = "123456789012"
+_FORGOTTEN = ("AWS_", "PAGEPITH_", "ARTICLE_EXTRACTOR_")
 # Nothing can listen on port 0, so a stray call fails at once.
 NOWHERE = "http://127.0.0.1:0"
 
@@ -28,7 +29,7 @@ def loopback_environment(endpoint: str = NOWHERE) -> dict[str, str]:
 
 
 def stay_on_loopback(endpoint: str = NOWHERE) -> None:
-    """Also forgets the user's own AWS settings, so that none of them can lead to a real account."""
-    for name in [name for name in os.environ if name.startswith("AWS_")]:
+    """Also forgets the user's own settings, so that none of them can lead to a real account or another model."""
+    for name in [name for name in os.environ if name.startswith(_FORGOTTEN)]:
         del os.environ[name]
     os.environ.update(loopback_environment(endpoint))

@@ -11,6 +11,7 @@ Parameters:
   Schedule: {Type: String}
   InstanceType: {Type: String}
   Image: {Type: String}
+  Hyperparameters: {Type: String}
   MaxSeconds: {Type: Number}
   LogRetentionDays: {Type: Number}
 
@@ -40,7 +41,7 @@ Resources:
         - >-
           {"schema_version": 1, "name_prefix": "${ServiceName}", "bucket": "${TrainingBucket}",
           "role_arn": "${JobRole.Arn}", "image": "${JobImage}", "instance_type": "${InstanceType}",
-          "max_seconds": ${MaxSeconds}}
+          "max_seconds": ${MaxSeconds}, "hyperparameters": ${Hyperparameters}}
         - JobImage: !If
             - HasImage
             - !Ref Image
@@ -166,7 +167,7 @@ Resources:
               detail-type: [SageMaker Training Job State Change]
               detail:
                 TrainingJobStatus: [Completed, Failed, Stopped]
-                RoleArn: [!GetAtt JobRole.Arn]
+                TrainingJobName: [{prefix: !Sub "${ServiceName}-train-"}]
 
   PromoteRole:
     Type: AWS::IAM::Role

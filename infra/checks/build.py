@@ -38,7 +38,7 @@ def main() -> None:
             pass
         record = local.stack.results.read(Pointer(bucket=pages.name, key="page.html"))
         result = record.result if record and record.status == "final" else None
-        if result is None or "Warm the water" not in result.content or result.model_version is None:
+        if result is None or "Warm the water" not in result.content or result.model_version == "baseline":
             sys.exit(
                 "the built functions failed:\n" + "".join(log.read_text() for log in local.logs.iterdir())
             )

@@ -19,7 +19,7 @@ import importlib.util, json
 
 result = json.load(open("result.json", encoding="utf-8"))
 assert "Warm the water" in result["content"] and "cookies" not in result["content"], result["content"]
-assert result["model_version"], "the shipped models were not used"
+assert result["model_version"] != "baseline", "the shipped models were not used"
 assert not [name for name in ("torch", "boto3") if importlib.util.find_spec(name)], "the install is not bare"
 PYTHON
   echo "installs and extracts: ${source##*/}"

@@ -18,7 +18,7 @@ from infra.templates import ROOT
 
 BUILD = ROOT / ".aws-sam" / "build"
 LAYER = BUILD / "CoreLayer"
-_PATIENCE_SECONDS = 120
+_INIT_SECONDS = 60
 
 
 def artifact(function: str) -> Path:
@@ -35,6 +35,7 @@ class BuiltFunction:
         self._ready = Event()
         self._server = LoopbackServer(Request.application(self._runtime_api))
         self._log = local.logs / f"{function}.log"
+        self._timeout = local.deployment.named(function).properties["Timeout"]
         handler = local.deployment.named(function).properties["Handler"]
         search_path = [artifact(function), LAYER / "python", *([wrapper.parent] if wrapper else [])]
         environment = {
@@ -54,7 +55,7 @@ class BuiltFunction:
 
     def __enter__(self) -> Self:
         """Returns when the function has initialised and asks for its first event."""
-        if not self._ready.wait(_PATIENCE_SECONDS) or not self._answers.empty():
+        if not self._ready.wait(_INIT_SECONDS) or not self._answers.empty():
             self.__exit__()
             raise InvocationError(f"the function did not start:\n{self._log.read_text()[-2000:]}")
         return self
@@ -68,7 +69,7 @@ class BuiltFunction:
     def invoke(self, event: Any) -> Any:
         self._events.put(event)
         try:
-            succeeded, answer = self._answers.get(timeout=_PATIENCE_SECONDS)
+            succeeded, answer = self._answers.get(timeout=self._timeout)
         except Empty:
             raise InvocationError(f"the function did not answer:\n{self._log.read_text()[-2000:]}") from None
         if not succeeded:

@@ -10,6 +10,8 @@ from tqdm import tqdm
 from pagepith.cli.stack_option import add_stack_option, open_stack
 from pagepith.errors import DataError, OptionError
 from pagepith.evaluation.corpus import CorpusPage, read_corpora
+from pagepith.models.bundle import DEFAULT_BUNDLE
+from pagepith.models.provenance import trained_on
 
 UPLOAD_THREADS = 8
 # What the gate can score twice within Lambda's 15 minutes, with room to spare.
@@ -52,6 +54,8 @@ def run(args: Namespace) -> int:
     print(f"uploaded {len(base):,} of {len(pages):,} pages; the rest are unlabelled or on the gate's sites")
     if holdout:
         print(f"the gate has {len(holdout.pages):,} pages from {len(holdout.sites):,} sites")
+        if seen := sum(trained_on(DEFAULT_BUNDLE, holdout.sites)):
+            print(f"the shipped bundle was trained on {seen:,} of those sites, so the gate will favour it")
     else:
         print("no job starts until the gate has pages: push again with --holdout SHARE")
     return 0

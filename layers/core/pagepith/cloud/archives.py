@@ -18,6 +18,7 @@ from pagepith.cloud.records import GAVE_UP, ArchiveLine, ArchiveManifest, Failur
 from pagepith.cloud.results import Outcome
 from pagepith.cloud.service import PAGE_ERRORS, Service
 from pagepith.cloud.sources import after_deletion, open_source
+from pagepith.result import with_status
 from pagepith.warc import WarcError, WarcPage, read_warc
 
 KILLED_WORKER = Failure(code="killed_worker", message="two attempts at this part ended at this page")
@@ -127,7 +128,7 @@ class Archives:
                     result = self.service.extract(
                         page.body, page.url, page.content_type, Options(fallback=True)
                     )
-                    line.result = result.to_record()
+                    line.result = with_status(result, page.status).to_record()
                 except PAGE_ERRORS as error:
                     line.error = Failure.of(error)
             yield line

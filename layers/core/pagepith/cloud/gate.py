@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from pagepith import Extractor
-from pagepith.errors import BundleError, DataError, InputError
+from pagepith.errors import BundleError, DataError
 from pagepith.evaluation.corpus import CorpusPage
-from pagepith.evaluation.measures import word_score
+from pagepith.evaluation.scoring import score_page
 
 
 class Measurement(BaseModel):
-    model_version: str | None
+    model_version: str
     pages: int
     f1: float
     f1_by_type: dict[str, float]
@@ -27,12 +27,10 @@ def measure(extractors: Sequence[Extractor], pages: Sequence[CorpusPage]) -> lis
     scores: list[dict[str | None, list[float]]] = [defaultdict(list) for _ in extractors]
     seconds = [0.0] * len(extractors)
     for number, page in enumerate(pages):
-        html = page.path.read_bytes()
         for index in range(len(extractors))[:: 1 if number % 2 else -1]:
             started = time.process_time()
-            content = _content(extractors[index], html, page)
+            scores[index][page.page_type].append(_f1(page, extractors[index]))
             seconds[index] += time.process_time() - started
-            scores[index][page.page_type].append(word_score(content, page.text or "", page.split_han).f1)
     if not pages:
         raise DataError("there are no pages to compare the models on")
     return [
@@ -47,15 +45,14 @@ def measure(extractors: Sequence[Extractor], pages: Sequence[CorpusPage]) -> lis
     ]
 
 
-def _content(extractor: Extractor, html: bytes, page: CorpusPage) -> str:
+def _f1(page: CorpusPage, extractor: Extractor) -> float:
     try:
-        return extractor.extract(html, page.url).content
-    except InputError:
-        return ""
-    except Exception as error:  # onnxruntime's errors have no common base
+        score = score_page(page, extractor).text
+    except Exception as error:  # Whatever a candidate does wrong, it must end in a report.
         raise BundleError(
             f"{extractor.model_version} fails on {page.url} with {type(error).__name__}"
         ) from error
+    return score.f1 if score else 0.0
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def launch(settings: JobSettings, scheduled: datetime) -> Launch:
         if used.get(FINGERPRINT) == inputs.fingerprint:
             return Launch("no_new_data", last)
     try:
-        client("sagemaker").create_training_job(**job_request(settings, "train", scheduled, inputs, {}))
+        client("sagemaker").create_training_job(**job_request(settings, "train", scheduled, inputs))
     except ClientError as error:
         if error_code(error) == "ResourceInUse":
             return Launch("already_started", name)

@@ -18,6 +18,7 @@ from pagepith.cloud.model_store import Current, ModelStore
 from pagepith.cloud.serving import load_extractor, load_release
 from pagepith.cloud.training_data import TrainingData
 from pagepith.errors import BundleError, DataError
+from pagepith.models.provenance import trained_on
 
 BUNDLE_FOLDER = "bundle"
 
@@ -50,7 +51,7 @@ class Promotion:
         if status in ("Failed", "Stopped"):
             reason = job.get("FailureReason") or job.get("SecondaryStatus") or status
             report = GateReport(job=job_name, verdict="job_failed", reasons=[reason])
-        elif status == "Completed" and job["HyperParameters"].get("task") == "train":
+        elif status == "Completed":
             report = self._judge(job)
         else:
             return None
@@ -68,6 +69,8 @@ class Promotion:
                 if candidate.model_version == serving.model_version:
                     return report.model_copy(update={"verdict": "unchanged"})
                 pages = self.training.download_holdout(scratch / "holdout")
+                if seen := sum(trained_on(bundle, {page.site for page in pages})):
+                    raise DataError(f"it was trained on {seen} of the gate's sites")
                 report.candidate, report.current = measure([candidate, serving], pages)
                 report.reasons = self.gate.objections(report.candidate, report.current)
                 if not report.reasons:

@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 def is_degraded(warnings: list[str]) -> bool:
     """Whether a result was made without something that the stack should have given it."""
-    return not {UNREACHABLE, REFUSED, StoreError.code}.isdisjoint(warnings)
+    return not {UNREACHABLE, REFUSED, StoreError.code, "model_unavailable"}.isdisjoint(warnings)
 
 
 def load_extractor(folder: Path, profiles: ProfileStore | None = None) -> Extractor:

@@ -123,7 +123,7 @@ class TrainingData:
     def _put_corpus_page(self, prefix: str, name: str, page: CorpusPage) -> None:
         label = Label.model_validate(page, from_attributes=True)
         # The site must survive the upload, even where it came from the file's name.
-        label.url = label.url or f"https://{page.site}/"
+        label.url = label.url or f"https://{page.site}/{name}"
         self._put(prefix, name, page.path.read_bytes(), label.to_corpus_json("corpus"))
 
     def _put(self, prefix: str, name: str, html: bytes, label: bytes) -> None:

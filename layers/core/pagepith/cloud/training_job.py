@@ -1,10 +1,11 @@
 """The SageMaker job, described once for the schedule and for `pagepith sagemaker submit`."""
 
 import hashlib
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
+
+from pydantic import ConfigDict
 
 from pagepith.cloud.buckets import Bucket
 from pagepith.cloud.clients import client
@@ -21,12 +22,15 @@ VOLUME_GB = 100
 
 
 class JobSettings(Document):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     name_prefix: str
     bucket: str
     role_arn: str
     image: str
     instance_type: str
     max_seconds: int
+    hyperparameters: dict[str, str]
     spot: bool = True
 
     @classmethod
@@ -67,9 +71,7 @@ def find_inputs(bucket: Bucket) -> Inputs:
     return Inputs(channels, digest.hexdigest()[:32])
 
 
-def job_request(
-    settings: JobSettings, task: Task, moment: datetime, inputs: Inputs, hyperparameters: Mapping[str, str]
-) -> dict[str, Any]:
+def job_request(settings: JobSettings, task: Task, moment: datetime, inputs: Inputs) -> dict[str, Any]:
     """The arguments of CreateTrainingJob."""
     bucket, name = Bucket(settings.bucket), settings.job_name(task, moment)
     start = f"cd {ML_ROOT}/input/data/code && tar -xzf source.tar.gz && exec bash start.sh {ML_ROOT}"
@@ -83,7 +85,7 @@ def job_request(
             "TrainingInputMode": "File",
             "ContainerEntrypoint": ["bash", "-c", start],
         },
-        "HyperParameters": {**hyperparameters, "task": task, FINGERPRINT: inputs.fingerprint},
+        "HyperParameters": {**settings.hyperparameters, "task": task, FINGERPRINT: inputs.fingerprint},
         "InputDataConfig": [
             {
                 "ChannelName": channel,

@@ -68,7 +68,7 @@ class CorrectionAnswer(BaseModel):
 
 class HealthAnswer(BaseModel):
     version: str
-    model_version: str | None
+    model_version: str
     warnings: list[str]
 
 

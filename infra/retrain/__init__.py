@@ -1,0 +1,1 @@
+"""Scheduled retraining, played from start to finish on the local stack."""

@@ -1,0 +1,99 @@
+"""Training and tuning on a container's folders."""
+
+import json
+import logging
+import shutil
+from pathlib import Path
+
+from pagepith.evaluation.corpus import CorpusPage
+from pagepith.models.bundle import MANIFEST, read_manifest
+from pagepith_training.bundling import fingerprint
+from pagepith_training.episodes import load_episode_pages
+from pagepith_training.pipeline import train_bundle
+from pagepith_training.rl.algorithms import make_config
+from pagepith_training.rl.arguments import best_hyperparameters_file
+from pagepith_training.rl.settings import PolicySettings
+from pagepith_training.rl.split import split_by_site
+from pagepith_training.rl.tensors import write_atomically
+from pagepith_training.rl.trainer import TrainingStopped
+from pagepith_training.rl.tuning import tune
+from pagepith_training.sagemaker.channels import training_pages
+from pagepith_training.sagemaker.hyperparameters import Hyperparameters, parse_hyperparameters
+from pagepith_training.settings import QUICK, Effort, TrainingSettings
+
+BEGUN_VERSION = 1
+
+log = logging.getLogger(__name__)
+
+
+def run_task(root: Path) -> bool:
+    """Whether it finished. If not, it was stopped, and a later run carries on from its checkpoints."""
+    given = parse_hyperparameters(json.loads((root / "input/config/hyperparameters.json").read_bytes()))
+    make_config(given.algorithm, given.policy)
+    checkpoints, output = root / "checkpoints", root / "model"
+    pages, resume = pages_of_this_job(
+        training_pages(root / "input/data", given.model_label_weight), checkpoints
+    )
+    log.info(
+        "%s on %d pages, %d of them model-labelled",
+        given.task,
+        len(pages),
+        sum(p.corpus == "model-labelled" for p in pages),
+    )
+    policy = PolicySettings(
+        algorithm=given.algorithm,
+        episodes=given.episodes,
+        hyperparameters=given.policy,
+        curriculum=given.improved,
+        shaped_reward=given.improved,
+        seed=given.seed,
+        resume=resume,
+    )
+    try:
+        (_train if given.task == "train" else _tune)(pages, policy, given, checkpoints / "run", output)
+    except TrainingStopped:
+        return False
+    return True
+
+
+def pages_of_this_job(pages: list[CorpusPage], checkpoints: Path) -> tuple[list[CorpusPage], bool]:
+    """The pages, and whether the checkpoints fit them.
+
+    SageMaker copies the channels again after an interruption. Pages that came meanwhile wait for the next
+    job; if one that this job began with has changed, the job starts again.
+    """
+    path = checkpoints / "begun.json"
+    if path.exists() and (begun := json.loads(path.read_bytes()))["format_version"] == BEGUN_VERSION:
+        names = set(begun["pages"])
+        same = [page for page in pages if f"{page.corpus}/{page.name}" in names]
+        if fingerprint(same) == begun["fingerprint"]:
+            return same, True
+    shutil.rmtree(checkpoints / "run", ignore_errors=True)
+    checkpoints.mkdir(exist_ok=True)
+    listed = [f"{page.corpus}/{page.name}" for page in pages]
+    begun = {"format_version": BEGUN_VERSION, "fingerprint": fingerprint(pages), "pages": listed}
+    write_atomically(path, json.dumps(begun).encode())
+    return pages, False
+
+
+def _train(
+    pages: list[CorpusPage], policy: PolicySettings, given: Hyperparameters, checkpoints: Path, output: Path
+) -> None:
+    settings = TrainingSettings(policy=policy, effort=QUICK if given.effort == "quick" else Effort())
+    log.info("%s", train_bundle(pages, output, settings, checkpoints).summary)
+    # The gate unpacks only `bundle`.
+    for folder, names in (
+        ("bundle", [*read_manifest(output)["files"], MANIFEST]),
+        ("plots", [plot.name for plot in output.glob("*.png")]),
+    ):
+        (output / folder).mkdir()
+        for name in names:
+            (output / name).rename(output / folder / name)
+
+
+def _tune(
+    pages: list[CorpusPage], policy: PolicySettings, given: Hyperparameters, checkpoints: Path, output: Path
+) -> None:
+    split = split_by_site(load_episode_pages(pages))
+    log.info("%s", tune(split, policy, given.trials, False, checkpoints))
+    shutil.copy(checkpoints / best_hyperparameters_file(policy.algorithm), output)
