@@ -39,7 +39,7 @@ def score_examples(examples: Sequence[Example], bundle: Bundle) -> tuple[list[Fe
 
 
 def load_episode_pages(data_dirs: Sequence[Path], model: Path | None = None) -> list[EpisodePage]:
-    """Pages scored by `model`, or by the shipped bundle; or out of fold, if that was trained on most of them."""
+    """Pages scored by `model` or the shipped bundle; out of fold, if that was trained on most of them."""
     examples = read_examples(read_corpora(data_dirs))
     sites = [example.source.site for example in examples]
     labelled = [example.teaches for example in examples]

@@ -38,7 +38,7 @@ def label_blocks(texts: list[str], group: Indexes, source: CorpusPage) -> Labels
 
 
 class _Alignment:
-    """Blocks claim the reference's tokens, each token once: long unique blocks first, then their neighbours."""
+    """Blocks claim each of the reference's tokens once: long unique blocks first, then their neighbours."""
 
     def __init__(self, texts: list[str], reference: str) -> None:
         self.blocks = [tokens(text, split_han=True) for text in texts]

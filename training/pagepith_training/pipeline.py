@@ -48,7 +48,7 @@ def train_bundle(
     settings: TrainingSettings,
     checkpoint_dir: Path | None = None,
 ) -> TrainingResult:
-    """A run that is stopped in any way carries on from its checkpoints when `settings.policy.resume` is set."""
+    """With `settings.policy.resume`, a run that was stopped in any way carries on from its checkpoints."""
     if models_dir.resolve() == DEFAULT_BUNDLE.resolve():
         raise OptionError("train into a folder of your own, not into the shipped bundle")
     run = _Run(pages, settings, checkpoint_dir or models_dir / "checkpoints")
@@ -87,7 +87,7 @@ class _Run:
         bundle = load_bundle(start)
         if seen := sum(trained_on(start, self.sites)):
             self.lines.append(
-                f"Warning: the starting bundle was trained on the sites of {seen} of these pages, which flatters it."
+                f"Warning: {seen} pages are from the starting bundle's training sites, which flatters it."
             )
         features, logits = score_examples(self.examples, bundle)
         seed = self.settings.policy.seed

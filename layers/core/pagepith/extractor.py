@@ -84,18 +84,20 @@ def extract(
     options: Options | None = None,
     model: str | PathLike[str] | None = None,
 ) -> Result:
-    """The main content of a page. Pass bytes where you have them, so that the encoding is read from the page."""
+    """The main content of a page. Pass bytes where you have them: the page names its encoding."""
     return shared_extractor(model).extract(html, url, content_type=content_type, options=options)
 
 
 def shared_extractor(model: str | PathLike[str] | None = None) -> Extractor:
     model = model or path_setting("MODEL_PATH")
-    manifest = Path(model, MANIFEST) if model else None
-    return _cached_extractor(model, manifest.stat().st_mtime_ns if manifest and manifest.is_file() else 0)
+    if not model:
+        return _cached_extractor(None, 0)
+    manifest = Path(model, MANIFEST)
+    return _cached_extractor(Path(model), manifest.stat().st_mtime_ns if manifest.is_file() else 0)
 
 
 @lru_cache(maxsize=4)
-def _cached_extractor(model: str | PathLike[str] | None, written: int) -> Extractor:
+def _cached_extractor(model: Path | None, written: int) -> Extractor:
     """`written` is part of the key, so that a bundle trained again in place is loaded again."""
     return Extractor(model)
 

@@ -97,7 +97,7 @@ def _new_network(lessons: Sequence[Lesson]) -> ScorerNetwork:
 
 
 def _loss(logits: Tensor, batch: list[Lesson]) -> Tensor:
-    """Cross-entropy keeps the scores calibrated; a soft F1 is the measure itself, and bounds a bad label's pull."""
+    """Cross-entropy keeps scores calibrated; soft F1 is the measure itself, and bounds a bad label's pull."""
     total = logits.new_zeros(())
     for lesson, own in zip(batch, logits.split([len(b.labels.tokens) for b in batch]), strict=True):
         labels = lesson.labels

@@ -1,8 +1,8 @@
 """Blocks that belong together: the cells of a table, the items of a list, a footnote and its citation."""
 
-import re
 from dataclasses import dataclass
 
+from pagepith.page.footnotes import find_footnotes
 from pagepith.page.model import Page
 from pagepith.page.tags import CELL_TAGS, HEADING_TAGS, LIST_TAGS
 
@@ -10,9 +10,6 @@ _WHOLES = LIST_TAGS | {"table", "dl"}
 _PARTS = CELL_TAGS | {"li", "dd", "dt"}
 # With more blocks than this in one cell or item, a table or list is laying out the page.
 _MOST_BLOCKS_IN_PART = 3
-_NOTE_ID = re.compile(
-    r"(?:user-content-|_|sd)?(?:fn|ftn|footnote|endnote|cite_note|note)(?!ref)[-_:\d]", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,6 @@ def read_bonds(page: Page) -> Bonds:
     nested_blocks = [0] * len(containers)
     layouts = {0}
     wholes, parts = [], []
-    notes: dict[str, tuple[int, int]] = {}
     for index, container in enumerate(containers):
         tag = container.tag
         if container.lo == container.hi or not index:
@@ -47,8 +43,6 @@ def read_bonds(page: Page) -> Bonds:
             parts.append(index)
         elif tag in HEADING_TAGS and containers[around].tag == "table" and tag < "h3":
             layouts.add(around)
-        if (name := container.attrs.get("id")) and _NOTE_ID.match(name):
-            notes["#" + name] = container.lo, container.hi
     layouts.update(
         owner[i]
         for i in parts
@@ -62,14 +56,5 @@ def read_bonds(page: Page) -> Bonds:
         for i in wholes
         if i not in layouts and owner[containers[i].parent] in layouts
     ]
-    return Bonds(ranges, _citations(page, notes) if notes else [])
-
-
-def _citations(page: Page, notes: dict[str, tuple[int, int]]) -> list[tuple[int, int, int]]:
-    citations = []
-    for index, block in enumerate(page.blocks):
-        for _, mark in block.pieces:
-            link = mark.outer if mark and mark.tag != "a" else mark
-            if link and (note := notes.get(link.attrs.get("href") or "")):
-                citations.append((index, *note))
-    return citations
+    notes = [(n.block, containers[n.note].lo, containers[n.note].hi) for n in find_footnotes(page)]
+    return Bonds(ranges, notes)

@@ -1,4 +1,4 @@
-"""What holds of every selection, whatever made it: structures stay whole, and sections keep their headings."""
+"""What holds of every selection: structures stay whole, and sections keep their headings."""
 
 import numpy as np
 
@@ -10,13 +10,14 @@ _DEEPEST_HEADINGS = 3
 
 
 def tidy(layout: Layout, keep: Mask, boilerplate: Mask) -> Mask:
-    tidied = keep.copy()
+    cited = np.zeros_like(keep)
     for citing, lo, hi in layout.bonds.notes:
-        tidied[lo:hi] |= keep[citing]
+        cited[lo:hi] |= keep[citing]
+    tidied = keep | cited
     for lo, hi in layout.bonds.wholes:
         if hi - lo > 1 and tidied[lo:hi].any():
             words = layout.words[lo:hi]
-            tidied[lo:hi] = 2 * (words @ tidied[lo:hi]) >= words.sum()
+            tidied[lo:hi] = 2 * (words @ tidied[lo:hi]) >= words.sum() or cited[lo:hi].any()
     tidied |= _headings_of(layout, tidied, boilerplate)
     return tidied if tidied.any() else keep
 

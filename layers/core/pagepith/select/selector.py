@@ -124,7 +124,7 @@ def _decide(
 def _vetted(
     page: Page, head: Head, options: Options, selection: Selection, kept_words: float, obstacle: str | None
 ) -> Selection:
-    """The selection after JSON-LD has had its turn, the caller's `include`, and what is wrong with the page."""
+    """The selection with JSON-LD where that says more, the caller's `include`, and the page's warnings."""
     included = blocks_matching(page, options.include) if options.include else None
     # The caller's selectors speak of the markup, and JSON-LD would bring excluded text back.
     blocks = [] if options.include or options.exclude else structured_blocks(head, kept_words)

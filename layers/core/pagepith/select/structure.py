@@ -144,7 +144,7 @@ def read_structure(page: Page, host: str) -> Structure:
 
 
 def _read_pieces(block: Block, index: int, host: str, styled: list[int]) -> tuple[int, int, int, int]:
-    """Count characters, links and images, and add (block, style, length) to `styled` for each styled piece."""
+    """Count characters, links and images; add (block, style, length) to `styled` for each styled piece."""
     characters = links = link_kind = images = 0
     link = None
     for text, mark in block.pieces:
