@@ -41,7 +41,6 @@ def run(args: Namespace) -> int:
     folders = data_folders(args)
     args.output_dir.mkdir(parents=True, exist_ok=True)
     from pagepith_training.episodes import load_episode_pages
-
     from pagepith_training.rl.comparison import FORMAT_VERSION, by_algorithm, compare, table
     from pagepith_training.rl.play import mean_score
     from pagepith_training.rl.plots import plot_comparison

@@ -31,7 +31,6 @@ def run(args: Namespace) -> int:
     )
     folders = data_folders(args)
     from pagepith_training.episodes import load_episode_pages
-
     from pagepith_training.rl.split import split_by_site
     from pagepith_training.rl.tuning import tune
 

@@ -42,10 +42,14 @@ class Draw(NamedTuple):
     """Of the parameters of adding and of dropping: (batch, 2)."""
 
 
+def _for_each_action(per_edit: Tensor) -> Tensor:
+    """Only the two edits have parameters, and they stand last but for stopping."""
+    return nn.functional.pad(per_edit, (ADD, 1))
+
+
 def soft_values(draw: Draw, twins: Tensor, temperatures: Tensor) -> Tensor:
     """The expected value of the lower critic, plus the entropy bonuses."""
-    # Only the two edits have parameters, and they stand last but for stopping.
-    log_density = nn.functional.pad(draw.log_density, (ADD, 1))
+    log_density = _for_each_action(draw.log_density)
     worth = twins.amin(2) - temperatures[0] * draw.log_choice - temperatures[1] * log_density
     return (draw.log_choice.exp() * worth).sum(1)
 
@@ -102,9 +106,14 @@ class Sac(ReplayAgent):
         value_loss = self.descend("critic", (batch.weights[:, None] * errors.square()).mean())
 
         draw = self.draw(batch.views, batch.legal)
-        values = soft_values(draw, self.critics(batch.views, draw.parameters), temperatures)
-        penalty = self.config.parameter_penalty * strain(draw.parameters).mean()
-        actor_loss = self.descend("actor", penalty - values.mean())
+        twins = self.critics(batch.views, draw.parameters)
+        choice = draw._replace(log_density=draw.log_density.detach())
+        choice_loss = -soft_values(choice, twins.detach(), temperatures).mean()
+        # An edit's parameters learn however unlikely the edit is, or a poor start could never be mended.
+        worth = twins.amin(2) - temperatures[1] * _for_each_action(draw.log_density)
+        actor_loss = self.descend(
+            "actor", choice_loss + self.parameter_loss(worth, draw.parameters, batch.legal)
+        )
 
         self.descend("temperature", self.log_temperatures @ self._excess_entropy(draw, batch.legal))
         follow(self.target, self.critics, self.config.tau)
