@@ -16,7 +16,7 @@ class ResultRecord(BaseModel):
     schema_version: Literal[1] = 1
     url: str | None
     title: str | None
-    author: str | None = Field(description="The authors, joined by commas.")
+    author: str | None = Field(description="The authors, joined by commas or semicolons.")
     authors: list[str] = []
     date: str | None = Field(description="The day of publication, as YYYY-MM-DD.")
     modified: str | None = Field(default=None, description="The day of the last change, as YYYY-MM-DD.")

@@ -44,7 +44,7 @@ class Result:
         self.url = page.url or metadata.canonical_url
         self.title = metadata.title
         self.authors = metadata.authors
-        self.author = ", ".join(metadata.authors) or None
+        self.author = ("; " if "," in "".join(self.authors) else ", ").join(self.authors) or None
         self.date = metadata.date
         self.modified = metadata.modified
         self.site_name = metadata.site_name
@@ -89,7 +89,7 @@ class Result:
         """Markdown pieces that follow the headings, each at most `size` long as `length` measures it."""
         if not isinstance(size, int) or size < 1:
             raise OptionError(f"the chunk size must be a positive whole number, not {size!r}")
-        return to_chunks(self._document, XPaths(self._page), size, length)
+        return to_chunks(self._document, self.title, XPaths(self._page), size, length)
 
     def to_record(self) -> ResultRecord:
         """The result as a pydantic model, to store as JSON or send to another process."""

@@ -109,7 +109,8 @@ def _blocks(page: Page, selection: Selection) -> str:
         path = xpaths.of(block.container)[-_SHOWN_PATH_CHARACTERS:]
         rows.append(
             f'<tr id="b{index}" class="{verdict}" style="--score:{score:.2f}"><td>{index}</td>'
-            f'<td>{score:.2f}</td><td><b>{verdict}</b></td><td title="{escape(path)}">{escape(container.tag)}</td>'
+            f"<td>{score:.2f}</td><td><b>{verdict}</b></td>"
+            f'<td title="{escape(path)}">{escape(container.tag)}</td>'
             f'<td dir="auto" class="{"code" if container.code else "text"}">{escape(block.text)}</td></tr>'
         )
     return "\n".join(rows)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from pagepith.metadata.byline import Line, names_of
 from pagepith.metadata.head import Head
 from pagepith.metadata.schema import Schema, tidy
-from pagepith.page.model import Block
+from pagepith.page import model
+from pagepith.page.model import Block, Mark
 
 _AUTHOR_META = (
     "citation_author",
@@ -17,31 +18,53 @@ _AUTHOR_META = (
     "sailthru.author",
 )
 _LEAD_IN = (
-    r"(?:(?:written|posted|published|story|words|text|article|reported)\s+)?by|authors?\s*:|autor(?:in)?\s*:"
-    r"|von|par|por|door|автор\s*:|作者\s*[:：]"
+    r"(?:(?:written|posted|published|story|words|text|article|reported|started)\s+)?by|authors?\s*:|autor(?:in)?\s*:"
+    r"|thread starter|von|par|por|door|автор\s*:|作者\s*[:：]"
 )
 _BYLINE = re.compile(
-    rf"(?:^|[|·•,–—-]\s*|\d\s+)(?:{_LEAD_IN})(?:\s*:\s*|\s+|$|(?<=：))(.*)", re.I | re.DOTALL
+    rf"(?:^|[|·•●⋅,–—-]\s*|\d\s+|\b(?=(?:written|posted|started) by))"
+    rf"(?:{_LEAD_IN})(?:\s*:\s*|\s+|$|(?<=：))(.*)",
+    re.I | re.DOTALL,
 )
 _STARTING_LEAD_IN = re.compile(rf"^(?:{_LEAD_IN})(?:\s*:\s*|\s+|$)", re.IGNORECASE)
 _AFTER_NAMES = re.compile(
-    r"\s*(?:[|·•/(@\n]|\s[-–—]\s|\b(?:on|in|am|le|el|at|for|[Uu]pdated|[Pp]ublished|[Pp]osted|Last|[Rr]eviewed)\b"
+    r"\s*(?:[|·•●⋅/(@\n]|\s[-–—]\s|\b(?:on|in|am|le|el|at|for|[Uu]pdated|[Pp]ublished|[Pp]osted|Last|[Rr]eviewed)\b"
     r"|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w*\.? \d|\s\d).*",
     re.DOTALL,
 )
 _BETWEEN_NAMES = re.compile(r"\s*(?:[,;、]\s*(?:and\s+)?|\s(?:and|&|und|et|y)\s)\s*")
 _NOT_A_NAME = re.compile(
-    r"https?:|www\.|[@{}<>=]|^\W*$|^\d+$|^(?:admin\w*|authors?|unknown|null|none|user|guest|about the author)$",
-    re.I,
+    r"https?:|www\.|[@{}<>=]|^\W*$|^\d+$|^(?:admin(?:istrator)?|webmaster|unknown|undefined|null|none|user)$"
+    r"|^(?:guest|(?:about the |topic )?authors?)$",
+    re.IGNORECASE,
 )
 _ROLE = re.compile(
-    r"\b(?:editor|writer|reporter|correspondent|contributor|manager|director|founder|ceo|specialist|senior)\b",
-    re.I,
+    r"\b(?:editor|writer|reporter|correspondent|contributor|manager|director|founder|ceo|specialist|senior"
+    r"|expert|analyst)\b",
+    re.IGNORECASE,
 )
+_PROFILE = re.compile(r"/(?:authors?|autor|u|users?|members?|profile)/[^/]")
 _AUTHOR_NAME = re.compile(r"author|byline|username|creator")
-_PARTICLES = ("de", "van", "von", "der", "den", "la", "del", "da", "di", "bin", "al", "le", "du", "dos")
+_PARTICLES = (
+    "the",
+    "de",
+    "van",
+    "von",
+    "der",
+    "den",
+    "la",
+    "del",
+    "da",
+    "di",
+    "bin",
+    "al",
+    "le",
+    "du",
+    "dos",
+)
 _MAX_NAME_WORDS = 6
 _MAX_AUTHORS = 50
+_MARKS_ASKED = 3
 
 
 def find_authors(
@@ -53,6 +76,8 @@ def find_authors(
         yield schema.texts(schema.own if authored else schema.works, "author")
         if authored:
             yield from (head.all_of(name) for name in _AUTHOR_META)
+        if authored and head.meta.get("twitter:label1") == "Written by":
+            yield head.all_of("twitter:data1")
         yield _shown(lines, authored)
 
     publisher: list[str] = []
@@ -74,7 +99,7 @@ def _split(given: str) -> list[str]:
 
 def _shown(lines: list[Line], authored: bool) -> list[str]:
     announced = False
-    for block, names, at_end in lines:
+    for block, names, at_end, _ in lines:
         byline = _BYLINE.search(block.text)
         if authored and (marked := _marked(block)):
             return marked
@@ -92,15 +117,26 @@ def _marked(block: Block) -> list[str]:
     """The names in the elements that are marked as an author's."""
     names = []
     for text, mark in block.pieces:
-        for element in (mark, mark.outer) if mark and text.strip() else ():
-            if element and (
-                _AUTHOR_NAME.search(names_of(element.attrs)) or "/author" in (element.attrs.get("href") or "")
-            ):
-                name = _AFTER_NAMES.sub("", _STARTING_LEAD_IN.sub("", text.strip())).strip(" ,")
-                if _looks_like_name(name, element.tag == "a") and not _ROLE.search(name):
-                    names.append(name)
-                break
+        element = _author_element(mark) if text.strip() else None
+        name = _AFTER_NAMES.sub("", _STARTING_LEAD_IN.sub("", text.strip())).strip(" ,")
+        if (
+            element
+            and mark
+            and _looks_like_name(name, bool(mark.style & model.LINK))
+            and not _ROLE.search(name)
+        ):
+            names.append(name)
     return names
+
+
+def _author_element(mark: Mark | None) -> Mark | None:
+    for _ in range(_MARKS_ASKED):
+        if mark is None or mark.style & model.TIME:
+            break
+        if _AUTHOR_NAME.search(names_of(mark.attrs)) or _PROFILE.search(mark.attrs.get("href") or ""):
+            return mark
+        mark = mark.outer
+    return None
 
 
 def _looks_like_name(text: str, may_be_handle: bool) -> bool:

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 Order = Literal["day_first", "month_first"] | None
 
-# English, German, French, Spanish, Portuguese, Italian, Dutch, Swedish, Turkish, Polish, Russian, Greek, Arabic.
+# English, German, French, Spanish, Portuguese, Italian, Dutch, Swedish, Turkish, Polish, Russian, Greek
+# and Arabic.
 _MONTH_NAMES = (
     "jan january januar jänner janvier janv enero ene janeiro gennaio januari ocak stycznia января "
     "ιανουαρίου يناير",

@@ -15,7 +15,8 @@ _PUBLISHED_META = (
     "article:published_time", "og:article:published_time", "og:published_time", "article:published",
     "datepublished", "citation_publication_date", "citation_date", "parsely-pub-date", "sailthru.date",
     "dc.date.issued", "dcterms.issued", "dcterms.created", "pubdate", "publishdate", "publish-date",
-    "publish_date", "published_time", "publication_date", "article.published", "dc.date", "dcterms.date", "date",
+    "publish_date", "published_time", "publication_date", "article.published", "dc.date", "dcterms.date",
+    "date",
 )  # fmt: skip
 _MODIFIED_META = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified")
 _CHANGED = re.compile(
@@ -29,11 +30,10 @@ _OTHER_EVENT = re.compile(
     r"join|since|expir|until|deadline|deliver|ends\b|starts\b|born|valid|©|retrieved|accessed|\bwhen:|effective",
     re.IGNORECASE,
 )
-_DATE_NAME = re.compile(r"(?<![a-z])(?:date|time)|date\b|publish|posted|byline|meta")
 _ADDRESS_DAY = re.compile(r"/((?:19|20)\d\d)[/-](\d\d?)[/-](\d\d?)(?![\d])")
 _SENTENCE_END = re.compile(r"\w{3}[.!?。]$")
 _LABEL_LENGTH = 30
-_MAX_OTHER_WORDS = 12
+_MAX_LINE_WORDS = 15
 
 
 class Dates(NamedTuple):
@@ -68,7 +68,7 @@ def find_dates(
 
 
 def _order(language: str | None) -> Order:
-    """How 03/04/2025 is read. Templates say `en` or `en-US` wherever the site is, so only the latter decides."""
+    """How 03/04/2025 is read. Plain `en` does not tell."""
     tag = (language or "").lower()
     if tag == "en-us":
         return "month_first"
@@ -77,11 +77,11 @@ def _order(language: str | None) -> Order:
 
 def _shown_days(lines: list[Line], order: Order, dated: bool) -> Iterator[_Shown]:
     label = ""
-    for block, names, at_end in lines:
+    for block, _, _, in_body in lines:
         text = block.text
         marked = False
         position = 0
-        for piece, mark in block.pieces if dated else ():
+        for piece, mark in block.pieces if dated and not in_body else ():
             if time := _time_element(mark):
                 value = time.attrs.get("datetime") or time.attrs.get("content") or time.attrs.get("title")
                 if day := stated_day(value, order):
@@ -96,10 +96,12 @@ def _shown_days(lines: list[Line], order: Order, dated: bool) -> Iterator[_Shown
             position = end
             is_change = bool(_CHANGED.search(before))
             labelled = is_change or _PUBLISHED.search(before)
-            bare = len(text.split()) <= _MAX_OTHER_WORDS + 3 and not _SENTENCE_END.search(text)
-            if bare and not _OTHER_EVENT.search(before):
-                if labelled or (dated and (not at_end or _DATE_NAME.search(names))):
-                    yield _Shown(day, is_change)
+            # A day within a sentence is what the text is about, not when it was written.
+            in_sentence = _SENTENCE_END.search(text) and len(text) > end - start + 1
+            bare = len(text.split()) <= _MAX_LINE_WORDS and (not in_sentence or _PUBLISHED.match(text))
+            placed = dated and not in_body
+            if bare and (labelled or placed) and not _OTHER_EVENT.search(before):
+                yield _Shown(day, is_change)
         label = text if len(text) < _LABEL_LENGTH and not any(map(str.isdigit, text)) else ""
 
 

@@ -70,7 +70,7 @@ def _json_ld(page: Page) -> Iterator[dict[str, Any]]:
 
 
 def _parse(text: str) -> Any:
-    """Search engines put up with comment marks around the JSON and with trailing commas, so pages have them."""
+    """Search engines put up with comment marks around the JSON and trailing commas, so pages have them."""
     text = _JSON_WRAPPING.sub("", text)
     try:
         try:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+WRITTEN_TYPES = ("article", "forum", "documentation")
+"""The types of page that usually have a headline, an author and a date."""
+
 
 @dataclass(frozen=True)
 class Metadata:

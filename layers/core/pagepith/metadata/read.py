@@ -6,7 +6,7 @@ from pagepith.metadata.authors import find_authors
 from pagepith.metadata.byline import byline_lines
 from pagepith.metadata.dates import find_dates
 from pagepith.metadata.head import Head
-from pagepith.metadata.model import Metadata
+from pagepith.metadata.model import WRITTEN_TYPES, Metadata
 from pagepith.metadata.schema import Schema, tidy
 from pagepith.metadata.title import find_title, site_in_title
 from pagepith.page.addresses import Addresses
@@ -33,11 +33,12 @@ def read_metadata(page: Page, head: Head, selection: Selection) -> Metadata:
         tidy(meta.get("application-name")),
     ]
     site_name = next(filter(None, site_names), None)
-    title = find_title(page, head, schema, kept, [*filter(None, site_names), *_hosts(page.url or canonical)])
+    written = selection.page_type in WRITTEN_TYPES
+    known_as = [*filter(None, site_names), *_hosts(page.url or canonical)]
+    title = find_title(page, head, schema, kept, known_as, selection.page_type)
     site_name = site_name or site_in_title(head.title, title.text)
     language = _language(page, head, schema)
     lines = byline_lines(page, title.block, kept)
-    written = selection.page_type in ("article", "forum", "documentation")
     dates = find_dates(page, head, schema, lines, language, written)
     described = schema.own + schema.products
     description = meta.get("description") or meta.get("og:description") or meta.get("twitter:description")

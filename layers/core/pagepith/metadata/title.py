@@ -3,15 +3,24 @@
 import re
 from typing import NamedTuple
 
+from pagepith.metadata.byline import within_article
 from pagepith.metadata.head import Head
+from pagepith.metadata.model import WRITTEN_TYPES
 from pagepith.metadata.schema import Schema, tidy
-from pagepith.page.model import Page
+from pagepith.options import PageType
+from pagepith.page.model import Container, Page
 
-_SEPARATOR = re.compile(r"(\s+[-–—·•»«/~>]+\s+|\s*(?:[|｜]|::)+\s*|(?<=[^\x00-\x7f])[_-]+(?=[^\x00-\x7f]))")
+_SEPARATOR = re.compile(
+    r"(\s+[-–—·•»«/~>]{1,2}\s+|\s*(?:[|｜]|::)+\s*|(?<=[^\x00-\x7f])[_-]+(?=[^\x00-\x7f]))"
+)
 _TOKEN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+_LEAD_END = re.compile(r"\s[-–—·|]\s|:\s")
+_HOME_PAGE = re.compile(r"/|https?://[^/]+/?")
 _MAX_TITLE = 300
 _MAX_HEADINGS = 12
-_AGREEMENT = 0.5
+# How far a heading's words must agree with a stated title: an h1, one on a page that sells, a lower one.
+_AGREEMENT, _SLOGAN_AGREEMENT, _SUBHEADING_AGREEMENT = 0.2, 0.6, 0.8
+_H1_CREDIT = 0.15
 _NEAR_BLOCKS = 40
 
 
@@ -25,9 +34,12 @@ class _Heading(NamedTuple):
     text: str
     block: int
     top_level: bool
+    in_article: bool
 
 
-def find_title(page: Page, head: Head, schema: Schema, kept: range, site_names: list[str]) -> Title:
+def find_title(
+    page: Page, head: Head, schema: Schema, kept: range, site_names: list[str], page_type: PageType
+) -> Title:
     sites = {_key(name) for name in site_names if name}
     stated = [
         schema.text(schema.works, "headline"),
@@ -38,23 +50,32 @@ def find_title(page: Page, head: Head, schema: Schema, kept: range, site_names: 
     ]
     whole = [tidy(title)[:_MAX_TITLE] for title in stated if title]
     titles = [title for title in (_without_site(title, sites) for title in whole) if title]
-    title_tokens = [_tokens(title) for title in dict.fromkeys(titles)]
+    if titles and (suffix := site_in_title(head.title, titles[0])):
+        sites.add(_key(suffix))
     headings = [heading for heading in _headings(page, kept) if _key(heading.text) not in sites]
+    title_tokens = [_tokens(title) for title in titles]
+    leads = {_key(_LEAD_END.split(title)[0]) for title in titles}
+
+    def agreement(heading: _Heading) -> float:
+        return 1 if _key(heading.text) in leads else max(_overlaps(heading.text, title_tokens), default=0)
 
     def merit(heading: _Heading) -> float:
-        own = _tokens(heading.text)
-        agreement = max(
-            (2 * len(own & other) / (len(own) + len(other) or 1) for other in title_tokens), default=0
-        )
-        near = kept.start - _NEAR_BLOCKS <= heading.block <= kept.start + _NEAR_BLOCKS
         if heading.top_level:
-            return agreement + 0.3 + 0.3 * near
-        return agreement if agreement > 0.8 else 0
+            return agreement(heading) + _H1_CREDIT * (1 + (abs(heading.block - kept.start) <= _NEAR_BLOCKS))
+        return agreement(heading) if agreement(heading) >= _SUBHEADING_AGREEMENT else 0
 
     best = max(headings, key=merit, default=None)
-    if best and (merit(best) > _AGREEMENT or not titles):
+    # Of the stated titles, the one most like the others and the heading is least likely to be a site's motto.
+    voices = [*title_tokens, _tokens(best.text)] if best else title_tokens
+    central = max(titles, key=lambda title: sum(_overlaps(title, voices)), default=next(iter(whole), None))
+    if best is None or (central and not merit(best)):
+        return Title(central or None)
+    # A heading that the titles know nothing of is a slogan, unless it opens a piece of writing.
+    alone = sum(heading.top_level for heading in headings) == 1
+    needed = _SLOGAN_AGREEMENT if page_type in ("service", "listing") else _AGREEMENT
+    if not titles or agreement(best) >= needed or (alone and (best.in_article or page_type in WRITTEN_TYPES)):
         return Title(best.text, best.block)
-    return Title(next(iter(titles or whole), None) or None)
+    return Title(central, best.block)
 
 
 def site_in_title(title: str, headline: str | None) -> str | None:
@@ -71,9 +92,17 @@ def _headings(page: Page, kept: range) -> list[_Heading]:
             relevant = top_level or container.lo >= kept.start - _NEAR_BLOCKS
             if relevant and len(found[top_level]) < _MAX_HEADINGS:
                 text = " ".join(block.text for block in page.blocks[container.lo : container.hi])
-                if len(text) <= _MAX_TITLE:
-                    found[top_level].append(_Heading(" ".join(text.split()), container.lo, top_level))
+                if len(text) <= _MAX_TITLE and not _is_logo(container):
+                    in_article = top_level and within_article(page, container)
+                    found[top_level].append(
+                        _Heading(" ".join(text.split()), container.lo, top_level, in_article)
+                    )
     return found[True] + found[False]
+
+
+def _is_logo(heading: Container) -> bool:
+    link = heading.node.css_first("a[href]")
+    return link is not None and _HOME_PAGE.fullmatch(link.attributes["href"] or "") is not None
 
 
 def _without_site(title: str, sites: set[str]) -> str:
@@ -81,20 +110,30 @@ def _without_site(title: str, sites: set[str]) -> str:
     parts = _SEPARATOR.split(title)
     if len(parts) == 1:
         return "" if _key(title) in sites else title
-    if _is_site(parts[-1], sites):
-        parts = parts[:-2]
-    elif _is_site(parts[0], sites):
+    last = parts[-1]
+    short_name = len(last) < len(title) * 0.6 and len(last.split()) <= 4 and not last[:1].islower()
+    if _is_site(parts[0], sites) and not _is_site(last, sites):
         parts = parts[2:]
-    elif len(parts[-1]) < len(title) / 2 and len(parts[-1].split()) <= 4 and not parts[-1][:1].islower():
+    elif _is_site(last, sites) or _is_bar(parts[-2]) or short_name:
         parts = parts[:-2]
-    while len(parts) > 1 and parts[-2].strip() in "|｜_»::" and len(parts[-1]) < len("".join(parts[:-2])):
+    while len(parts) > 1 and _is_bar(parts[-2]) and len(parts[-1]) <= len("".join(parts[:-2])):
         parts = parts[:-2]
     return "".join(parts).strip()
+
+
+def _is_bar(separator: str) -> bool:
+    """Headlines hold dashes, but seldom these."""
+    return separator.strip()[0] in "|｜_»:"
 
 
 def _is_site(part: str, sites: set[str]) -> bool:
     key = _key(part)
     return any(key == site or (len(site) > 3 and site in key and len(key) < len(site) + 14) for site in sites)
+
+
+def _overlaps(text: str, others: list[set[str]]) -> list[float]:
+    own = _tokens(text)
+    return [2 * len(own & other) / (len(own) + len(other) or 1) for other in others]
 
 
 def _tokens(text: str) -> set[str]:

@@ -43,7 +43,7 @@ def code_text(pieces: list[Piece]) -> str:
         elif piece is BLANK_LINE:
             parts.append("\n" if parts and parts[-1][-1] == "\n" else "\n\n")
         elif text := piece[0]:
-            if line_ended and parts and parts[-1][-1] != "\n" and text[0] != "\n":
+            if line_ended and parts and parts[-1][-1] != "\n" and not _ends_its_line(piece):
                 parts.append("\n")
             line_ended = False
             parts.append(text)
@@ -51,10 +51,31 @@ def code_text(pieces: list[Piece]) -> str:
     return code[code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1 :]
 
 
-def stand_apart(previous: Piece, text: str, mark: Mark) -> bool:
+def _ends_its_line(piece: Piece) -> bool:
+    """Whether a newline just after a line's element ends that line, or else makes an empty one."""
+    text, mark = piece
+    if mark is not None and mark.tag == "br":
+        before = mark.node.prev
+        return before is not None and before.tag == "span"
+    return text[0] == "\n"
+
+
+def stand_apart(previous: Piece, text: str, mark: Mark | None) -> bool:
     """Whether two touching elements are separate labels that only CSS spaces, not one cut word."""
     before, before_mark = previous
-    if before_mark is None or before_mark is mark or not text[0].isalnum() or mark.style & model.CODE:
+    if before_mark is mark or not text[0].isalnum():
+        return False
+    if mark is None or before_mark is None:
+        # A styled span of several words against bare text, as with a subtitle inside its heading.
+        span = mark or before_mark
+        styled = span is not None and span.tag in ("span", "small") and "class" in span.attrs
+        return (
+            styled
+            and before[-1:].islower()
+            and text[0].isupper()
+            and " " in (text if mark else before).strip()
+        )
+    if mark.style & model.CODE:
         return False
     if not before:
         return True

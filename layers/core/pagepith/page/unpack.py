@@ -19,9 +19,9 @@ _OTHER_FORMATS = {
     "a TIFF image": rb"II\*\0|MM\0\*",
     "a BMP image": rb"BM....\0\0\0\0",
     "an AVIF or HEIC image": rb"\0\0..ftyp(?:avi|hei|mif)",
-    "an SVG image": rb"(?:\s|<\?xml[^>]*>|<!--[^>]*>)*+(?:<!DOCTYPE svg|(?<=[>\s])<svg\s[^>]*xmlns)",
+    "an SVG image": rb"\s*<\?xml[^>]*>(?:\s|<!--[^>]*>)*+<(?:!DOCTYPE )?svg",
     "an audio or video file": rb"\0\0..ftyp|ID3[\0-\4]|OggS\0|\x1a\x45\xdf\xa3|RIFF....(?:WAVE|AVI )",
-    "a ZIP archive or an Office document": rb"PK\3\4|\xd0\xcf\x11\xe0",
+    "a ZIP archive or an Office document": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
     "compressed with bzip2, xz or Zstandard": rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd",
     "a WARC archive, which `pagepith extract-batch` reads": rb"WARC/\d\.\d+\r?\n",
 }

@@ -114,8 +114,8 @@ class Walk:
             if tag == "-text":
                 text = node.text_content
                 if text and (pieces or in_code or not text.isspace()):
-                    if pieces and mark is not None and not in_code:
-                        if mark.style & model.RAISED:
+                    if pieces and not in_code:
+                        if mark is not None and mark.style & model.RAISED:
                             text = raised_text(text, mark, pieces[-1])
                         elif stand_apart(pieces[-1], text, mark):
                             pieces.append((" ", None))
@@ -247,7 +247,9 @@ class Walk:
         ):
             return _SKIP
         seen = self._visibility.judge(node, attrs)
-        if seen == HIDDEN and not is_unplaced_part(attrs.get("id")):
+        if seen == HIDDEN and is_unplaced_part(attrs.get("id")):
+            seen = COLLAPSED
+        elif seen == HIDDEN:
             return _SKIP
         if classes & (math.MATH_CLASSES | math.MATHJAX_CLASSES) and (formula := math.read_formula(node)):
             self._add_formula(formula, node, mark)

@@ -23,12 +23,14 @@ class Chunk:
     """The innermost element that holds all of it."""
 
 
-def to_chunks(root: Node, xpaths: XPaths, size: int, length: Callable[[str], int]) -> list[Chunk]:
+def to_chunks(
+    root: Node, title: str | None, xpaths: XPaths, size: int, length: Callable[[str], int]
+) -> list[Chunk]:
     def fits(nodes: list[Node]) -> bool:
         return length(to_markdown(nodes)) <= size
 
     chunks = []
-    for headings, section in _sections(root):
+    for headings, section in _sections(root, title):
         pieces = [piece for node in section for piece in _fitted(node, fits)]
         start = 0
         while start < len(pieces):
@@ -41,9 +43,12 @@ def to_chunks(root: Node, xpaths: XPaths, size: int, length: Callable[[str], int
     return chunks
 
 
-def _sections(root: Node) -> Iterator[tuple[tuple[str, ...], list[Node]]]:
+def _sections(root: Node, title: str | None) -> Iterator[tuple[tuple[str, ...], list[Node]]]:
     """A heading with nothing under it but another heading shares that one's section."""
-    path: dict[int, str] = {}
+    headings = [node for node in root.children if node.kind == "heading"]
+    # The headline is often left to the metadata, but everything still stands under it.
+    kept = any(node.number == 1 or " ".join(node.text.split()) == title for node in headings)
+    path = {1: title} if title and not kept else {}
     section: list[Node] = []
     for node in root.children:
         if node.kind == "heading":
@@ -51,7 +56,7 @@ def _sections(root: Node) -> Iterator[tuple[tuple[str, ...], list[Node]]]:
             if section and (section[-1].kind != "heading" or level <= (section[-1].number or 1)):
                 yield tuple(path.values()), section
                 section = []
-            path = {outer: title for outer, title in path.items() if outer < level}
+            path = {outer: text for outer, text in path.items() if outer < level}
             path[level] = " ".join(node.text.split())
         section.append(node)
     yield tuple(path.values()), section
