@@ -62,7 +62,7 @@ def main() -> None:
                 outcome = "FAILED" if answer["batchItemFailures"] else "done"
                 cpu, wall = sum(answer["spent"].values()) / 1e9, time.monotonic() - started
                 print(
-                    f"{outcome} in {cpu:.1f} s of CPU ({wall:.0f} s); peak memory {answer['peak_kb'] / 1024:.0f} MB"
+                    f"{outcome} in {wall:.0f} s, {cpu:.1f} s of CPU; peak {answer['peak_kb'] / 1024:.0f} MB"
                 )
                 return answer
 

@@ -1,4 +1,4 @@
-"""Check a request against botocore's model of the service. botocore itself skips patterns, enums and maxima."""
+"""Check a request against botocore's service model. botocore itself skips patterns, enums and maxima."""
 
 from collections.abc import Iterator
 from typing import Any

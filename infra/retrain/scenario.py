@@ -1,6 +1,6 @@
 """The pages of the story, and its two kinds of wrong label.
 
-The base corpus is given a fault on purpose, so that a few dozen corrections make a model that is clearly better.
+The base corpus is given a fault on purpose, so that a few dozen corrections make a clearly better model.
 """
 
 import random

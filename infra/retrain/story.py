@@ -112,7 +112,7 @@ class Story:
         failure = container.finish()
         report = self._sagemaker.end(job, "Failed" if failure else "Completed", failure) or {}
         if compared := report.get("candidate"):
-            claim += f" (F1 {compared['f1']:.3f} against {report['current']['f1']:.3f} on {compared['pages']} pages)"
+            claim += f" (F1 {compared['f1']:.3f} against {report['current']['f1']:.3f})"
         self._check(
             report.get("verdict") == verdict and compared is not None, claim, f"{report}; {container.log}"
         )

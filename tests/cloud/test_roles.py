@@ -24,9 +24,9 @@ TRUST = {
 def assume(name, documents):
     arn = client("iam").create_role(RoleName=name, AssumeRolePolicyDocument=json.dumps(TRUST))["Role"]["Arn"]
     for number, document in enumerate(documents):
-        client("iam").put_role_policy(
-            RoleName=name, PolicyName=f"p{number}", PolicyDocument=json.dumps(document)
-        )
+        # In AWS, sqs:SendMessage also allows SendMessageBatch, which moto takes for an action of its own.
+        text = json.dumps(document).replace('"sqs:SendMessage"', '"sqs:SendMessage*"')
+        client("iam").put_role_policy(RoleName=name, PolicyName=f"p{number}", PolicyDocument=text)
     keys = client("sts").assume_role(RoleArn=arn, RoleSessionName="test")["Credentials"]
     return {
         "AWS_ACCESS_KEY_ID": keys["AccessKeyId"],

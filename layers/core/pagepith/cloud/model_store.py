@@ -65,11 +65,13 @@ class ModelStore:
             except ConflictError:
                 if self.bucket.read(key)[0] != content:
                     raise BundleError(f"{version} is already published with another {name}") from None
-        return Release(model_version=version, manifest_sha256=hashlib.sha256(manifest).hexdigest())
+        return _release_of(manifest)
 
     def release(self, version: str) -> Release:
-        digest = hashlib.sha256(self._file(version, MANIFEST)).hexdigest()
-        return Release(model_version=version, manifest_sha256=digest)
+        release = _release_of(self._file(version, MANIFEST))
+        if release.model_version != version:
+            raise BundleError(f"the folder of {version} holds the manifest of {release.model_version}")
+        return release
 
     def download(self, release: Release, folder: Path) -> None:
         fetch_bundle(lambda name: self._file(release.model_version, name), folder, release.manifest_sha256)
@@ -97,3 +99,9 @@ class ModelStore:
         if not PLAIN_NAME.fullmatch(version):
             raise BundleError(f"{version!r} is not a model version")
         return f"{self.prefix}{BUNDLES}{version}/{name}"
+
+
+def _release_of(manifest: bytes) -> Release:
+    return Release(
+        model_version=listed_files(manifest)[0], manifest_sha256=hashlib.sha256(manifest).hexdigest()
+    )

@@ -3,7 +3,6 @@
 import gzip
 import hashlib
 import json
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +22,8 @@ from pagepith.result import Result, parts_of
 
 MIN_SHARE_ON_PAGE = 0.7
 HOLDOUT_INDEX = "holdout.json"
+# A labelled page has been extracted already, so the stack's own, lower limit has been applied.
+_UNPACKED_BYTES = 2**30
 
 
 class Label(BaseModel):
@@ -82,7 +83,7 @@ class TrainingData:
     ) -> str:
         """A second label for the same page replaces the first. Returns the page's ID in the set."""
         # A corpus has nowhere to keep a content type, so the charset is settled here.
-        page = to_utf8(unpack(html, sys.maxsize, []), content_type, [])
+        page = to_utf8(unpack(html, _UNPACKED_BYTES, []), content_type, [])
         name = hashlib.sha256(f"{label.url}\n".encode() + page).hexdigest()[:24]
         self._put(
             kind,
