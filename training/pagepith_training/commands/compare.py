@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from pagepith.errors import OptionError
+from pagepith.evaluation.corpus import read_corpora
 from pagepith_training.rl.arguments import add_search_arguments, data_folders
 from pagepith_training.rl.settings import ALGORITHMS, DEFAULT_EPISODES, PolicySettings
 
@@ -38,7 +39,7 @@ def run(args: Namespace) -> int:
     settings = PolicySettings(
         episodes=args.episodes, curriculum=args.improved, shaped_reward=args.improved, seed=args.seed
     )
-    folders = data_folders(args)
+    corpus = read_corpora(data_folders(args))
     args.output_dir.mkdir(parents=True, exist_ok=True)
     from pagepith_training.episodes import load_episode_pages
     from pagepith_training.rl.comparison import FORMAT_VERSION, by_algorithm, compare, table
@@ -46,7 +47,7 @@ def run(args: Namespace) -> int:
     from pagepith_training.rl.plots import plot_comparison
     from pagepith_training.rl.split import split_by_site
 
-    split = split_by_site(load_episode_pages(folders, args.model), _HELD_OUT_SHARE)
+    split = split_by_site(load_episode_pages(corpus, args.model), _HELD_OUT_SHARE)
     outcomes = compare(split, algorithms, settings, args.seeds)
     before = mean_score(None, split.validation)
     print(f"Change in {split.measure} from {before:.4f}, on {len(split.validation)} held-out pages:\n")

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from pagepith.errors import OptionError
+from pagepith.evaluation.corpus import read_corpora
 from pagepith_training.rl.arguments import add_search_arguments, best_hyperparameters_file, data_folders
 from pagepith_training.rl.settings import ALGORITHMS, PolicySettings
 
@@ -29,12 +30,12 @@ def run(args: Namespace) -> int:
         seed=args.seed,
         resume=args.resume,
     )
-    folders = data_folders(args)
+    corpus = read_corpora(data_folders(args))
     from pagepith_training.episodes import load_episode_pages
     from pagepith_training.rl.split import split_by_site
     from pagepith_training.rl.tuning import tune
 
-    split = split_by_site(load_episode_pages(folders, args.model))
+    split = split_by_site(load_episode_pages(corpus, args.model))
     best = tune(split, settings, args.trials, args.sampler == "grid", args.output_dir)
     print(
         f"Best of {best['trials']} trials: {best['measure']} {best['score']:.4f} "

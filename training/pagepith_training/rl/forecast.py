@@ -12,87 +12,134 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from pagepith.policy.actions import ADD, CANDIDATES, DROP, PARAMETERS
-from pagepith.policy.state import CONTEXT_SIZE, EXPECTED_F1_COLUMN, SIZE_COLUMN, SLOT_COLUMNS, SLOT_SIZE
+from pagepith.policy.state import (
+    BLOCK_COLUMNS,
+    CONTEXT_SIZE,
+    EXPECTED_F1_COLUMN,
+    KEPT_COLUMNS,
+    SLOT_COLUMNS,
+    SLOT_SIZE,
+)
 from pagepith_training.rl.environment import Task
 from pagepith_training.rl.networks import split_state
 
-_MEMBERS = 4
-_WIDTH = 32
-_INPUTS = CONTEXT_SIZE + SLOT_SIZE
-_DIRECTION, _SCORE = (CONTEXT_SIZE + SLOT_COLUMNS.index(name) for name in ("direction", "score"))
-_SIZE = CONTEXT_SIZE + SIZE_COLUMN
-_UPDATES = 1000
-_BATCH = 128
-_LEARNING_RATE = 3e-3
-_DECAY = 1e-3
-_NEUTRAL = np.zeros(PARAMETERS, np.float32)
+_FEATURES = CONTEXT_SIZE + SLOT_SIZE + len(BLOCK_COLUMNS) + 4
+_MEMBERS, _WIDTH = 6, 16
+_UPDATES, _BATCH, _LEARNING_RATE = 400, 256, 5e-3
+# Both penalties are fixed amounts, so that a few pages move the forecast a little and many move it far.
+_RIDGE_PENALTY = 15.0
+_NETWORK_PENALTY = 0.7
+_MAX_RATE = 1.2
+_EDGE = 0.005
 
 
 class Edits(NamedTuple):
-    inputs: Tensor
-    """For each edit, its context and its slot."""
-    gains: Tensor
-    weights: Tensor
+    """A row for each slot of each state. A gain is its edit's size times a rate."""
+
+    features: Tensor
+    adding: Tensor
+    sizes: Tensor
+    expected_rates: Tensor
+    """What the scorer itself expects."""
+    doubts: Tensor
+    """How unsure the scorer is, from 0 to 1. Corrections are scaled by it."""
 
 
-def edit_inputs(states: Tensor) -> Tensor:
+def read_edits(states: Tensor) -> Edits:
     context, slots = split_state(states)
-    return torch.cat([context[:, None].expand(-1, slots.shape[1], -1), slots], 2)
+    context, slots = context[:, None].expand(-1, slots.shape[1], -1).flatten(0, 1), slots.flatten(0, 1)
+    direction, size, share, score, position = (
+        slots[:, SLOT_COLUMNS.index(name), None]
+        for name in ("direction", "size", "share", "score", "position")
+    )
+    adding = (direction > 0).float()
+    # How the edit's blocks differ from the rest of the selection, which the context blends them with.
+    rest = (1 - share * (1 - adding)).clamp(min=0.1)
+    contrast = (slots[:, -len(BLOCK_COLUMNS) :] - context[:, KEPT_COLUMNS]) / rest
+    place = [(position < _EDGE).float(), (position > 1 - _EDGE).float(), (2 * position - 1).abs()]
+    return Edits(
+        features=torch.cat([context, slots, contrast, (size + 1e-3).log() / 4 + 1, *place], 1),
+        adding=adding,
+        # An edit that would empty the page is never made.
+        sizes=(size * ((share < 0.999).float() + adding).clamp(max=1))[:, 0],
+        expected_rates=(direction * (2 * score - context[:, EXPECTED_F1_COLUMN, None]))[:, 0],
+        doubts=(4 * score * (1 - score))[:, 0],
+    )
 
 
 class Forecast(nn.Module):
-    """An ensemble of small networks that correct the gain which the scorer itself expects."""
+    """The gain that the scorer expects, corrected by a ridge regression and an ensemble of small networks."""
+
+    ridge: Tensor
+    centre: Tensor
 
     def __init__(self) -> None:
         super().__init__()
-        self.hidden = nn.Parameter(torch.randn(_MEMBERS, _INPUTS, _WIDTH) * 2 / _INPUTS**0.5)
+        self.register_buffer("ridge", torch.zeros(2 * _FEATURES))
+        self.register_buffer("centre", torch.zeros(_FEATURES))
+        self.hidden = nn.Parameter(0.15 * torch.randn(_MEMBERS, _FEATURES, _WIDTH))
         self.hidden_bias = nn.Parameter(torch.zeros(_MEMBERS, 1, _WIDTH))
         self.output = nn.Parameter(torch.zeros(_MEMBERS, _WIDTH, 1))
 
-    def rates(self, inputs: Tensor) -> Tensor:
-        """Each member's gain for a unit of size: (members, edits) from ([members,] edits, inputs)."""
-        correction = ((inputs @ self.hidden + self.hidden_bias).relu() @ self.output)[:, :, 0]
-        return (
-            inputs[..., _DIRECTION] * (2 * inputs[..., _SCORE] - inputs[..., EXPECTED_F1_COLUMN]) + correction
-        )
+    def members(self, features: Tensor) -> Tensor:
+        """(members, edits) from ([members,] edits, features)."""
+        return (((features - self.centre) @ self.hidden + self.hidden_bias).relu() @ self.output)[:, :, 0]
 
     def forward(self, states: Tensor) -> Tensor:
         """The agents' views: each state, followed by its slots' forecast gains."""
-        inputs = edit_inputs(states)
-        rates = self.rates(inputs.flatten(0, 1)).mean(0).reshape(-1, inputs.shape[1])
-        return torch.cat([states, rates * inputs[:, :, _SIZE]], 1)
+        edits = read_edits(states)
+        correction = (_by_direction(edits) @ self.ridge + self.members(edits.features).mean(0)) / 2
+        gains = edits.sizes * (edits.expected_rates + edits.doubts * correction)
+        return torch.cat([states, gains.reshape(states.shape[0], -1)], 1)
 
 
-def collect_edits(tasks: Sequence[Task], rng: np.random.Generator) -> Edits:
-    """Every edit on offer at each page's start, beside a random candidate, and after editing that."""
-    states, gains, weights = [], [], []
-    for task in tasks:
-        episode = task.start.fork()
-        moments = [episode.fork()]
-        if len(choices := np.flatnonzero(episode.legal[:CANDIDATES])):
-            episode.step(int(rng.choice(choices)), _NEUTRAL)
-            episode.step(ADD if episode.legal[ADD] else DROP, _NEUTRAL)
-            moments.append(episode)
-        for moment in moments:
-            states.append(moment.state())
-            gains.append(task.slot_gains(moment))
-            weights.append(np.full_like(gains[-1], task.page.weight))
-    inputs = edit_inputs(torch.from_numpy(np.stack(states))).flatten(0, 1)
-    real = inputs[:, _SIZE] > 0
-    return Edits(inputs[real], *(torch.from_numpy(np.concatenate(part))[real] for part in (gains, weights)))
+def _by_direction(edits: Edits) -> Tensor:
+    return torch.cat([edits.features * edits.adding, edits.features * (1 - edits.adding)], 1)
 
 
-def fit_forecast(forecast: Forecast, edits: Edits, rng: np.random.Generator) -> None:
-    if not len(edits.gains):
-        return
-    sizes = edits.inputs[:, _SIZE]
-    rates = (edits.gains / sizes).clamp(-2, 2)
-    chances = (edits.weights * sizes.sqrt()).double().numpy()
-    batches = rng.choice(len(rates), (_UPDATES, _MEMBERS, _BATCH), p=chances / chances.sum())
-    optimiser = torch.optim.Adam(forecast.parameters(), _LEARNING_RATE, fused=True, weight_decay=_DECAY)
+def fit_forecast(forecast: Forecast, tasks: Sequence[Task], rng: np.random.Generator) -> None:
+    """A fresh forecast is held towards no correction, and a trained one towards what it already knows."""
+    edits = read_edits(torch.from_numpy(np.stack([task.start.state() for task in tasks])))
+    gains = torch.from_numpy(np.stack([task.slot_gains(task.start) for task in tasks]))
+    page_weights = torch.tensor([float(task.page.weight) for task in tasks])
+    rates = (gains.flatten() / edits.sizes.clamp(min=1e-6)).clamp(-_MAX_RATE, _MAX_RATE)
+    errors = rates - edits.expected_rates
+    # Large edits matter most, but weighting by size itself would leave the fit to a few of them.
+    weights = page_weights.repeat_interleave(gains.shape[1]) * edits.sizes.sqrt()
+    if weights.sum() > 0:
+        _fit_ridge(forecast, edits, errors, weights)
+        _fit_members(forecast, edits, errors, weights, _NETWORK_PENALTY / float(page_weights.sum()), rng)
+
+
+def _fit_ridge(forecast: Forecast, edits: Edits, errors: Tensor, weights: Tensor) -> None:
+    inputs = _by_direction(edits) * edits.doubts[:, None]
+    weighted = inputs.T * weights
+    gram = (weighted @ inputs).double() + _RIDGE_PENALTY * torch.eye(inputs.shape[1])
+    forecast.ridge += torch.linalg.solve(
+        gram, (weighted @ (errors - inputs @ forecast.ridge)).double()
+    ).float()
+
+
+def _fit_members(
+    forecast: Forecast,
+    edits: Edits,
+    errors: Tensor,
+    weights: Tensor,
+    penalty: float,
+    rng: np.random.Generator,
+) -> None:
+    trained = bool(forecast.output.any())
+    if not trained:
+        forecast.centre.copy_(edits.features[weights > 0].mean(0))
+    anchors = [weight.detach() * trained for weight in forecast.parameters()]
+    chances = weights.double().numpy()
+    batches = rng.choice(len(chances), (_UPDATES, _MEMBERS, _BATCH), p=chances / chances.sum())
+    optimiser = torch.optim.Adam(forecast.parameters(), fused=True)
     for update, rows in enumerate(torch.from_numpy(batches)):
+        loss = (forecast.members(edits.features[rows]) * edits.doubts[rows] - errors[rows]).square().mean()
+        for weight, anchor in zip(forecast.parameters(), anchors, strict=True):
+            loss = loss + penalty / 2 * (weight - anchor).square().sum()
         optimiser.param_groups[0]["lr"] = _LEARNING_RATE * (1 - update / _UPDATES)
         optimiser.zero_grad()
-        (forecast.rates(edits.inputs[rows]) - rates[rows]).square().mean().backward()
+        loss.backward()
         optimiser.step()

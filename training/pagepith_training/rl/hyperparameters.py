@@ -21,7 +21,7 @@ class Hyperparameters(BaseModel):
     dropout: Annotated[float, Field(ge=0, lt=1)] = 0.0
     parameter_penalty: NotNegative = 0.1
     """Pulls an edit's parameters towards zero, where it moves its whole region."""
-    margin: NotNegative = 0.004
+    margin: NotNegative = 0.003
     """The served policy makes an edit only if its forecast gain in F1 is above this."""
 
 

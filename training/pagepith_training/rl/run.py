@@ -12,7 +12,7 @@ from pagepith.errors import OptionError
 from pagepith_training.rl.algorithms import make_agent
 from pagepith_training.rl.curriculum import Schedule
 from pagepith_training.rl.environment import ExtractionEnv
-from pagepith_training.rl.forecast import Forecast, collect_edits, fit_forecast
+from pagepith_training.rl.forecast import Forecast, fit_forecast
 from pagepith_training.rl.networks import REWARD_SCALE
 from pagepith_training.rl.play import explore, mean_score
 from pagepith_training.rl.served import Policy
@@ -29,9 +29,8 @@ Record = dict[str, float]
 
 def learn_forecast(split: Split, seed: int, start: Policy | None = None) -> Forecast:
     torch.manual_seed(seed)
-    rng = np.random.default_rng(seed)
     forecast = copy.deepcopy(start.forecast).cpu() if start else Forecast()
-    fit_forecast(forecast, collect_edits(split.training, rng), rng)
+    fit_forecast(forecast, split.training, np.random.default_rng(seed))
     return forecast
 
 

@@ -89,7 +89,7 @@ class Episode:
         self.focus = region
         self._visited |= {region}
         self._relatives = relatives(self.page, region)
-        self._focus_blocks = self._movable & blocks_in(region, self.page.group)
+        self._focus_blocks = self._movable & blocks_in(self.page, region)
         self._focus_slots = self._describer.slots(self._focus_blocks, _ADD_AND_DROP, self._kept_words)
 
         legal = np.zeros(ACTIONS, bool)

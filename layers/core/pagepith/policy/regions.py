@@ -6,16 +6,18 @@ import numpy as np
 
 from pagepith.policy.actions import CANDIDATES
 from pagepith.select.scored import ScoredPage
-from pagepith.select.selection import Indexes, Mask
+from pagepith.select.selection import Floats, Mask
 
-SPAN, OUTSIDE = -1, -2
+SPAN, OUTSIDE, *DOUBTFUL = range(-1, -7, -1)
+_DOUBTS = np.array([0.1, 0.2, 0.3, 0.4], np.float32)
+_PURITY = 3
 _CORE_SHARE = 0.8
-_SHORTLIST = 24
+_SHORTLIST = 40
 _MAX_OVERLAP = 0.6
 
 
 class Region(NamedTuple):
-    """Blocks `lo` to `hi - 1`, or those OUTSIDE them, or those of them in the group numbered `shape`."""
+    """Blocks `lo` to `hi - 1` or all OUTSIDE them; or, anywhere, the DOUBTFUL ones or the group `shape`."""
 
     lo: int
     hi: int
@@ -30,12 +32,14 @@ class Candidates(NamedTuple):
     """For each, the blocks that its edit would move."""
 
 
-def blocks_in(region: Region, group: Indexes) -> Mask:
-    inside = np.zeros(len(group), bool)
-    inside[region.lo : region.hi] = True
-    if region.shape == SPAN:
-        return inside
-    return ~inside if region.shape == OUTSIDE else inside & (group == region.shape)
+def blocks_in(page: ScoredPage, region: Region) -> Mask:
+    if region.shape >= 0:
+        return page.group == region.shape
+    if region.shape in DOUBTFUL:
+        return _doubt(page) > _DOUBTS[DOUBTFUL.index(region.shape)]
+    blocks = np.full(len(page.keep), region.shape == OUTSIDE)
+    blocks[region.lo : region.hi] = region.shape == SPAN
+    return blocks
 
 
 def core_of(page: ScoredPage) -> Region:
@@ -66,7 +70,8 @@ def find_candidates(page: ScoredPage) -> Candidates:
     """The likeliest additions and removals, no two of them much alike.
 
     They are drawn from the containers, the runs of kept or dropped blocks, the selection's beginnings and
-    ends, all that is outside a container, and the groups of blocks that are marked up alike.
+    ends, all that is outside a container, the groups of blocks that are marked up alike, and the blocks that
+    the scorer is unsure of.
     """
     keep, words, count = page.keep, page.words, len(page.keep)
     cuts = np.flatnonzero(keep[1:] != keep[:-1]) + 1
@@ -75,36 +80,40 @@ def find_candidates(page: ScoredPage) -> Candidates:
     hi = np.concatenate([page.hi, ends, 0 * starts + count, ends])
 
     # The words that could be added and dropped, and how many of each the scorer expects to be misplaced.
-    movable = np.stack([words * ~keep, words * keep])
-    columns = np.concatenate([movable, movable * np.stack([page.scores, 1 - page.scores])])
+    doubt = _doubt(page)
+    columns = np.array([~keep, keep] * 2) * words
+    columns[2:] *= doubt
     before = np.zeros((4, count + 1))
     np.cumsum(columns, 1, dtype=float, out=before[:, 1:])
     spans = before[:, hi] - before[:, lo]
     outside = before[:, -1:] - spans[:, : len(page.lo)]
-    groups = np.stack([np.bincount(page.group, column) for column in columns])
-    totals = np.concatenate([spans, outside, groups], 1)
-    shape = np.concatenate(
-        [np.full(len(lo), SPAN), np.full(len(page.lo), OUTSIDE), np.arange(groups.shape[1])]
-    )
-    lo = np.concatenate([lo, page.lo, np.zeros(groups.shape[1], np.intp)])
-    hi = np.concatenate([hi, page.hi, np.full(groups.shape[1], count)])
+    doubtful = doubt > _DOUBTS[:, None]
+    scattered = np.array([np.bincount(page.group, column) for column in columns])
+    totals = np.concatenate([spans, outside, columns @ doubtful.T, scattered], 1)
+    shapes = [[SPAN] * len(lo), [OUTSIDE] * len(page.lo), DOUBTFUL, range(scattered.shape[1])]
+    shape = np.concatenate(shapes)
 
     # Misplaced words, discounted by how much else would move with them.
-    promise = totals[2:] ** 2 / np.maximum(totals[:2], 1e-6)
+    promise = totals[2:] * (totals[2:] / np.maximum(totals[:2], 1e-6)) ** _PURITY
     promise[0, shape == OUTSIDE] = 0
     promise[1, totals[1] > before[1, -1] - 0.5] = 0
     # Nested containers often come to the same edit, so equal promises count once.
     values, first = np.unique(-promise.astype(np.float32), return_index=True)
-    direction, rows = np.divmod(first[values < 0][: 2 * _SHORTLIST], promise.shape[1])
+    direction, rows = np.divmod(first[values < -1e-6][:_SHORTLIST], len(shape))
 
-    position = np.arange(count)
-    lo, hi, shape, adding = lo[rows], hi[rows], shape[rows], direction == 0
-    blocks = ((position >= lo[:, None]) & (position < hi[:, None])) != (shape == OUTSIDE)[:, None]
-    blocks &= (shape[:, None] < 0) | (page.group == shape[:, None])
+    # Shapes past the spans and the outsides range over the whole page, which is the first span.
+    ranged = np.where(rows < len(lo), rows, (rows - len(lo)) * (shape[rows] == OUTSIDE))
+    regions = list(map(Region, lo[ranged].tolist(), hi[ranged].tolist(), shape[rows].tolist()))
+    adding = direction == 0
+    blocks = np.array([blocks_in(page, region) for region in regions], bool).reshape(-1, count)
     blocks &= keep != adding[:, None]
     chosen = _unlike_each_other(blocks, words)
-    regions = map(Region, lo[chosen].tolist(), hi[chosen].tolist(), shape[chosen].tolist())
-    return Candidates(list(regions), adding[chosen], blocks[chosen])
+    return Candidates([regions[row] for row in chosen], adding[chosen], blocks[chosen])
+
+
+def _doubt(page: ScoredPage) -> Floats:
+    """The scorer's own chance of having put each block on the wrong side."""
+    return np.abs(page.scores - page.keep)
 
 
 def _unlike_each_other(blocks: Mask, words: np.ndarray) -> list[int]:

@@ -30,6 +30,6 @@ def refine(
             None, {"state": episode.state()[None], "legal": episode.legal[None]}
         )
         episode.step(int(actions[0]), parameters[0])
-        focused = np.flatnonzero(blocks_in(episode.focus, scored.group))
+        focused = np.flatnonzero(blocks_in(scored, episode.focus))
         steps.append(Step(ACTION_NAMES[actions[0]], int(focused[0]), int(focused[-1]) + 1))
     return episode.keep, tuple(steps)

@@ -16,7 +16,7 @@ from pagepith.sites.evidence import SiteEvidence
 STATE_VERSION = 1
 """Raise it whenever a number changes its meaning: a policy of another version is refused."""
 
-_BLOCK_COLUMNS = (
+BLOCK_COLUMNS = (
     "score",
     "certainty",
     "block_length",
@@ -27,11 +27,12 @@ _BLOCK_COLUMNS = (
     "neighbour_score",
     "site_repeated",
 )
-SLOT_COLUMNS = ("direction", "size", "log_size", "log_blocks", *_BLOCK_COLUMNS)
+SLOT_COLUMNS = ("direction", "size", "share", "log_blocks", *BLOCK_COLUMNS)
 SLOT_SIZE = len(SLOT_COLUMNS)
 SIZE_COLUMN = SLOT_COLUMNS.index("size")
 SLOTS = CANDIDATES + 2
-CONTEXT_SIZE = len(PAGE_TYPES) + len(_BLOCK_COLUMNS) + 11
+CONTEXT_SIZE = len(PAGE_TYPES) + len(BLOCK_COLUMNS) + 11
+KEPT_COLUMNS = slice(len(PAGE_TYPES), len(PAGE_TYPES) + len(BLOCK_COLUMNS))
 EXPECTED_F1_COLUMN = CONTEXT_SIZE - 5
 STATE_SIZE = CONTEXT_SIZE + SLOTS * SLOT_SIZE
 
@@ -82,10 +83,9 @@ class Describer:
         rows = np.empty((len(blocks), SLOT_SIZE), np.float32)
         rows[:, 0] = direction = np.where(adding, 1, -1)
         # With this size, an edit changes F1 by size * direction * (2 * its precision - F1).
-        rows[:, 1] = size = words / np.maximum(
-            kept_words + direction * words + self.expected_words, words + 1
-        )
-        rows[:, 2] = np.log(size + 1e-3) / 4 + 1
+        rows[:, 1] = words / np.maximum(kept_words + direction * words + self.expected_words, words + 1)
+        # Its share of the selection that includes it.
+        rows[:, 2] = words / np.maximum(kept_words + adding * words, 1)
         rows[:, 3] = np.log1p(sums[:, 1]) / 4
         rows[:, 4:] = sums[:, 2:] / np.maximum(words, 1e-6)[:, None]
         return rows * (words > 0)[:, None]
