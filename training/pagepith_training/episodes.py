@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from pagepith.evaluation.corpus import read_corpora
+from pagepith.evaluation.corpus import CorpusPage
 from pagepith.models.bundle import DEFAULT_BUNDLE, Bundle, load_bundle
 from pagepith.models.provenance import trained_on
 from pagepith.select.features import Features
@@ -38,9 +38,9 @@ def score_examples(examples: Sequence[Example], bundle: Bundle) -> tuple[list[Fe
     ]
 
 
-def load_episode_pages(data_dirs: Sequence[Path], model: Path | None = None) -> list[EpisodePage]:
+def load_episode_pages(pages: Sequence[CorpusPage], model: Path | None = None) -> list[EpisodePage]:
     """Pages scored by `model` or the shipped bundle; out of fold, if that was trained on most of them."""
-    examples = read_examples(read_corpora(data_dirs))
+    examples = read_examples(pages, variation_seed=0)
     sites = [example.source.site for example in examples]
     labelled = [example.teaches for example in examples]
     if model or 2 * min(sum(trained_on(DEFAULT_BUNDLE, sites)), sum(labelled)) <= len(sites):

@@ -2,15 +2,17 @@
 
 import logging
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
+import numpy as np
 from tqdm import tqdm
 
 from pagepith.errors import InputError
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.evaluation.measures import word_score
-from pagepith.metadata.head import read_head
+from pagepith.metadata.head import Head, read_head
+from pagepith.page.model import Page
 from pagepith.page.read import read_page
 from pagepith.select.context import sigmoid
 from pagepith.select.decode import decode
@@ -18,9 +20,13 @@ from pagepith.select.features import Features
 from pagepith.select.layout import Layout, read_layout
 from pagepith.select.rules import tidy
 from pagepith.select.selection import Floats, Mask
+from pagepith_training.crop import choose_blocks, crop
 from pagepith_training.labels import Labels, label_blocks
+from pagepith_training.veil import veil
 
 _LEAST_FOUND = 0.3
+_VEILED_WEIGHT, _CROPPED_WEIGHT = 0.25, 0.15
+_CROPS = 2
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +39,8 @@ class Example:
     labels: Labels | None
     weight: float
     """Zero for a page that is scored but never trained on."""
+    variants: tuple["Example", ...] = ()
+    """The same page veiled or cropped, to train on beside it."""
 
     @property
     def teaches(self) -> bool:
@@ -51,10 +59,12 @@ class Example:
         return word_score(output, self.source.text or "", self.source.split_han).f1
 
 
-def read_examples(pages: Sequence[CorpusPage], hold_out: Collection[str] = ()) -> list[Example]:
+def read_examples(
+    pages: Sequence[CorpusPage], hold_out: Collection[str] = (), variation_seed: int | None = None
+) -> list[Example]:
     """Pages that cannot be read, or have no text, teach nothing: they are named and left out."""
     examples = []
-    for source in tqdm(pages, "Reading pages", unit="page", disable=None):
+    for number, source in enumerate(tqdm(pages, "Reading pages", unit="page", disable=None)):
         try:
             page = read_page(source.path.read_bytes(), source.url)
         except InputError as error:
@@ -63,10 +73,28 @@ def read_examples(pages: Sequence[CorpusPage], hold_out: Collection[str] = ()) -
         if not page.blocks:
             log.warning("skipping %s: it has no visible text", source.path)
             continue
-        layout = read_layout(page, read_head(page))
+        head = read_head(page)
+        layout = read_layout(page, head)
         texts = [block.text for block in page.blocks]
         labels = label_blocks(texts, layout.structure.group, source)
-        examples.append(
-            Example(source, texts, layout, labels, 0 if source.corpus in hold_out else source.weight)
-        )
+        example = Example(source, texts, layout, labels, 0 if source.corpus in hold_out else source.weight)
+        if variation_seed is not None and example.teaches:
+            rng = np.random.default_rng([variation_seed, number])
+            example = replace(example, variants=_variants(example, page, head, rng))
+        examples.append(example)
     return examples
+
+
+def _variants(example: Example, page: Page, head: Head, rng: np.random.Generator) -> tuple[Example, ...]:
+    variants = [replace(example, layout=veil(example.layout, rng), weight=example.weight * _VEILED_WEIGHT)]
+    labels = example.labels
+    for _ in range(_CROPS if labels and labels.complete else 0):
+        assert labels is not None
+        chosen = choose_blocks(example.layout, labels.content > 0.5, rng)
+        layout = read_layout(crop(page, chosen), head)
+        texts = list(compress(example.texts, chosen))
+        own = labels.of(chosen)
+        source = replace(example.source, text="\n".join(compress(texts, own.content > 0.5)))
+        layout = veil(layout, rng) if rng.random() < 0.5 else layout
+        variants.append(Example(source, texts, layout, own, example.weight * _CROPPED_WEIGHT))
+    return tuple(variant for variant in variants if variant.teaches)

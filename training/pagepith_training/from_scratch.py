@@ -27,11 +27,9 @@ from pagepith_training.scorer.fit_network import Lesson, train_ensemble, train_n
 from pagepith_training.scorer.fit_trees import Rows, block_rows, train_trees
 from pagepith_training.settings import Effort
 from pagepith_training.type_model import TypedPage, train_type_model
-from pagepith_training.veil import veil
 
 WHOLE = -1
 """The part that is trained on every fold."""
-_VEILED_WEIGHT = 0.3
 _MOST_BLOCKS = 2500
 _QUALITY_TREES = 400
 
@@ -39,7 +37,7 @@ Item = TypeVar("Item")
 
 
 class Scratch:
-    """Each example is seen twice, as it is and veiled: view `i + len(examples)` is example `i` veiled."""
+    """Features and log-odds are listed by view: the examples in their order, then all their variants."""
 
     def __init__(
         self, examples: list[Example], folds: Indexes, effort: Effort, seed: int, checkpoints: Checkpoints
@@ -47,25 +45,21 @@ class Scratch:
         self.models: dict[int, dict[str, bytes]] = defaultdict(dict)
         """For each fold and for WHOLE, the ONNX files by name."""
         self._effort, self._seed, self._checkpoints = effort, seed, checkpoints
-        self._count = len(examples)
-        self._examples = examples * 2
-        self._folds = np.tile(folds, 2)
-        self._weights = [e.weight * share for share in (1, _VEILED_WEIGHT) for e in examples]
+        self._examples = [*examples, *(variant for example in examples for variant in example.variants)]
+        self._originals = [*range(len(examples)), *(i for i, e in enumerate(examples) for _ in e.variants)]
+        self._folds = folds[self._originals]
 
     @cached_property
     def features(self) -> list[Features]:
-        rng = np.random.default_rng(self._seed)
-        examples = self._examples[: self._count]
-        layouts = [e.layout for e in examples] + [veil(e.layout, rng) for e in examples]
+        layouts = [example.layout for example in self._examples]
         pages = [page_features(layout) for layout in layouts]
         inputs = list(map(type_inputs, layouts, pages))
-        # Where nobody gave a type, the rules' word stands in.
-        types = [e.source.page_type or likeliest(types_by_rules(e.layout)) for e in examples] * 2
-        typed = {
-            view: TypedPage(inputs[view], example.source.site, types[view], self._weights[view])
-            for view, example in enumerate(self._examples)
-            if example.weight
-        }
+        typed = {}
+        for view, example in enumerate(self._examples):
+            # Where nobody gave a type, the rules' word stands in.
+            page_type = example.source.page_type or likeliest(types_by_rules(layouts[self._originals[view]]))
+            if example.weight:
+                typed[view] = TypedPage(inputs[view], example.source.site, page_type, example.weight)
         self._fit("page_type", typed, train_type_model)
         return list(map(measure, layouts, pages, self._predict("page_type", inputs.__getitem__)))
 
@@ -92,7 +86,7 @@ class Scratch:
             if example.weight and example.source.text is not None:
                 keep = example.selection(features, logits.final)
                 inputs, f1 = quality_inputs(features, logits, keep), example.f1(keep)
-                rows[view] = Rows(inputs[None], np.float32([f1]), np.float32([self._weights[view]]))
+                rows[view] = Rows(inputs[None], np.float32([f1]), np.float32([example.weight]))
         self._fit(
             "quality",
             rows,
@@ -102,8 +96,8 @@ class Scratch:
     def _network(self, name: str, train: Callable[[Sequence[Lesson], Effort, int], bytes]) -> list[Floats]:
         graphs = [build_graph(features) for features in self.features]
         lessons = {
-            view: Lesson(graphs[view], graphs[view + self._count], e.labels, e.source.site, e.weight)
-            for view, e in enumerate(self._examples[: self._count])
+            view: Lesson(graphs[view], e.labels, e.source.site, e.weight)
+            for view, e in enumerate(self._examples)
             if e.labels and e.teaches and len(e.texts) <= _MOST_BLOCKS
         }
         self._fit(name, lessons, lambda chosen: train(chosen, self._effort, self._seed))
@@ -111,7 +105,7 @@ class Scratch:
 
     def _trees(self, name: str, network: list[Floats], shape: dict[str, Any], count: int) -> None:
         rows = {
-            view: block_rows(self.features[view], network[view], example.labels, self._weights[view], view)
+            view: block_rows(self.features[view], network[view], example.labels, example.weight, view)
             for view, example in enumerate(self._examples)
             if example.labels and example.teaches
         }

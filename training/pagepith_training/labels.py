@@ -7,7 +7,7 @@ import numpy as np
 
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.evaluation.measures import collapse, tokens
-from pagepith.select.selection import Floats, Indexes
+from pagepith.select.selection import Floats, Indexes, Mask
 
 _GRAM = 3
 _ANCHOR_TOKENS = 5
@@ -29,6 +29,11 @@ class Labels:
     @property
     def content(self) -> Floats:
         return self.matched / np.maximum(self.tokens, 1)
+
+    def of(self, blocks: Mask) -> "Labels":
+        """The labels of a page that has only these blocks."""
+        matched = self.matched[blocks]
+        return Labels(self.tokens[blocks], matched, self.known[blocks], float(matched.sum()), self.complete)
 
 
 def label_blocks(texts: list[str], group: Indexes, source: CorpusPage) -> Labels | None:

@@ -70,7 +70,9 @@ class _Run:
             "held_out": settings.hold_out,
             "fine_tuned_from": settings.start_from and read_manifest(settings.start_from)["model_version"],
         }
-        self.examples = read_examples(pages, settings.hold_out)
+        self.examples = read_examples(
+            pages, settings.hold_out, None if settings.start_from else settings.policy.seed
+        )
         check_enough(self.examples, from_scratch=not settings.start_from)
         self.checkpoints = Checkpoints(checkpoint_dir, self.identity, settings.policy.resume)
         self.sites = [example.source.site for example in self.examples]

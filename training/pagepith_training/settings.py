@@ -9,15 +9,15 @@ from pagepith_training.rl.settings import PolicySettings
 @dataclass(frozen=True, kw_only=True)
 class Effort:
     folds: int = 4
-    epochs: int = 8
+    epochs: int = 5
     least_steps: int = 300
     """A small corpus gets more epochs, up to this many updates."""
     trees: int = 250
-    fallback_networks: int = 2
+    fallback_networks: int = 3
     """With none, the bundle has no heavier tier."""
 
 
-QUICK = Effort(folds=2, epochs=3, least_steps=60, trees=60, fallback_networks=0)
+QUICK = Effort(folds=2, epochs=2, least_steps=60, trees=60, fallback_networks=0)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,6 @@
 """Training the scorer network."""
 
 import copy
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,17 +18,15 @@ from pagepith_training.scorer.weights import block_weights
 from pagepith_training.settings import Effort
 from pagepith_training.vocabulary import build_vocabulary
 
-_WIDTH, _ROUNDS = 64, 2
+_WIDTH, _ROUNDS = 48, 2
 _PAGES_PER_STEP = 8
-_LEARNING_RATE, _WEIGHT_DECAY = 3e-3, 0.05
-_F1_LOSS_WEIGHT = 1.0
-_VEILED_CHANCE = 0.2
+_LEARNING_RATE, _WEIGHT_DECAY = 4e-3, 0.05
+_F1_LOSS_WEIGHT = 1.5
 _LEAST_NAME_SITES, _LEAST_WORD_SITES = 12, 24
 
 
 class Lesson(NamedTuple):
     graph: Graph
-    veiled: Graph
     labels: Labels
     site: str
     weight: float
@@ -61,19 +58,20 @@ def fit(lessons: Sequence[Lesson], effort: Effort, seed: int) -> ScorerNetwork:
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network = _new_network(lessons).to(device)
     average = copy.deepcopy(network).eval().requires_grad_(False)
-    steps = max(effort.epochs * len(lessons) // _PAGES_PER_STEP, effort.least_steps)
-    epochs = math.ceil(steps * _PAGES_PER_STEP / len(lessons))
-    order = np.concatenate([rng.permutation(len(lessons)) for _ in range(epochs)])
+    weights = np.array([lesson.weight for lesson in lessons])
+    steps = max(int(effort.epochs * weights.sum()) // _PAGES_PER_STEP, effort.least_steps)
+    # Each lesson comes up as often as its weight asks, to within one.
+    marks = (np.arange(steps * _PAGES_PER_STEP) + 0.5) * weights.sum() / (steps * _PAGES_PER_STEP)
+    batches = rng.permutation(np.searchsorted(np.cumsum(weights), marks)).reshape(steps, -1)
     optimiser = torch.optim.AdamW(
         network.parameters(), _LEARNING_RATE, weight_decay=_WEIGHT_DECAY, fused=True
     )
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (0.1 * steps), 1.1 - step / steps)
     )
-    batches = order[: steps * _PAGES_PER_STEP].reshape(steps, -1)
     for chosen in tqdm(batches, "Training a scorer", unit="step", leave=False, disable=None):
         batch = [lessons[index] for index in chosen]
-        graph = join([with_gaps(b.veiled if rng.random() < _VEILED_CHANCE else b.graph, rng) for b in batch])
+        graph = join([with_gaps(lesson.graph, rng) for lesson in batch])
         loss = _loss(network({name: torch.from_numpy(a).to(device) for name, a in graph.items()}), batch)
         optimiser.zero_grad()
         loss.backward()
@@ -110,5 +108,5 @@ def _loss(logits: Tensor, batch: list[Lesson]) -> Tensor:
             loss = loss + _F1_LOSS_WEIGHT * (
                 1 - 2 * scores @ matched / (scores @ tokens + labels.reference_tokens)
             )
-        total = total + lesson.weight * loss
+        total = total + loss
     return total / len(batch)

@@ -42,7 +42,7 @@ def judge(layout: Layout, profile: Profile) -> Verdict:
         words * profile.clutter_cost * np.where(clutter, np.where(boilerplate, 0.4, 1.0), 0.4 * (1 - worth))
     )
     values = regions.total(np.where(clutter, 0, gain) - cost)
-    holds_headline = (regions.lo <= layout.headline) & (layout.headline < regions.hi)
+    holds_headline = regions.holding(layout.headline)
     values *= np.where(holds_headline, 1.05, 1.0) * (1 + 0.1 * structure.region_roles[:, ROLE["article"]])
     main = int(values.argmax())
 
@@ -62,7 +62,7 @@ def _named_boilerplate(layout: Layout, profile: Profile) -> Mask:
     prose = layout.prose * layout.words
     total = max(float(prose.sum()), 1)
     prose_share = regions.total(prose) / total
-    holds_headline = (regions.lo <= layout.headline) & (layout.headline < regions.hi)
+    holds_headline = regions.holding(layout.headline)
     # Comments and consent notices may outweigh a short page, and still are not its content.
     decisive = [ROLE[name] for name in ("comment", "consent", "dialog") if name in profile.drop]
     limit = np.where(structure.region_roles[:, decisive].any(axis=1), 0.97, _WRAPPER_PROSE_SHARE)

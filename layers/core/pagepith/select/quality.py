@@ -81,4 +81,4 @@ def baseline_quality(layout: Layout, keep: Mask) -> float:
     kept_prose = float(prose @ keep)
     purity = kept_prose / max(float(layout.words @ keep), 1)
     coverage = kept_prose / max(float(prose.sum()), 1)
-    return float(np.clip(0.2 + 0.45 * purity + 0.35 * coverage, 0, 1))
+    return float(np.clip(0.2 + 0.22 * purity + 0.58 * coverage, 0, 1))

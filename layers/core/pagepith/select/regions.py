@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pagepith.select.selection import Floats, Indexes
+from pagepith.select.selection import Floats, Indexes, Mask
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,17 @@ class Regions:
         np.add.at(steps, self.lo, values.astype(float))
         np.subtract.at(steps, self.hi, values.astype(float))
         return steps[:-1].cumsum(axis=0).astype(np.float32)
+
+    def holding(self, block: int) -> Mask:
+        return (self.lo <= block) & (block < self.hi)
+
+    def shared_with(self, block: int) -> Indexes:
+        """For each block, the innermost region that holds both it and `block`."""
+        around = np.flatnonzero(self.holding(block))
+        index = np.arange(len(self.of_block))
+        opened = np.searchsorted(self.lo[around], index, "right")
+        still_open = np.searchsorted(-self.hi[around], -index, "left")
+        return around[np.minimum(opened, still_open) - 1]
 
     def above(self, regions: Indexes) -> Indexes:
         return np.maximum(self.parent[regions], 0)

@@ -27,6 +27,8 @@ STYLES = {
 LINK_KINDS = ("none", "local", "fragment", "external", "action")
 _MOST_TOKENS = 40
 _INLINE_NAME_DEPTH = 3
+# More elements than this, each the tail of the one before, are siblings whose end tags were left out.
+_MOST_STAIRS = 4
 
 
 @dataclass(frozen=True)
@@ -72,12 +74,19 @@ def read_structure(page: Page, host: str) -> Structure:
     block_hashes: list[tuple[int, ...]] = [()] * count
     # For each container: its innermost region, its path and its depth.
     places = [(0, 0, 0)] * len(page.containers)
+    stairs = [0] * len(page.containers)
     paths: dict[tuple[int, str, tuple[int, ...]], int] = {}
 
     for index, container in enumerate(page.containers):
         start, end = container.lo, container.hi
         if start == end or not index:
             continue
+        outer = page.containers[container.parent]
+        if end == outer.hi and start > outer.lo and container.tag == outer.tag:
+            stairs[index] = stairs[container.parent] + 1
+            if stairs[index] > _MOST_STAIRS:
+                places[index] = places[container.parent]
+                continue
         signals, hashes = describe(container.tag, container.attrs)
         if container.collapsed:
             signals |= BIT["collapsed"]

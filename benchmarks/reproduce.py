@@ -1,0 +1,38 @@
+"""Train the default bundle again from its seed, and print its cross-validated figures."""
+
+import os
+import shutil
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+
+RUN = Path(__file__).parent.parent / ".cache" / "default-bundle"
+RECIPE = "--from-scratch --cross-validate --hold-out multilingual --weight news=3 --seed 0"
+
+
+def main() -> int:
+    parser = ArgumentParser(
+        description=__doc__, epilog="Other arguments, such as --resume, go to `pagepith train`."
+    )
+    parser.add_argument("--data-dir", required=True, help="the folder that holds the four corpora")
+    parser.add_argument("--ship", action="store_true", help="then put the bundle into the package")
+    args, others = parser.parse_known_args()
+    # Sums come out the same only on the same number of threads.
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    from pagepith.cli.main import main as pagepith
+    from pagepith.models.bundle import DEFAULT_BUNDLE, MANIFEST, read_manifest
+
+    (RUN / MANIFEST).unlink(missing_ok=True)
+    status = pagepith(
+        ["train", "--data-dir", args.data_dir, "--models-dir", str(RUN), *RECIPE.split(), *others]
+    )
+    if status == 0 and args.ship:
+        for old in DEFAULT_BUNDLE.glob("*.onnx"):
+            old.unlink()
+        for name in (*read_manifest(RUN)["files"], MANIFEST):
+            shutil.copy(RUN / name, DEFAULT_BUNDLE)
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

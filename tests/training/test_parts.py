@@ -1,0 +1,76 @@
+from pathlib import Path
+
+import lightgbm
+import numpy as np
+import pytest
+import torch
+
+from pagepith.evaluation.corpus import CorpusPage, read_corpus
+from pagepith.models.bundle import DEFAULT_BUNDLE, Bundle, load_bundle
+from pagepith.select.graph import build_graph
+from pagepith.select.scorer import measure_page
+from pagepith_training.examples import read_examples
+from pagepith_training.export import module_to_onnx, trees_to_onnx
+from pagepith_training.folds import assign_folds
+from pagepith_training.labels import label_blocks
+from pagepith_training.scorer.batches import join
+from pagepith_training.scorer.fit_network import Lesson, fit
+from pagepith_training.settings import Effort
+from tests.training.corpora import write_corpus
+
+FIRST, SECOND = (
+    "The wheel turns all night in the wet season",
+    "Barley is ground on Mondays and wheat on the other days",
+)
+
+
+def labels_of(texts, group=None, **truth):
+    return label_blocks(texts, np.array(group or [0] * len(texts)), CorpusPage("a", "b", Path(), **truth))
+
+
+def test_a_repeated_or_quoted_block_is_content_only_where_the_reference_has_it():
+    texts = ["Milling", "The wheel turns all night in…", "Home", FIRST, "Milling", SECOND, "the"]
+    labels = labels_of(texts, text=f"{FIRST}\nMilling\n{SECOND}")
+    assert labels.content.tolist() == [0, 0, 0, 1, 1, 1, 0]
+    assert labels.reference_tokens == labels.matched.sum() == 21
+
+
+def test_passages_label_only_the_blocks_that_they_speak_for():
+    texts = ["Menu", FIRST, "Between", "Caption", SECOND, "Sign up"]
+    labels = labels_of(texts, [0, 1, 1, 2, 1, 3], wanted=("wheel turns", "on Mondays"), unwanted=("Sign up",))
+    assert labels.content.tolist() == [0, 1, 1, 0, 1, 0]
+    assert labels.known.tolist() == [0, 1, 0.5, 0, 1, 1]
+
+
+@pytest.mark.parametrize("count", [2, 5, 200])
+def test_a_site_lies_in_one_fold_and_no_fold_is_empty(count):
+    sites = [f"site{i % count}.example" for i in range(600)]
+    folds = assign_folds(sites, [True] * 600, 4)
+    assert len(set(zip(sites, folds, strict=True))) == count
+    assert set(folds) == set(range(min(count, 4)))
+
+
+@pytest.mark.parametrize("varied", [True, False], ids=["trees", "a tree with no split"])
+def test_trees_score_alike_in_onnx(varied):
+    inputs = np.random.default_rng(0).integers(0, 9, (400, 3)).astype(np.float32) / 7
+    targets = (inputs[:, 0] > inputs[:, 2]) * 0.9 if varied else np.full(400, 0.3)
+    booster = lightgbm.train(
+        {"objective": "cross_entropy", "verbose": -1, "num_threads": 1}, lightgbm.Dataset(inputs, targets), 20
+    )
+    served = Bundle({"trees": trees_to_onnx(booster)}, "test").run("trees", {"features": inputs})
+    assert served[:, 0] == pytest.approx(booster.predict(inputs, raw_score=True), abs=1e-5)
+
+
+def test_the_network_scores_a_page_alike_alone_in_a_batch_and_in_onnx(tmp_path):
+    examples = read_examples(read_corpus(write_corpus(tmp_path / "pages", sites=30, pages=1)))
+    bundle = load_bundle(DEFAULT_BUNDLE)
+    lessons = [
+        Lesson(build_graph(measure_page(e.layout, bundle)), e.labels, e.source.site, 1) for e in examples
+    ]
+    network = fit(lessons, Effort(epochs=1, least_steps=10), seed=0).cpu()
+    graphs = [lesson.graph for lesson in lessons[:4]]
+    in_training = network.train()({name: torch.from_numpy(array) for name, array in join(graphs).items()})
+    served = Bundle({"network": module_to_onnx(network, graphs[0])}, "test")
+    assert np.concatenate([served.run("network", g) for g in graphs]) == pytest.approx(
+        in_training.numpy(), abs=1e-3
+    )
