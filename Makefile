@@ -20,6 +20,8 @@ WITH_LAMBDA_PYTHON := PYENV_VERSION=3.13:$(shell pyenv version-name 2>/dev/null)
 
 export ORT_DISABLE_TELEMETRY := 1
 export SAM_CLI_TELEMETRY := 0
+# Container images often set this, and uv installs no bytecode: every worker would compile boto3 again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help setup run serve soak retrain-local test lint build check-build check-install check-sagemaker \
 	deploy bundle bench bench-lambda bench-warc openapi pins clean
