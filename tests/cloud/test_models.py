@@ -53,6 +53,17 @@ def test_a_warm_function_follows_promotion_and_rollback(aws, tmp_path, capsys):
     assert main(["models", "rollback"]) == main(["models", "promote", "three"]) == 1
 
 
+def test_a_rollback_passes_over_bundles_that_no_longer_load(aws, store, release, capsys):
+    for version in ("oldest", "good", "bad", "newest"):
+        release(version)
+    for version in ("oldest", "bad"):
+        store.bucket.put(f"bundles/{version}/quality.onnx", b"damaged")
+    for skipped, serving in (("bad", "good"), ("oldest", Extractor().model_version)):
+        assert main(["models", "rollback"]) == 0
+        assert f"skipping {skipped}:" in capsys.readouterr().out
+        assert served(aws) == (serving, [])
+
+
 def other_features(bucket):
     manifest = json.loads(bucket.read("bundles/bad/manifest.json")[0])
     raw = json.dumps({**manifest, "feature_version": -1}).encode()

@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
         ("list", _list, "show the published bundles and the one in service"),
         ("publish", _publish, "upload a bundle without putting it in service"),
         ("promote", _promote, "put a published bundle in service, without the gate's comparison"),
-        ("rollback", _roll_back, "return to the bundle that was in service before"),
+        ("rollback", _roll_back, "return to the last earlier bundle that still loads"),
     ]:
         command = actions.add_parser(name, help=summary, description=summary)
         command.set_defaults(action=action)
@@ -69,7 +69,12 @@ def _roll_back(store: ModelStore, args: Namespace) -> None:
     current, etag = store.current()
     if current is None or etag is None or current.release is None:
         raise BundleError("the shipped bundle is in service, and there is nothing before it")
-    if current.earlier:
-        load_release(store, current.earlier[0])
-    store.roll_back(current, etag)
-    print(f"{current.earlier[0].model_version if current.earlier else 'the shipped bundle'} is in service")
+    earlier = list(current.earlier)
+    while earlier:
+        try:
+            load_release(store, earlier[0])
+            break
+        except BundleError as error:  # After an upgrade, every earlier bundle may be incompatible.
+            print(f"skipping {earlier.pop(0).model_version}: {error}")
+    store.roll_back(earlier, etag)
+    print(f"{earlier[0].model_version if earlier else 'the shipped bundle'} is in service")

@@ -82,9 +82,10 @@ class ModelStore:
         earlier = [other for other in past if other and other != release][:HISTORY]
         self._point(Current(release=release, earlier=earlier, reason=reason), etag)
 
-    def roll_back(self, current: Current, etag: str) -> None:
-        release = current.earlier[0] if current.earlier else None
-        self._point(Current(release=release, earlier=current.earlier[1:], reason="rollback"), etag)
+    def roll_back(self, earlier: list[Release], etag: str) -> None:
+        """Put the first of `earlier` in service or, if there is none, the shipped bundle."""
+        release = earlier[0] if earlier else None
+        self._point(Current(release=release, earlier=earlier[1:], reason="rollback"), etag)
 
     def _point(self, current: Current, etag: str | None) -> None:
         self.bucket.replace(self.prefix + CURRENT, current.to_bytes(), etag, ContentType="application/json")
