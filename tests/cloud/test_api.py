@@ -12,6 +12,8 @@ from infra.templates import ROOT
 from pagepith import Extractor
 from pagepith.cloud.api import endpoints, routes
 from pagepith.cloud.api.openapi import document
+from pagepith.cloud.buckets import Bucket
+from pagepith.cloud.clients import forget_clients
 from pagepith.cloud.documents import now
 from pagepith.evaluation.corpus import read_corpus
 from tests.cloud.harness import ALL_DOUBTFUL, ALL_FINAL, ARTICLE, article
@@ -82,6 +84,15 @@ def test_an_upload_goes_from_pending_to_its_result(aws, api, body, status):
     httpx.put(created.json()["upload_url"], content=body).raise_for_status()
     aws.drain()
     assert api.get(address).json()["status"] == status
+
+
+def test_an_address_is_signed_for_the_buckets_own_region(monkeypatch, request):
+    monkeypatch.delenv("AWS_ENDPOINT_URL")  # Signing makes no call.
+    monkeypatch.setenv("AWS_DEFAULT_REGION", "eu-west-1")
+    forget_clients()
+    request.addfinalizer(forget_clients)
+    address = Bucket("pages").presign("put_object", "a", 60)
+    assert address.startswith("https://pages.s3.eu-west-1.amazonaws.com/a?X-Amz-Algorithm=AWS4-HMAC-SHA256")
 
 
 def test_an_upload_that_never_comes_fails(api, monkeypatch):

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from botocore.exceptions import ClientError
 
-from pagepith.cloud.clients import client, error_code
+from pagepith.cloud.clients import client, error_code, presigner
 from pagepith.cloud.errors import CloudError, ConflictError
 
 MAX_KEY_BYTES = 1024
@@ -87,7 +87,7 @@ class Bucket:
             yield from page.get("Contents", ())
 
     def presign(self, operation: str, key: str, seconds: int) -> str:
-        return self._s3.generate_presigned_url(operation, {"Bucket": self.name, "Key": key}, seconds)
+        return presigner().generate_presigned_url(operation, {"Bucket": self.name, "Key": key}, seconds)
 
     def address(self, key: str = "") -> str:
         return f"s3://{self.name}/{key}"
