@@ -47,6 +47,7 @@ def cold_start_seconds(local: LocalStack, python: Path) -> tuple[float, float]:
 def warm_costs(local: LocalStack, python: Path, name: str, queue: str) -> dict[str, float]:
     """Milliseconds for each message in `queue`, leaving out the first invocation."""
     spent: Counter[str] = Counter()
+    calls: Counter[str] = Counter()
     answers: list[tuple[int, dict[str, Any]]] = []
     with BuiltFunction(local, name, python, Path(__file__).with_name("lambda_timers.py")) as function:
 
@@ -61,11 +62,15 @@ def warm_costs(local: LocalStack, python: Path, name: str, queue: str) -> dict[s
             pass
     for _, answer in answers[1:]:
         spent.update(answer["spent"])
+        calls.update(answer["calls"])
     pages = sum(size for size, _ in answers[1:])
     costs = {part: spent[part] / 1e6 / max(pages, 1) for part in ("extraction", "client", "own")}
     peak_mb = answers[-1][1]["peak_kb"] / 1024 if answers else 0
     parts = ", ".join(f"{part} {ms:.2f}" for part, ms in costs.items())
     print(f"{name}: {pages} pages; CPU ms a page: {parts}; peak memory {peak_mb:.0f} MB")
+    print(
+        "  AWS calls a page:", ", ".join(f"{call} {count / pages:.2f}" for call, count in calls.most_common())
+    )
     return costs
 
 

@@ -1,4 +1,4 @@
-"""Runs inside a built function, and adds to each answer where its CPU time went."""
+"""Runs inside a built function, and adds to each answer where its CPU time went and what it asked of AWS."""
 
 import os
 import time
@@ -14,6 +14,7 @@ from botocore.response import StreamingBody
 from pagepith import Extractor, Result
 
 _spent: Counter[str] = Counter()
+_calls: Counter[str] = Counter()
 _open_timers: list[str] = []
 
 
@@ -21,6 +22,8 @@ def _time(owner: type, method: str, name: str) -> None:
     original: Callable[..., Any] = getattr(owner, method)
 
     def timed(*arguments: Any, **named: Any) -> Any:
+        if owner is BaseClient:
+            _calls[arguments[1]] += 1
         _open_timers.append(name)
         started = time.process_time_ns()
         try:
@@ -42,9 +45,10 @@ _wrapped = import_module(os.environ["WRAPPED_HANDLER"].removesuffix(".handler"))
 
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
     _spent.clear()
+    _calls.clear()
     started = time.process_time_ns()
     answer = _wrapped(event, context)
     _spent["own"] = time.process_time_ns() - started - _spent.total()
     # Not ru_maxrss, which starts from the parent process's.
     peak_kb = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
-    return {**answer, "spent": _spent, "peak_kb": peak_kb}
+    return {**answer, "spent": _spent, "calls": _calls, "peak_kb": peak_kb}
