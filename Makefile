@@ -1,8 +1,8 @@
 PYTHON ?= python3
 PAGES ?= samples
-DATA ?= ../shared/data
 UPLOADS ?= 10000
 SEED ?= 0
+GIVEN_DATA = $(or $(DATA),$(error give DATA=dir, a folder of labelled pages))
 
 VENV := .venv
 BIN := $(VENV)/bin
@@ -41,7 +41,7 @@ soak: setup ## send UPLOADS of PAGES=dir through the local stack with faults, th
 	@$(BIN)/python -m infra.soak --pages "$(PAGES)" --uploads $(UPLOADS) --seed $(SEED) $(ARGS)
 
 retrain-local: $(VENV)/.full ## play scheduled retraining on the local stack with DATA=dir
-	@$(BIN)/python -m infra.retrain --data "$(DATA)" $(ARGS)
+	@$(BIN)/python -m infra.retrain --data "$(GIVEN_DATA)" $(ARGS)
 
 test: $(VENV)/.full ## run the tests
 	$(BIN)/python -m pytest $(ARGS)
@@ -70,10 +70,10 @@ deploy: build ## sam deploy --guided
 	$(SAM) deploy --guided
 
 bundle: $(VENV)/.full ## reproduce the shipped bundle and its figures from DATA=dir
-	$(BIN)/python -m benchmarks.reproduce --data-dir "$(DATA)" $(ARGS)
+	$(BIN)/python -m benchmarks.reproduce --data-dir "$(GIVEN_DATA)" $(ARGS)
 
 bench: $(VENV)/.full ## accuracy and speed against the rivals on DATA=dir
-	$(BIN)/python -m benchmarks.rivals --data-dir "$(DATA)" $(ARGS)
+	$(BIN)/python -m benchmarks.rivals --data-dir "$(GIVEN_DATA)" $(ARGS)
 
 bench-lambda: build .cache/lambda/.ready ## cold start and CPU of the built functions on PAGES=dir
 	$(BIN)/python -m benchmarks.lambda_function --python $(LAMBDA) --pages "$(PAGES)" $(ARGS)

@@ -55,16 +55,16 @@ def _send(local: LocalStack, files: dict[str, Path]) -> None:
 
 
 def _print_table(records: dict[str, PageRecord | None]) -> None:
-    print(f"\n{'page':28} {'status':12}{'type':14}{'quality':>7}  {'method':16}{'words':>6}  title or error")
+    print(f"\n{'page':28} {'status':12}{'type':14}{'quality':>7}  {'method':16}{'chars':>7}  title or error")
     for key, record in list(records.items())[:TABLE_ROWS]:
         line = f"{_cell(key, 28):28} {record.status if record else 'missing':12}"
         if record and (result := record.result):
             line += f"{result.page_type:14}{result.quality_score:7.2f}  {result.method:16}"
-            line += f"{len(result.content.split()):6}  {_cell(result.title or '', 44)}"
+            line += f"{len(result.content):7}  {_cell(result.title or '', 44)}"
         elif record and record.archive:
             line += f"WARC: {sum(part.pages or 0 for part in record.archive.parts):,} pages"
         elif record and record.error:
-            line += f"{'':47}{record.error.code}"
+            line += f"{'':48}{record.error.code}"
         print(line)
     if len(records) > TABLE_ROWS:
         print(f"... and {len(records) - TABLE_ROWS:,} more")
