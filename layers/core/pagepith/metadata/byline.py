@@ -7,13 +7,14 @@ from pagepith.page.model import Attributes, Block, Container, Page
 
 # What these hold is about something else: another page, a reader, a customer.
 _ELSEWHERE_NAME = re.compile(
-    r"related|testimonial|(?<![\w-])comments?(?![\w])|recommend|popular|trending|recent|teaser"
+    r"related|testimonial|comment(?<![\w-]comment)s?(?!\w)|recommend|popular|trending|recent|teaser"
 )
 _ELSEWHERE_TAGS = ("nav", "blockquote", "figcaption")
 # Outside an article, these hold the masthead's "today" and the dates of other stories.
 _PAGE_FURNITURE = ("header", "aside")
 _SENTENCE_END = re.compile(r"[^\W\d]{3}[.!?。]$")
-_BYLINE_NAME = re.compile(r"(?<![a-z])time|date\b|publish|posted|byline|meta|footer")
+_BYLINE_NAME = re.compile(r"time(?<![a-z]time)|date\b|publish|posted|byline|meta|footer")
+_NAMING_ATTRIBUTES = ("class", "id", "itemprop", "rel", "data-testid")
 _MAX_LINE = 200
 _PARAGRAPH = 120
 _BEFORE, _AFTER, _TAIL = 5, 20, 4
@@ -44,10 +45,11 @@ def byline_lines(page: Page, headline: int | None, kept: range) -> list[Line]:
     long = [i for i in range(anchor, min(stop, len(page.blocks))) if len(page.blocks[i].text) > _PARAGRAPH]
     body = long[1] if len(long) > 1 else stop + _BEFORE
     lines = []
+    wrappers = _Wrappers(page, anchor)
     for at_end, indexes in ((False, opening), (True, ending)):
         for index in indexes:
             if 0 <= index < len(page.blocks) and len((block := page.blocks[index]).text) <= _MAX_LINE:
-                names = _names(page, block, anchor)
+                names = wrappers.names(block)
                 if names is not None:
                     told = at_end or index > body or _is_prose(page, block)
                     lines.append(Line(block, names, at_end, told and not _BYLINE_NAME.search(names)))
@@ -61,24 +63,41 @@ def _is_prose(page: Page, block: Block) -> bool:
 
 
 def names_of(attrs: Attributes) -> str:
-    return " ".join(filter(None, map(attrs.get, ("class", "id", "itemprop", "rel", "data-testid")))).lower()
+    return " ".join([value for name in _NAMING_ATTRIBUTES if (value := attrs.get(name))]).lower()
 
 
-def _names(page: Page, block: Block, anchor: int) -> str | None:
-    names = []
-    container = page.containers[block.container]
-    for _ in range(_WRAPPERS_ASKED):
-        if container.lo <= anchor < container.hi and container.hi - container.lo > 1:
-            break
-        name = names_of(container.attrs)
-        parent = page.containers[max(container.parent, 0)]
-        furniture = container.tag in _PAGE_FURNITURE and not within_article(page, parent)
-        if furniture or container.tag in _ELSEWHERE_TAGS or _ELSEWHERE_NAME.search(name):
+class _Wrappers:
+    """The elements around lines. Neighbouring lines share most of them, so each is judged once."""
+
+    def __init__(self, page: Page, anchor: int) -> None:
+        self._page, self._anchor = page, anchor
+        self._judged: dict[int, str | None] = {}
+
+    def names(self, block: Block) -> str | None:
+        """None if the line is about something else."""
+        names = []
+        index = block.container
+        for _ in range(_WRAPPERS_ASKED):
+            container = self._page.containers[index]
+            if container.lo <= self._anchor < container.hi and container.hi - container.lo > 1:
+                break
+            if index not in self._judged:
+                self._judged[index] = self._name(container)
+            if (name := self._judged[index]) is None:
+                return None
+            if container.hi - container.lo <= 3:
+                names.append(name)
+            index = container.parent if index else 0
+        return " ".join(names)
+
+    def _name(self, container: Container) -> str | None:
+        page = self._page
+        if container.tag in _ELSEWHERE_TAGS:
             return None
-        if container.hi - container.lo <= 3:
-            names.append(name)
-        container = parent
-    return " ".join(names)
+        if container.tag in _PAGE_FURNITURE and not within_article(page, page.containers[container.parent]):
+            return None
+        name = names_of(container.attrs) if container.attrs else ""
+        return None if _ELSEWHERE_NAME.search(name) else name
 
 
 def within_article(page: Page, container: Container) -> bool:

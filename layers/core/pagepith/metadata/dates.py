@@ -60,7 +60,7 @@ def find_dates(
 
     published = next(filter(None, (stated_day(value, order) for value in stated() if value)), None)
     published = published or next((day for day, is_change in shown if not is_change), None)
-    if not published and (found := _ADDRESS_DAY.search(page.url or head.meta.get("og:url") or "")):
+    if not published and (found := _ADDRESS_DAY.search(page.url or head.canonical or "")):
         published = iso_day(*found.groups())
     changes = (schema.text(schema.own, "dateModified"), *map(head.meta.get, _MODIFIED_META))
     modified = next(filter(None, (stated_day(value, order) for value in changes if value)), None)

@@ -25,6 +25,8 @@ class Head:
     """Top-level JSON-LD objects, with lists and `@graph` opened."""
     repeated: dict[str, list[str]] = field(default_factory=dict)
     """The contents after the first, for each name that is given more than once."""
+    canonical: str | None = None
+    """The canonical link's address, or else `og:url`, as written."""
 
     def all_of(self, name: str) -> list[str]:
         return [self.meta[name], *self.repeated.get(name, ())] if name in self.meta else []
@@ -44,7 +46,9 @@ def read_head(page: Page) -> Head:
     title = page.tree.css_first("title")
     in_drawing = title is not None and title.parent is not None and title.parent.tag not in ("head", "body")
     text = " ".join(title.text().split()) if title and not in_drawing else ""
-    return Head(text, meta, list(_json_ld(page)), repeated)
+    link = page.tree.css_first('link[rel="canonical" i]')
+    canonical = (link.attributes.get("href") if link else None) or meta.get("og:url")
+    return Head(text, meta, list(_json_ld(page)), repeated, canonical)
 
 
 def schema_types(item: dict[str, Any]) -> list[str]:

@@ -22,10 +22,8 @@ def read_metadata(page: Page, head: Head, selection: Selection) -> Metadata:
     schema, meta = Schema(head), head.meta
     indexes = selection.keep.nonzero()[0]
     kept = range(int(indexes[0]), int(indexes[-1]) + 1) if len(indexes) else range(0)
-    link = page.tree.css_first('link[rel="canonical" i]')
-    canonical = (link.attributes.get("href") if link else None) or meta.get("og:url")
-    addresses = Addresses(page, canonical)
-    canonical = addresses.resource(canonical)
+    addresses = Addresses(page, head.canonical)
+    canonical = addresses.resource(head.canonical)
     site_names = [
         tidy(meta.get("og:site_name")),
         schema.text(schema.sites, "name"),

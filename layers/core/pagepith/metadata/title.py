@@ -14,6 +14,7 @@ _SEPARATOR = re.compile(
     r"(\s+[-–—·•»«/~>]{1,2}\s+|\s*(?:[|｜]|::)+\s*|(?<=[^\x00-\x7f])[_-]+(?=[^\x00-\x7f]))"
 )
 _TOKEN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+_WORD = re.compile(r"[^\W_]+")
 _LEAD_END = re.compile(r"\s[-–—·|]\s|:\s")
 _HOME_PAGE = re.compile(r"/|https?://[^/]+/?")
 _MAX_TITLE = 300
@@ -32,6 +33,7 @@ class Title(NamedTuple):
 
 class _Heading(NamedTuple):
     text: str
+    key: str
     block: int
     top_level: bool
     in_article: bool
@@ -52,22 +54,24 @@ def find_title(
     titles = [title for title in (_without_site(title, sites) for title in whole) if title]
     if titles and (suffix := site_in_title(head.title, titles[0])):
         sites.add(_key(suffix))
-    headings = [heading for heading in _headings(page, kept) if _key(heading.text) not in sites]
+    headings = [heading for heading in _headings(page, kept) if heading.key not in sites]
     title_tokens = [_tokens(title) for title in titles]
-    leads = {_key(_LEAD_END.split(title)[0]) for title in titles}
+    leads = {_key(_LEAD_END.split(title)[0]) for title in set(titles)}
 
     def agreement(heading: _Heading) -> float:
-        return 1 if _key(heading.text) in leads else max(_overlaps(heading.text, title_tokens), default=0)
+        return 1 if heading.key in leads else max(_overlaps(_tokens(heading.text), title_tokens), default=0)
 
     def merit(heading: _Heading) -> float:
+        agreed = agreement(heading)
         if heading.top_level:
-            return agreement(heading) + _H1_CREDIT * (1 + (abs(heading.block - kept.start) <= _NEAR_BLOCKS))
-        return agreement(heading) if agreement(heading) >= _SUBHEADING_AGREEMENT else 0
+            return agreed + _H1_CREDIT * (1 + (abs(heading.block - kept.start) <= _NEAR_BLOCKS))
+        return agreed if agreed >= _SUBHEADING_AGREEMENT else 0
 
     best = max(headings, key=merit, default=None)
     # Of the stated titles, the one most like the others and the heading is least likely to be a site's motto.
     voices = [*title_tokens, _tokens(best.text)] if best else title_tokens
-    central = max(titles, key=lambda title: sum(_overlaps(title, voices)), default=next(iter(whole), None))
+    support = {title: sum(_overlaps(own, voices)) for title, own in zip(titles, title_tokens, strict=True)}
+    central = max(support, key=support.__getitem__, default=next(iter(whole), None))
     if best is None or (central and not merit(best)):
         return Title(central or None)
     # A heading that the titles know nothing of is a slogan, unless it opens a piece of writing.
@@ -95,7 +99,7 @@ def _headings(page: Page, kept: range) -> list[_Heading]:
                 if len(text) <= _MAX_TITLE and not _is_logo(container):
                     in_article = top_level and within_article(page, container)
                     found[top_level].append(
-                        _Heading(" ".join(text.split()), container.lo, top_level, in_article)
+                        _Heading(" ".join(text.split()), _key(text), container.lo, top_level, in_article)
                     )
     return found[True] + found[False]
 
@@ -131,8 +135,7 @@ def _is_site(part: str, sites: set[str]) -> bool:
     return any(key == site or (len(site) > 3 and site in key and len(key) < len(site) + 14) for site in sites)
 
 
-def _overlaps(text: str, others: list[set[str]]) -> list[float]:
-    own = _tokens(text)
+def _overlaps(own: set[str], others: list[set[str]]) -> list[float]:
     return [2 * len(own & other) / (len(own) + len(other) or 1) for other in others]
 
 
@@ -141,4 +144,4 @@ def _tokens(text: str) -> set[str]:
 
 
 def _key(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))
+    return "".join(_WORD.findall(text.lower()))

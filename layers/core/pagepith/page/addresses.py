@@ -1,11 +1,13 @@
 """A page's links and image sources as absolute, safe addresses."""
 
 import re
+from functools import cached_property
 from urllib.parse import urljoin
 
 from pagepith.page.model import Page
 
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
+_PLAIN_ABSOLUTE = re.compile(r"https?://[a-z0-9.-]+/[!-~]*")
 _WEB_SCHEMES = ("http", "https")
 _LINK_SCHEMES = (*_WEB_SCHEMES, "mailto", "tel", "ftp")
 # Browsers drop these before they read the scheme, so `java\nscript:` is a script.
@@ -14,11 +16,7 @@ _IGNORED = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 class Addresses:
     def __init__(self, page: Page, canonical: str | None = None) -> None:
-        self._base = page.url or ""
-        if not self._base:
-            self._base = self.resource(canonical) or ""
-        declared = next((href for node in page.tree.tags("base") if (href := node.attrs.get("href"))), None)
-        self._base = self.resource(declared) or self._base
+        self._page, self._canonical = page, canonical
 
     def link(self, address: str | None) -> str | None:
         return self._resolve(address, _LINK_SCHEMES)
@@ -27,16 +25,28 @@ class Addresses:
         return self._resolve(address, _WEB_SCHEMES)
 
     def _resolve(self, address: str | None, schemes: tuple[str, ...]) -> str | None:
-        address = _IGNORED.sub("", address or "").strip()
-        if not address or not _has_scheme_in(address, schemes):
-            return None
-        try:
-            address = urljoin(self._base, address)
-        except ValueError:
-            return None
-        if address.startswith("//"):
-            address = f"https:{address}"
-        return address if _has_scheme_in(address, (*schemes, "file")) else None
+        if address and _PLAIN_ABSOLUTE.fullmatch(address):
+            return address
+        return _joined(self._base, address, schemes) if address else None
+
+    @cached_property
+    def _base(self) -> str:
+        base = self._page.url or _joined("", self._canonical, _WEB_SCHEMES) or ""
+        declared = (href for node in self._page.tree.tags("base") if (href := node.attrs.get("href")))
+        return _joined(base, next(declared, None), _WEB_SCHEMES) or base
+
+
+def _joined(base: str, address: str | None, schemes: tuple[str, ...]) -> str | None:
+    address = _IGNORED.sub("", address or "").strip()
+    if not address or not _has_scheme_in(address, schemes):
+        return None
+    try:
+        address = urljoin(base, address)
+    except ValueError:
+        return None
+    if address.startswith("//"):
+        address = f"https:{address}"
+    return address if _has_scheme_in(address, (*schemes, "file")) else None
 
 
 def _has_scheme_in(address: str, schemes: tuple[str, ...]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from math import isqrt
 
 from pagepith.errors import TooComplexError
 from pagepith.page.tags import BLOCK_TAGS, HEADING_TAGS, VOID_TAGS, names
@@ -16,6 +17,8 @@ MAX_PARSER_STEPS = 150_000_000
 """Each tag costs the parser its depth, and each attribute the attributes before it."""
 
 _USUAL_ATTRIBUTES = 64
+# At worst, half of a page's tags stay unclosed and the other half reopen them.
+_FEW_TAGS = 2 * isqrt(MAX_REOPENED)
 _FORMATTING = names("a b big code em font i nobr s small strike strong tt u")
 # The parser reopens at most this many formatting elements that are spelt alike.
 _ALIKE = 3
@@ -29,19 +32,31 @@ _USUAL_TAIL = rb"(?:%s){0,%d}+[\s/]*+>" % (_QUICK_ATTRIBUTE, _USUAL_ATTRIBUTES)
 _RAW_ELEMENT = b"|".join(
     rb"(?i:%s)(?=[\s/>])%s(?:[^<]++|<(?!/(?i:%s)))*+" % (tag, _USUAL_TAIL, tag) for tag in _RAW_TAGS
 )
+_PLAIN_TAG = rb"""(?:[acdflmpu][a-z]*+|span|img|h[1-6])(?: [a-z-]++="[^"]*+"){0,%d}+>""" % _USUAL_ATTRIBUTES
+_ROOT = rb"(?i:html|body)(?=[\s/>])"
+_OTHER_TAG = rb"(?!%s)/?[a-zA-Z][^\s/>]*+%s" % (_ROOT, _USUAL_TAIL)
+# No tag has many attributes, and there are few `html` and `body` tags, whose attributes are merged.
 _ORDINARY = re.compile(
-    rb"(?:[^<]*+<(?:/[a-z1-6]++>|(?:div|a|span|li|p)(?=[ >])%s|%s|%s|/?[a-zA-Z][^\s/>]*+%s|(?!/?[a-zA-Z])))*+"
-    rb"[^<]*+" % (_USUAL_TAIL, _COMMENT, _RAW_ELEMENT, _USUAL_TAIL)
+    rb"(?:(?:[^<]*+<(?:/[a-z1-6]++>|%s|%s|%s|%s|(?!/?[a-zA-Z])))*+[^<]*+(?:<%s%s)?){1,%d}+"
+    % (
+        _PLAIN_TAG,
+        _COMMENT,
+        _RAW_ELEMENT,
+        _OTHER_TAG,
+        _ROOT,
+        _USUAL_TAIL,
+        MAX_ATTRIBUTES // _USUAL_ATTRIBUTES,
+    )
 )
-_TOKEN = re.compile(
+# Few pages need these, so they are compiled when used.
+_TOKEN = (
     rb"<(?:%s|((?i:%s))(?=[\s/>])((?:%s)*+[\s/]*+)>?((?:[^<]++|<(?!/(?i:\1)))*+)"
     rb"|(/?[a-zA-Z][^\s/>]*+)((?:%s)*+[\s/]*+))"
     % (_COMMENT, b"|".join(_RAW_TAGS), _ATTRIBUTE, _QUICK_ATTRIBUTE)
 )
-_ONE_ATTRIBUTE = re.compile(_ATTRIBUTE)
-_ACCUMULATING = re.compile(
-    rb"<(?=[bcefhinstuBCEFHINSTU])((?i:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u|html|body))"
-    rb"([\s/][^<>]*+)"
+_LEAF = rb"""<(?:(?:img|br|meta|link|input)[ />]|([a-z]++)(?: [a-z-]++="[^"<]*+")*+>[^<]*+</\1>)"""
+_FORMATTING_TAG = (
+    rb"<(?=[bcefinstuBCEFINSTU])((?i:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/][^<>]*+)"
 )
 
 _SCOPES = names("table td th caption object template marquee applet")
@@ -65,16 +80,23 @@ def check_markup(data: bytes) -> None:
     tags = data.count(b"<")
     if tags > MAX_TAGS:
         raise TooComplexError(f"the page has more than {MAX_TAGS:,} tags")
-    if tags > MAX_DEPTH or not _ORDINARY.fullmatch(data) or _may_accumulate(data, tags):
+    # Nearly every page is under the limits even if none of its end tags closes anything, and needs no scan.
+    starts = tags - data.count(b"</") if tags > _FEW_TAGS else tags
+    if not (_is_shallow(data, tags, starts) and _ORDINARY.fullmatch(data)) or _may_accumulate(data, starts):
         _Scan().run(data)
 
 
-def _may_accumulate(data: bytes, tags: int) -> bool:
-    """Whether formatting elements could pile up, or `html` and `body` tags, whose attributes are merged."""
-    found = _ACCUMULATING.findall(data)
-    roots = sum(name.lower() in (b"html", b"body") for name, _ in found)
-    reopened = min(len(found), _ALIKE * len(set(found)))
-    return roots * _USUAL_ATTRIBUTES > MAX_ATTRIBUTES or reopened * tags > MAX_REOPENED
+def _is_shallow(data: bytes, tags: int, starts: int) -> bool:
+    deepest = min(MAX_DEPTH, MAX_PARSER_STEPS // max(tags, 1))
+    return starts <= deepest or (starts <= 3 * deepest and starts - len(re.findall(_LEAF, data)) < deepest)
+
+
+def _may_accumulate(data: bytes, starts: int) -> bool:
+    """Whether unclosed formatting elements could pile up."""
+    if starts <= _FEW_TAGS:
+        return False
+    found = re.findall(_FORMATTING_TAG, data)
+    return min(len(found), _ALIKE * len(set(found))) * starts > MAX_REOPENED
 
 
 class _Scan:
@@ -107,7 +129,7 @@ class _Scan:
                 raise TooComplexError("the page has too many deeply nested tags or long lists of attributes")
 
     def _tags(self, data: bytes, nested: bool = False) -> Iterator[tuple[str, bytes]]:
-        for token in _TOKEN.finditer(data):
+        for token in re.finditer(_TOKEN, data):
             raw_name, raw_attributes, raw_text, name, attributes = token.groups()
             if name:
                 yield name.lower().decode("latin-1"), attributes
@@ -124,7 +146,7 @@ class _Scan:
         return any(at and at[-1] > self.special[-1] for at in (self.open["svg"], self.open["math"]))
 
     def _count_attributes(self, name: str, attributes: bytes) -> None:
-        count = _ONE_ATTRIBUTE.subn(b"", attributes.rstrip(b"/ \t\n\r\f\v"), MAX_ATTRIBUTES + 1)[1]
+        count = re.subn(_ATTRIBUTE, b"", attributes.rstrip(b"/ \t\n\r\f\v"), count=MAX_ATTRIBUTES + 1)[1]
         if name in ("html", "body"):
             self.root_attributes += count
         if max(count, self.root_attributes) > MAX_ATTRIBUTES:

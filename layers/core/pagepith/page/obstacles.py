@@ -8,17 +8,23 @@ from pagepith.page.model import Page
 OBSTACLES = frozenset(("bot_challenge", "error_page", "login_wall", "javascript_required"))
 
 
-def _phrases(*alternatives: str) -> re.Pattern[str]:
-    return re.compile("|".join(alternatives))
+class _Phrases:
+    """Compiled when first used, since only a page with little content needs them."""
+
+    def __init__(self, *alternatives: str) -> None:
+        self._pattern = "|".join(alternatives)
+
+    def search(self, text: str) -> bool:
+        return re.search(self._pattern, text) is not None
 
 
-_CHALLENGE_TITLE = _phrases(
+_CHALLENGE_TITLE = _Phrases(
     r"^(?:just a moment|attention required|one moment, please|security check|human verification)\W*$",
     r"^(?:ddos-guard|pardon our interruption|robot (?:check|or human)|are you (?:a )?(?:robot|human))\W*$",
     r"^making sure you.re not a bot|^access to this page has been denied|^client challenge$|^captcha$",
     r"^\w+ security checkpoint$",
 )
-_CHALLENGE_TEXT = _phrases(
+_CHALLENGE_TEXT = _Phrases(
     r"(?:verif\w+|confirm|prove|sure) (?:that )?you(?: are|.re) (?:not )?(?:a )?(?:human|robot|bot)",
     r"checking (?:your browser|if the site connection)|unusual (?:traffic|activity) from your",
     r"enable javascript and cookies|are you a (?:robot|human)|press & hold|performing security verif",
@@ -26,7 +32,7 @@ _CHALLENGE_TEXT = _phrases(
     r"incapsula incident|you have been blocked",
     r"kein roboter|n.êtes pas un robot|no eres un robot|вы не робот|人机验证|安全验证",
 )
-_ERROR_HEADLINE = _phrases(
+_ERROR_HEADLINE = _Phrases(
     r"^(?:http )?(?:error|fehler|erreur|erro|ошибка)?\W*(?:40[0134]|410|429|451|50[0234]|52[0-6])\W*"
     r"(?:$|error|not found|page|file|forbidden|gone|bad |internal|service|gateway|too many|unauth|oops)",
     r"^(?:oops|sorry|error)?\W*(?:(?:the|this|that) )?(?:page|file|article)? ?not found\W*(?:404)?\W*$",
@@ -39,19 +45,19 @@ _ERROR_HEADLINE = _phrases(
     r"pagina non trovata|nie znaleziono strony|страница не найдена|页面(?:不存在|未找到)",
     r"ページが見つかりません",
 )
-_LOGIN_HEADLINE = _phrases(
+_LOGIN_HEADLINE = _Phrases(
     r"^(?:please )?(?:log|sign)[ -]?(?:in|on)(?:$| to | or | required| with )",
     r"^(?:members?|subscribers?) only",
     r"^(?:anmelden|anmeldung|connexion|iniciar sesión|accedi|zaloguj się|вход|登录|ログイン)$",
 )
-_LOGIN_TEXT = _phrases(
+_LOGIN_TEXT = _Phrases(
     r"(?:log ?in|sign in|sign up|subscribe|register|account) to "
     r"(?:continue|keep reading|(?:read|view|see|access) (?:this|the (?:full|rest)))",
     r"(?:must|need to|have to) (?:be )?(?:logged|signed|log|sign) in to (?:view|see|read|access|continue)",
     r"(?:article|story|content|post|page) is (?:only )?(?:available |reserved )?(?:only )?(?:for|to) "
     r"(?:\w+ )?(?:subscribers|members)",
 )
-_SCRIPT_TEXT = _phrases(
+_SCRIPT_TEXT = _Phrases(
     r"(?:enable|turn on|activate|requires?|without|needs?) javascript",
     r"javascript (?:is |must be |to be )?(?:required|disabled|enabled|not available|aktivieren)",
 )

@@ -25,9 +25,13 @@ def without_invisibles(text: str) -> str:
 
 def prose_text(pieces: list[Piece]) -> str:
     if len(pieces) == 1:
-        text = " ".join(pieces[0][0].split())
+        text = pieces[0][0].strip()
     else:
-        text = " ".join("".join([_BREAK if m and m.tag == "br" else t for t, m in pieces]).split())
+        text = "".join([_BREAK if t == "\n" and m and m.tag == "br" else t for t, m in pieces]).strip()
+    # The space is the only printable whitespace, so such text needs no collapsing.
+    if text.isprintable() and "  " not in text:
+        return text
+    text = " ".join(text.split())
     if text.isprintable():
         return text
     lines = _INVISIBLE.sub("", text).split(_BREAK)
@@ -61,9 +65,9 @@ def _ends_its_line(piece: Piece) -> bool:
 
 
 def stand_apart(previous: Piece, text: str, mark: Mark | None) -> bool:
-    """Whether two touching elements are separate labels that only CSS spaces, not one cut word."""
+    """Whether text that starts a word is a separate label that only CSS spaces, not the rest of a word."""
     before, before_mark = previous
-    if before_mark is mark or not text[0].isalnum():
+    if before_mark is mark:
         return False
     if mark is None or before_mark is None:
         # A styled span of several words against bare text, as with a subtitle inside its heading.

@@ -16,7 +16,7 @@ _SHOWN_ON_SOME_SCREENS = re.compile(
     r":!?(?:block|flex|grid|inline|table|contents|visible|not-sr-only|[\w-]*show)"
     r"|\bd-(?:sm|md|lg|xl|xxl)-(?!none)|\b(?:show|visible)-"
 )
-SCREEN_READER_CLASS = re.compile(
+_SCREEN_READER_CLASS = re.compile(
     r"(?<![:-])sr-only|isually[-_]?[hH]idden|screen-?reader-(?:text|only)|a-offscreen|element-invisible"
 )
 _HIDING_STYLE = re.compile(
@@ -53,7 +53,7 @@ class Visibility:
 
     def judge(self, node: LexborNode, attrs: Attributes) -> int:
         classes = attrs.get("class") or ""
-        if SCREEN_READER_CLASS.search(classes) and "not-sr-only" not in classes:
+        if is_for_screen_readers(classes) and "not-sr-only" not in classes:
             return HIDDEN
         if "hidden" in attrs or _hidden_by_style(node, attrs.get("style")):
             return COLLAPSED if self._is_revealed(node, attrs) else HIDDEN
@@ -112,6 +112,12 @@ class Visibility:
         pointers = [node.attributes for node in self._tree.css(_POINTERS)]
         targets = (attrs.get(name) or "" for attrs in pointers for name in _POINTING_ATTRIBUTES)
         return {name.removeprefix("#") for target in targets for name in target.split()}
+
+
+def is_for_screen_readers(classes: str) -> bool:
+    # Asked of every class attribute, and these substrings are several times as fast as the pattern.
+    hinted = "-only" in classes or "isually" in classes or "screen" in classes or "t-invisible" in classes
+    return hinted and _SCREEN_READER_CLASS.search(classes) is not None
 
 
 def _name(attrs: Attributes) -> str:

@@ -3,26 +3,28 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from sys import intern
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pagepith.page import math, model, widgets
+from pagepith.page.collector import collector_paused
 from pagepith.page.model import Attributes, Block, Container, Mark, Media, Piece
 from pagepith.page.streamed import StreamedParts, is_unplaced_part
 from pagepith.page.tags import BLOCK_TAGS, HEADING_TAGS, MEDIA_TAGS, PREFORMATTED_TAGS, names
 from pagepith.page.text import BLANK_LINE, LINE_END, code_text, prose_text, raised_text, stand_apart
-from pagepith.page.visibility import COLLAPSED, HIDDEN, SCREEN_READER_CLASS, Visibility
+from pagepith.page.visibility import COLLAPSED, HIDDEN, Visibility, is_for_screen_readers
 
 # What the walk does with an element. FOLDED is a collapsed BLOCK, and a LINE is a line of code.
-_INLINE, _BLOCK, _FOLDED, _CODE, _QUOTE, _LINE, _BREAK, _MEDIA, _SKIP, _SPECIAL = range(10)
+_INLINE, _BLOCK, _FOLDED, _CODE, _QUOTE, _LINE, _BREAK, _MEDIA, _SKIP, _SPECIAL, _CUSTOM = range(11)
 _ROLES = {
     **dict.fromkeys(BLOCK_TAGS, _BLOCK),
     **dict.fromkeys(PREFORMATTED_TAGS, _CODE),
     **dict.fromkeys(MEDIA_TAGS, _MEDIA),
     **dict.fromkeys(
         names(
-            "-comment style svg select datalist textarea input link meta title canvas map noembed noframes "
-            "rp rt rtc source track head"
+            "-comment -text style svg select datalist textarea input link meta title canvas map noembed "
+            "noframes rp rt rtc source track head"
         ),
         _SKIP,
     ),
@@ -31,7 +33,6 @@ _ROLES = {
     "q": _QUOTE,
 }
 _STYLES = {
-    "a": model.LINK,
     **dict.fromkeys(("b", "strong"), model.STRONG),
     **dict.fromkeys(("i", "em"), model.EMPHASIS),
     **dict.fromkeys(("code", "kbd", "samp", "tt"), model.CODE),
@@ -52,7 +53,7 @@ _NOTABLE_CLASSES = (
     | {"__cf_email__"}
 )
 _PARAGRAPH_TAGS = HEADING_TAGS | names("p dt figcaption caption summary")
-_NOTABLE_STYLE = re.compile(r"display|visibility|white-space|-\d{3}|clip|overflow|font-size\s*:\s*0", re.I)
+_NOTABLE_STYLE = re.compile(r"display|visibility|white-space|-\d{3}|clip|overflow|font-size\s*:\s*0")
 _DISPLAY = re.compile(r"(?:^|;)\s*display\s*:\s*(?:(block|flex|grid|list-item)|inline\s*(?:;|$))")
 _WHITE_SPACE = re.compile(r"white-space\s*:\s*(?:pre(-wrap|-line)?|(break-spaces))")
 _SCRIPT_NOTICE = re.compile(r"javascript|\bjs\b", re.IGNORECASE)
@@ -80,13 +81,17 @@ class Walk:
         # For each open shadow root, its place in the stack. That entry holds the nodes for its slot.
         self._shadow_roots: list[int] = []
         self._keeps_newlines: set[int] = set()
-        self._run(body)
+        with collector_paused():
+            self._run(body)
         self.containers[0].hi = len(self.blocks)
 
     def _run(self, body: LexborNode) -> None:
+        """The hottest loop of an extraction, so the usual cases are written out in it."""
         blocks, containers, stack, pieces = self.blocks, self.containers, self._stack, self._pieces
-        notable_ids, notable_classes = self._notable_ids, self._notable_classes
-        is_notable: dict[str | None, bool] = {None: False}
+        notable_ids, flush = self._notable_ids, self._flush
+        kinds: dict[int, tuple[str, int, int]] = {}
+        notable_class: dict[str | None, bool] = {None: False}
+        notable_style: dict[str | None, bool] = {None: False}
         mark: Mark | None = None
         current = 0
         in_code = False
@@ -96,97 +101,112 @@ class Walk:
                 if not stack:
                     break
                 node, mark, role = stack.pop()
-                if role == _LINE:
-                    pieces.append(LINE_END)
-                elif role == _QUOTE:
-                    pieces.append(("”", mark))
-                elif role == _SPECIAL:
-                    self._shadow_roots.pop()
-                elif role:
+                if not role:
+                    continue
+                if role <= _CODE:
                     if pieces:
-                        self._flush(current)
+                        flush(current)
                     in_code = False
                     container = containers[current]
                     container.hi = len(blocks)
                     current = container.parent
+                elif role == _LINE:
+                    pieces.append(LINE_END)
+                elif role == _QUOTE:
+                    pieces.append(("”", mark))
+                else:
+                    self._shadow_roots.pop()
                 continue
-            tag = node.tag or "-comment"
-            if tag == "-text":
-                text = node.text_content
-                if text and (pieces or in_code or not text.isspace()):
-                    if pieces and not in_code:
-                        if mark is not None and mark.style & model.RAISED:
-                            text = raised_text(text, mark, pieces[-1])
-                        elif stand_apart(pieces[-1], text, mark):
-                            pieces.append((" ", None))
+            text = node.text_content
+            if text:
+                if pieces and not in_code:
+                    if mark is not None and mark.style & model.RAISED:
+                        text = raised_text(text, mark, pieces[-1])
+                    elif text[0].isalnum() and stand_apart(pieces[-1], text, mark):
+                        pieces.append((" ", None))
+                    pieces.append((text, mark))
+                elif in_code or not text.isspace():
                     pieces.append((text, mark))
                 node = node.next
                 continue
-            role = _ROLES.get(tag, _INLINE)
+            try:
+                tag, role, style = kinds[node.tag_id]
+            except KeyError:
+                tag, role, style = kinds[node.tag_id] = _kind_of(node)
             if role == _SKIP:
                 node = node.next
                 continue
             attrs = node.attributes
-            if role == _SPECIAL:
-                role, node = self._open_special(node, tag, attrs, mark, current)
-                if role == _SKIP or node is None:
-                    continue
-            elif not role and "-" in tag and not pieces and _stands_alone(node, containers[current]):
-                role = _BLOCK
+            if role >= _SPECIAL:
+                if role == _CUSTOM:
+                    role = _BLOCK if not pieces and _stands_alone(node, containers[current]) else _INLINE
+                else:
+                    role, node = self._open_special(node, tag, attrs, mark, current)
+                    if role == _SKIP or node is None:
+                        continue
             if attrs:
                 classes = attrs.get("class")
-                notable = is_notable.get(classes)
+                notable = notable_class.get(classes)
                 if notable is None:
-                    assert classes is not None
-                    notable = is_notable[classes] = not notable_classes.isdisjoint(classes.split()) or bool(
-                        SCREEN_READER_CLASS.search(classes)
-                    )
-                if (
-                    notable
-                    or "hidden" in attrs
-                    or ("style" in attrs and _NOTABLE_STYLE.search(attrs["style"] or ""))
-                    or (notable_ids and attrs.get("id") in notable_ids)
-                ):
+                    notable = notable_class[classes] = self._is_notable_class(classes or "")
+                if not notable and "style" in attrs:
+                    css = attrs["style"]
+                    notable = notable_style.get(css)
+                    if notable is None:
+                        notable = notable_style[css] = bool(_NOTABLE_STYLE.search((css or "").lower()))
+                if notable or "hidden" in attrs or (notable_ids and attrs.get("id") in notable_ids):
                     role = self._refine(node, attrs, role, mark, current)
-                if tag == "a" and "#" in (attrs.get("href") or "") and self._is_anchor_widget(node, current):
-                    role = _SKIP
+                if tag == "a" and "href" in attrs:
+                    style = model.LINK
+                    if "#" in (attrs["href"] or "") and self._is_anchor_widget(node, current):
+                        role = _SKIP
             if in_code:
                 role = _role_in_code(role, tag, attrs)
-            if role == _INLINE or role >= _QUOTE:
-                if role == _SKIP:
+            if not role:
+                if (child := node.first_child) is None:
                     node = node.next
-                    continue
-                style = _STYLES.get(tag, 0) if tag != "a" or "href" in attrs else 0
+                else:
+                    stack.append((node.next, mark, role))
+                    mark = _new_mark((tag, attrs, mark, style | mark.style if mark else style, node))
+                    node = child
+            elif role <= _CODE:
+                if pieces:
+                    flush(current)
+                start = len(blocks)
+                in_code = role == _CODE
+                parent, current = current, len(containers)
+                containers.append(Container(tag, attrs, node, parent, start, start, role == _FOLDED, in_code))
+                stack.append((node.next, mark, role))
+                node = node.first_child
+            elif role == _SKIP:
+                node = node.next
+            else:
                 inner = _new_mark((tag, attrs, mark, style | mark.style if mark else style, node))
                 if role <= _LINE:
-                    if role == _LINE:
-                        pieces.append(BLANK_LINE if _is_blank_line(node, attrs) else LINE_END)
-                    elif role and widgets.glance(node).strip()[:1].isalnum():
-                        pieces.append(("“", mark))
-                    else:
-                        role = _INLINE
-                    stack.append((node.next, mark, role))
-                    mark = inner
-                    node = node.first_child
+                    stack.append((node.next, mark, self._open_line_or_quote(inner, role)))
+                    mark, node = inner, node.first_child
                     continue
                 if role == _MEDIA:
                     pieces.append(("", inner))
                 elif not in_code and _ends_with_break(pieces):
-                    self._flush(current)
+                    flush(current)
                 elif pieces:
                     pieces.append(("\n", inner))
                 node = node.next
-                continue
-            if pieces:
-                self._flush(current)
-            start = len(blocks)
-            in_code = role == _CODE
-            containers.append(Container(tag, attrs, node, current, start, start, role == _FOLDED, in_code))
-            current = len(containers) - 1
-            stack.append((node.next, mark, role))
-            node = node.first_child
         if pieces:
-            self._flush(current)
+            flush(current)
+
+    def _is_notable_class(self, classes: str) -> bool:
+        return not self._notable_classes.isdisjoint(classes.split()) or is_for_screen_readers(classes)
+
+    def _open_line_or_quote(self, element: Mark, role: int) -> int:
+        if role == _LINE:
+            self._pieces.append(BLANK_LINE if _is_blank_line(element.node, element.attrs) else LINE_END)
+        elif widgets.glance(element.node).strip()[:1].isalnum():
+            self._pieces.append(("“", element.outer))
+        else:
+            return _INLINE
+        return role
 
     def _open_special(
         self, node: LexborNode, tag: str, attrs: Attributes, mark: Mark | None, current: int
@@ -305,6 +325,12 @@ class Walk:
             self.blocks.append(Block(text, index, pieces))
         elif any(not piece for piece, _ in pieces):
             self.media.append(Media(len(self.blocks), index, pieces))
+
+
+def _kind_of(node: LexborNode) -> tuple[str, int, int]:
+    """An element's tag, role and style."""
+    tag = intern(node.tag or "-comment")
+    return tag, _ROLES.get(tag, _CUSTOM if "-" in tag else _INLINE), _STYLES.get(tag, 0)
 
 
 def _role_in_code(role: int, tag: str, attrs: Attributes) -> int:

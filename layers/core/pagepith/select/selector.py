@@ -56,7 +56,7 @@ def select(
         if store is not None:
             from pagepith.sites.memory import Visit  # brings in pydantic
 
-            visit = Visit(store, page, scored, head.meta.get("og:url"))
+            visit = Visit(store, page, scored, head.canonical)
         selection = _by_models(features, logits, scored, bundle, options, visit.evidence if visit else None)
 
     kept_words = float(layout.words @ selection.keep)
