@@ -1,12 +1,11 @@
 """Scores titles, dates and authors on a corpus in WCXB's layout.
 
-    python benchmarks/metadata_accuracy.py ../shared/data/wcxb
+    python benchmarks/metadata_accuracy.py DATA/wcxb
 
-The sites are split in two by a hash of their name. The rules were tuned on one half; quote the other.
+The rules were developed on WCXB's development pages, so figures from those pages are not held out.
 """
 
 import argparse
-import hashlib
 import json
 import re
 from collections import defaultdict
@@ -14,20 +13,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 from typing import Any
-from urllib.parse import urlsplit
 
 from tqdm import tqdm
 
 import pagepith
 from pagepith.evaluation.measures import word_score
 
-HALVES = ("tuning", "held-out")
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-
-
-def half_of(url: str) -> str:
-    site = (urlsplit(url).hostname or "").removeprefix("www.")
-    return HALVES[hashlib.sha256(site.encode()).digest()[0] % 2]
 
 
 def measures(result: pagepith.Result, labels: dict[str, Any]) -> Iterator[tuple[str, float]]:
@@ -50,17 +42,15 @@ def measures(result: pagepith.Result, labels: dict[str, Any]) -> Iterator[tuple[
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--half", choices=HALVES, default="held-out")
     args = parser.parse_args()
     scores: defaultdict[str, list[float]] = defaultdict(list)
     for path in tqdm(sorted(args.corpus.glob("ground-truth/*.json")), disable=None):
         document = json.loads(path.read_bytes())
-        if half_of(document["url"] or "") == args.half:
-            html = (args.corpus / "html" / f"{path.stem}.html.gz").read_bytes()
-            for name, score in measures(pagepith.extract(html, document["url"]), document["ground_truth"]):
-                scores[name].append(score)
+        html = (args.corpus / "html" / f"{path.stem}.html.gz").read_bytes()
+        for name, score in measures(pagepith.extract(html, document["url"]), document["ground_truth"]):
+            scores[name].append(score)
     if not scores:
-        parser.error(f"{args.corpus} holds no ground-truth/*.json for that half")
+        parser.error(f"{args.corpus} holds no ground-truth/*.json")
     for name, values in sorted(scores.items()):
         print(f"{name:<42} {fmean(values):.3f}  ({len(values)} pages)")
 

@@ -74,6 +74,7 @@ def test_careless_json_ld_can_be_stored(script, expected):
         ("<title>Home</title><article><h1>Ferry sold</h1></article>", "Ferry sold"),
         ("<title>Ferry sold for scrap</title><h1>Menu</h1><h1>Ferry<br>sold</h1>", "Ferry sold"),
         ("<title>渡船出售_本地新闻_青禾网</title><p>a", "渡船出售"),
+        ("<title>Ferry sold</title><h1>Ferry sold <button>Copy path</button></h1>", "Ferry sold"),
         ("<svg><title>Icon</title></svg><p>a", None),
     ],
 )
@@ -96,6 +97,7 @@ def test_title(html, title):
         ("1 de marzo de 2024", "es"),
         ("1 марта 2024", "ru"),
         ("2024年3月1日", "zh"),
+        ("١ مارس ٢٠٢٤", "ar"),
     ],
 )
 def test_a_shown_date(line, language):
@@ -117,6 +119,12 @@ def test_a_shown_date(line, language):
         page(head="<meta property=article:published_time content=0001-01-01T00:00:00Z>"),
         page(head=json_ld({"@type": "Comment", "datePublished": "2024-03-01"})),
         page(head="<header><p class=date>Friday, 1 March 2024</p></header>"),
+        page(head="<div class=topbar>Friday, 1 March 2024</div>"),
+        page(head="<div id=masthead><span class=date>1 March 2024</span></div>"),
+        page(end="<div class=footer>Registered charity, 1 March 2004</div>"),
+        page("<p>Version 2024.3.1</p>"),
+        page(end="<ol class=commentlist><li><meta itemprop=datePublished content=2024-03-01>Good</ol>"),
+        page(end="<div itemprop=review><meta itemprop=datePublished content=2024-03-01>Good</div>"),
         page(end="<div class=related><time datetime=2024-03-01>1 March 2024</time></div>"),
         page(end="<aside><a href=/a>Other story</a><p class=date>1 March 2024</p></aside>"),
         page(end="<div id=comments><p class=date>Posted 1 March 2024</p></div>"),
@@ -124,6 +132,15 @@ def test_a_shown_date(line, language):
 )
 def test_no_date_is_invented(html):
     assert whole(html).date is None
+
+
+def test_of_several_stories_in_json_ld_the_pages_own_counts():
+    stories = [
+        {"@type": "Article", "headline": "Pier shut", "author": "Bo Dam", "datePublished": "2020-01-01"},
+        {"@type": "Article", "headline": "Ferry sold", "author": "Ann Lee", "datePublished": "2024-03-01"},
+    ]
+    result = whole(page(head=f"<title>Ferry sold | Courier</title>{json_ld(stories)}"))
+    assert (result.author, result.date) == ("Ann Lee", "2024-03-01")
 
 
 def test_a_date_in_the_address_and_a_shown_change():
@@ -141,6 +158,8 @@ def test_a_date_in_the_address_and_a_shown_change():
         (page(head="<meta name=citation_author content='Lee, Ann'>"), ["Lee, Ann"]),
         (page(head="<meta property=article:author content='https://social.example/ann'>"), []),
         (page("<p>By the time it sailed, all was well</p>"), []),
+        (page("<p>Written by the</p>"), []),
+        (page(end="<div itemprop=review><meta itemprop=author content='Bo Dam'>Good</div>"), []),
         (page("<figure><figcaption>By Ann Lee</figcaption></figure>"), []),
         (page(end="<div class=comments><a class=author href=/u/bo>Bo Dam</a></div>"), []),
     ],

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from pagepith.page.read import read_page
@@ -24,6 +26,8 @@ from tests.pages import PROSE, texts
         "<noscript>Please enable JavaScript to see the comments.</noscript>",
         "<svg><title>no</title></svg><select><option>no</select><video>no</video>",
         "<i class='material-icons'>no</i>",
+        "<p class=show-for-sr>no</p><span class=tooltiptext>no</span>",
+        "<div style='width:0;overflow:hidden'>no</div>",
     ],
 )
 def test_what_a_reader_never_sees_stays_out(hidden):
@@ -106,6 +110,17 @@ def test_declarative_shadow_roots_are_read(shadow, expected):
         ("<x-card>a</x-card><x-card>b</x-card><p>c <x-time>d</x-time> e", ["a", "b", "c d e"]),
         ("<a href=/a>news</a><a href=/b>sport</a>", ["news sport"]),
         ("<h1>Black Edition<span class=sub>A complete meal</span></h1>", ["Black Edition A complete meal"]),
+        ("<del>20</del><ins>15</ins> <span>$10</span><span>$12</span> <b>5</b>€", ["20 15 $10 $12 5€"]),
+        ("<p>one<img src=a.png>two<button>More</button>", ["one two More"]),
+        ("<p class=flex><span>red</span><span>green</span>", ["red green"]),
+        ("<p class=flex><span>r</span><span>e</span><span>d</span>", ["red"]),
+        ("<p>one<span class=d-block>two</span>", ["one two"]),
+        ("<p><span>i</span><span>Phone</span>", ["iPhone"]),
+        ("<p><span class='md:hidden'>Mon</span><span class='hidden md:inline'>Monday</span>", ["Monday"]),
+        ("<p class='d-none d-md-block'>a b</p>\n<p class=d-md-none>a b</p>", ["a b"]),
+        ("<p class='d-none d-md-block'>a</p>\n<p class=d-md-none>b</p>", ["a", "b"]),
+        ("<p>連絡船は\n  毎朝 OK です。", ["連絡船は毎朝 OK です。"]),
+        ("<p>It sank.<sup>2</sup> Twice<a class=footnote-anchor href='#n'>3</a>", ["It sank.^2 Twice[3]"]),
         ("<h1>You<span class=red>Tube</span></h1>", ["YouTube"]),
         ("<h2><a href='#a'>#</a>Setup<a class=headerlink href='#a'>¶</a></h2>", ["Setup"]),
         ("<h2><a class=anchor-link href='#a'>Setup</a></h2>", ["Setup"]),
@@ -126,6 +141,11 @@ def test_text_is_spaced_as_a_reader_sees_it(html, expected):
         "<pre><div>if a:</div><div><br></div><div>    b</div></pre>",
         "<pre><span class=lineno>1 </span>if a:\n<span class=ln>2</span>\n<span class=ln>3</span>    b</pre>",
         "<table><tr><td class=linenos><pre>1\n2\n3</pre><td><pre>if a:\n\n    b</pre></table>",
+        "<pre><span style='display:block'>if a:\n\n</span><span style='display:block'>    b</span></pre>",
+        "<pre><span style='user-select:none'>1</span>if a:\n\n<span class=code-line-number>3</span>    b",
+        "<pre><div><span>python</span><button>Copy</button></div><div><code>if a:\n\n    b</code></div>",
+        "<table class=js-file-line-container><tr>\n <td>if a:</td>\n<tr><td><br><tr> <td>    b</table>",
+        "<p><code style='white-space:pre'>if a:\n\n    b</code>",
         "<div style='white-space: pre'><div>if a:</div><br><div>    b</div></div>",
     ],
 )
@@ -148,6 +168,26 @@ def test_code_keeps_its_whitespace_and_loses_its_widgets(html):
 )
 def test_a_formula_comes_out_once_as_tex(html):
     assert texts(f"<p>So {html} holds") == ["So \\frac{a}{b^{2}} holds"]
+
+
+def test_spans_shown_as_blocks_are_lines_of_code():
+    assert texts("<pre><span style='display:block'>a</span><span style='display:block'> b</span>") == [
+        "a\n b"
+    ]
+
+
+def test_a_named_function_in_mathml_is_a_tex_command():
+    assert texts("<math><mi>sin</mi><mi>x</mi></math>") == ["\\sin x"]
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_the_cycle_collector_is_left_as_it_was(enabled):
+    try:
+        (gc.enable if enabled else gc.disable)()
+        read_page("<p>a")
+        assert gc.isenabled() == enabled
+    finally:
+        gc.enable()
 
 
 def test_xpaths_count_namesakes_hidden_ones_too():

@@ -82,6 +82,13 @@ def test_a_stray_or_cut_byte_does_not_spoil_utf8():
     assert texts(f"<p>{RUSSIAN}".encode() + b"<p>caf\xe9<p>" + "да".encode()[:-1]) == [RUSSIAN, "café", "д"]
 
 
+@pytest.mark.parametrize("offset", range(4))
+def test_long_utf8_is_valid_wherever_its_characters_fall(offset):
+    text = "a" * offset + "🚢" * 10_000
+    page = read_page(f"<p>{text}".encode(), content_type="text/html; charset=koi8-r")
+    assert (page.blocks[0].text, page.warnings) == (text, [])
+
+
 def test_text_is_taken_as_already_decoded():
     assert texts(f"\ufeff<meta charset=koi8-r><p>{WESTERN}\ud800") == [f"{WESTERN}?"]
 

@@ -12,6 +12,8 @@ PAST_A_LIMIT = {
     "spans in capitals": ("<SPAN>" * OVER, "deep"),
     "self-closed divs": ("<div/>" * OVER, "deep"),
     "end tags that close nothing": ("<div></span><!--</div>--><i title='</div>'></i>" * OVER, "deep"),
+    "divs that only seem closed": ('<div title="></div>">' * OVER, "deep"),
+    "divs among closed elements": ("<div><b>x</b>" * OVER, "deep"),
     "items in definitions": ("<li><dd>" * OVER, "deep"),
     "tables": ("<table><tr><td>" * OVER, "deep"),
     "inside an svg style": ("<svg><style>" + "<g>" * OVER, "deep"),

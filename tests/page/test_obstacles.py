@@ -17,6 +17,7 @@ from tests.pages import PROSE, article
             "<nav><a href=/>Home</a></nav><div id=app>Loading…</div><script src=a></script>",
             "javascript_required",
         ),
+        ("<title>Forum</title><div class=preloader></div>", "javascript_required"),
         ("<title>Just a moment...</title><h1>shop.example</h1><p>This takes a few seconds.", "bot_challenge"),
         ("<h1>shop.example</h1><p>Verify you are human by completing the action below.", "bot_challenge"),
         ("<h1>Sign in</h1><form><label>Password <input type=password></label></form>", "login_wall"),

@@ -35,6 +35,9 @@ CODE = {
     "<pre><code class='hljs language-c++'>a</code></pre>": "```c++\na\n```",
     "<div class=highlight-python><div class=highlight><pre>a</pre></div></div>": "```python\na\n```",
     "<pre data-lang='x y`'>```\n\ta\n```</pre>": "````\n```\n\ta\n```\n````",
+    "<pre lang=ruby>a</pre>": "```ruby\na\n```",
+    "<figure class='highlight sql'><table><tr><td><pre>a</pre></table></figure>": "```sql\na\n```",
+    "<pre lang=en class=wide>a</pre>": "```\na\n```",
     "<p><code>a<br>\n&nbsp;&nbsp;b</code>": "```\na\n  b\n```",
 }
 TABLES = {
@@ -49,12 +52,14 @@ TABLES = {
     ),
     "<table><tr><td>a<td><h2>b</h2><p>c<tr><td>d<td>e</table>": "a\n\n## b\n\nc\n\nd\n\ne",
     "<table><tr><td>a<td><table><tr><th>b<tr><td>c</table></table>": "a\n\n| b |\n| --- |\n| c |",
+    "<table><thead><tr><th>a<tfoot><tr><td>sum<tbody><tr><td>b</table>": "| a |\n| --- |\n| b |\n| sum |",
     "<div role=table><div role=row><div role=columnheader>a</div></div>"
     "<div role=row><div role=cell>b</div></div></div>": "| a |\n| --- |\n| b |",
 }
 MEDIA = {
     "<img src=/blank.gif data-src=/a.jpg alt='x [y]'>": f"![x \\[y\\]]({SITE}/a.jpg)",
     "<img src='data:,' srcset='/w_9,h_9/a.jpg 90w, /w_20,h_9/a.jpg 200w'>": f"![]({SITE}/w_20,h_9/a.jpg)",
+    "<img src=/loader.gif data-url=/lazyload/a.jpg>": f"![]({SITE}/lazyload/a.jpg)",
     "<picture><source srcset='/a.webp, /b.webp 2x'><img alt=x></picture>": f"![x]({SITE}/b.webp)",
     "<img src='data:,'><noscript><img src=/a.jpg></noscript>": f"![]({SITE}/a.jpg)",
     "<a href=/b><img src=/a></a><img src=/t.gif width=1 height=1>": f"[![]({SITE}/a)]({SITE}/b)",
@@ -102,6 +107,18 @@ def test_footnotes():
     )
 
 
+@pytest.mark.parametrize(
+    "note",
+    [
+        "<p><a name=fn1 href='#r'>[1]</a> In May.",
+        "<div><a id=fn1 href='#r'>1</a><div><p>In May.</div></div>",
+        "<aside id=fn1><span>[</span><a href='#r'>1</a><span>]</span><p>In May.</aside>",
+    ],
+)
+def test_a_note_does_not_repeat_its_number(note):
+    assert whole(f"<p>It sank<a href='#fn1'>[1]</a></p>{note}").markdown == "It sank[^1]\n\n[^1]: In May."
+
+
 def test_a_reference_to_a_dropped_note_is_a_link():
     assert f"twice[\\[2\\]]({SITE}/notes/page.html#n2)." in whole(NOTES, drop=["Or once."]).markdown
 
@@ -126,3 +143,8 @@ def test_front_matter_is_yaml_whatever_the_title():
 def test_plain_text_keeps_rows_and_items_on_lines():
     page = "<p>a<ol><li>b<li><p>c</ol><p>d</p><table><tr><td>e<td>f<tr><td>g<td>h</table>"
     assert whole(page).content == "a\n\nb\nc\n\nd\n\ne\tf\ng\th"
+
+
+def test_plain_text_keeps_the_tabs_of_empty_cells():
+    page = "<table><tr><td>a<td><td>b<tr><td><td><p>c<td>d</table>"
+    assert whole(page).content == "a\t\tb\n\tc\td"

@@ -46,22 +46,8 @@ _ROLE = re.compile(
 _PROFILE = re.compile(r"/(?:authors?|autor|u|users?|members?|profile)/[^/]")
 _AUTHOR_NAME = re.compile(r"author|byline|username|creator")
 _PARTICLES = (
-    "the",
-    "de",
-    "van",
-    "von",
-    "der",
-    "den",
-    "la",
-    "del",
-    "da",
-    "di",
-    "bin",
-    "al",
-    "le",
-    "du",
-    "dos",
-)
+    "the", "de", "van", "von", "der", "den", "la", "del", "da", "di", "bin", "al", "le", "du", "dos",
+)  # fmt: skip
 _MAX_NAME_WORDS = 6
 _MAX_AUTHORS = 50
 _MARKS_ASKED = 3
@@ -142,6 +128,6 @@ def _author_element(mark: Mark | None) -> Mark | None:
 def _looks_like_name(text: str, may_be_handle: bool) -> bool:
     words = text.split()
     if len(words) == 1 and may_be_handle:
-        return len(text) > 2
+        return len(text) > 2 and text not in _PARTICLES
     capitalised = all(word[0].isalpha() and (not word[0].islower() or word in _PARTICLES) for word in words)
-    return 0 < len(words) <= _MAX_NAME_WORDS and capitalised and len(text) > 1
+    return 0 < len(words) <= _MAX_NAME_WORDS and capitalised and len(text) > 1 and text not in _PARTICLES

@@ -7,11 +7,13 @@ from pagepith.page.model import Attributes, Block, Container, Page
 
 # What these hold is about something else: another page, a reader, a customer.
 _ELSEWHERE_NAME = re.compile(
-    r"related|testimonial|comment(?<![\w-]comment)s?(?!\w)|recommend|popular|trending|recent|teaser"
+    r"related|testimonial|comment(?<![\w-]comment)(?:s|list)?(?!\w)|recommend|popular|trending|recent|teaser"
+    r"|^reviews?$"
 )
 _ELSEWHERE_TAGS = ("nav", "blockquote", "figcaption")
 # Outside an article, these hold the masthead's "today" and the dates of other stories.
 _PAGE_FURNITURE = ("header", "aside")
+_MASTHEAD_NAME = re.compile(r"masthead|top-?bar|site[-_](?:head|foot)er")
 _SENTENCE_END = re.compile(r"[^\W\d]{3}[.!?。]$")
 _BYLINE_NAME = re.compile(r"time(?<![a-z]time)|date\b|publish|posted|byline|meta|footer")
 _NAMING_ATTRIBUTES = ("class", "id", "itemprop", "rel", "data-testid")
@@ -71,6 +73,9 @@ class _Wrappers:
 
     def __init__(self, page: Page, anchor: int) -> None:
         self._page, self._anchor = page, anchor
+        self._in_article = anchor < len(page.blocks) and within_article(
+            page, page.containers[page.blocks[anchor].container]
+        )
         self._judged: dict[int, str | None] = {}
 
     def names(self, block: Block) -> str | None:
@@ -94,9 +99,12 @@ class _Wrappers:
         page = self._page
         if container.tag in _ELSEWHERE_TAGS:
             return None
-        if container.tag in _PAGE_FURNITURE and not within_article(page, page.containers[container.parent]):
-            return None
         name = names_of(container.attrs) if container.attrs else ""
+        furniture = container.tag in _PAGE_FURNITURE or _MASTHEAD_NAME.search(name)
+        if self._in_article and not furniture:
+            furniture = container.tag == "footer" or name in ("header", "footer")
+        if furniture and not within_article(page, page.containers[container.parent]):
+            return None
         return None if _ELSEWHERE_NAME.search(name) else name
 
 

@@ -27,7 +27,8 @@ _PUBLISHED = re.compile(
     r"publi|posted|written|veröffentl|erstellt|pubblic|opublik|опублик|发布|发表|公開|投稿", re.IGNORECASE
 )
 _OTHER_EVENT = re.compile(
-    r"join|since|expir|until|deadline|deliver|ends\b|starts\b|born|valid|©|retrieved|accessed|\bwhen:|effective",
+    r"join|since|expir|until|deadline|deliver|ends\b|starts\b|born|valid|©|retrieved|accessed|\bwhen:"
+    r"|effective|\b(?:version|release|build|v)\s*$|today",
     re.IGNORECASE,
 )
 _ADDRESS_DAY = re.compile(r"/((?:19|20)\d\d)[/-](\d\d?)[/-](\d\d?)(?![\d])")

@@ -6,11 +6,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from selectolax.lexbor import LexborNode
+
 from pagepith.page.model import Page
 
 _JSON_WRAPPING = re.compile(r"\A[^{\[]*+(?:\[CDATA\[[^{\[]*+)?")
 _TRAILING_COMMA = re.compile(r",\s*+(?=[}\]])")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_BYLINE_PROPERTIES = ("author", "datepublished", "datemodified", "date")
+_READERS_SCOPE = re.compile(
+    r"^(?:comment|review|\w+Answer)s? |/(?:Comment|Answer) | comment(?:s|-?list)?(?!\S)"
+)
+_SCOPES_ASKED = 6
 # Deeper JSON could not be written out again.
 _MAX_JSON_DEPTH = 60
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
@@ -41,6 +48,8 @@ def read_head(page: Page) -> Head:
             for kind in ("property", "name", "itemprop", "http-equiv"):
                 if name := attrs.get(kind):
                     name = name.lower()
+                    if kind == "itemprop" and name in _BYLINE_PROPERTIES and _is_a_readers(node):
+                        continue
                     if meta.setdefault(name, content) is not content:
                         repeated.setdefault(name, []).append(content)
     title = page.tree.css_first("title")
@@ -49,6 +58,19 @@ def read_head(page: Page) -> Head:
     link = page.tree.css_first('link[rel="canonical" i]')
     canonical = (link.attributes.get("href") if link else None) or meta.get("og:url")
     return Head(text, meta, list(_json_ld(page)), repeated, canonical)
+
+
+def _is_a_readers(node: LexborNode) -> bool:
+    """Whether a microdata property lies in a comment, a review or an answer."""
+    for _ in range(_SCOPES_ASKED):
+        if (parent := node.parent) is None or parent.tag == "body":
+            break
+        node, attrs = parent, parent.attributes
+        if _READERS_SCOPE.search(
+            f"{attrs.get('itemprop')} {attrs.get('itemtype')} {attrs.get('id')} {attrs.get('class')}"
+        ):
+            return True
+    return False
 
 
 def schema_types(item: dict[str, Any]) -> list[str]:

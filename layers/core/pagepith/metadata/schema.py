@@ -32,6 +32,10 @@ class Schema:
         inner = [entity for item in head.json_ld if isinstance(entity := item.get("mainEntity"), dict)]
         typed = [(" ".join(schema_types(item)), item) for item in (*head.json_ld, *inner)]
         self.works = [item for types, item in typed if _WORK.search(types) and types != "Review"]
+        if len(self.works) > 1:
+            # A page may describe the stories that it links to as well. Its title names its own.
+            titles = tidy(f"{head.title} {head.meta.get('og:title', '')}").lower()
+            self.works.sort(key=lambda work: (tidy(work.get("headline")).lower() or "\0") not in titles)
         self.pages = [item for types, item in typed if "Page" in types]
         self.products = [item for types, item in typed if "Product" in types]
         self.sites = [item for types, item in typed if "WebSite" in types]

@@ -8,7 +8,8 @@ from pagepith.metadata.head import Head
 from pagepith.metadata.model import WRITTEN_TYPES
 from pagepith.metadata.schema import Schema, tidy
 from pagepith.options import PageType
-from pagepith.page.model import Container, Page
+from pagepith.page.model import CONTROL, Block, Container, Page
+from pagepith.page.text import prose_text
 
 _SEPARATOR = re.compile(
     r"(\s+[-–—·•»«/~>]{1,2}\s+|\s*(?:[|｜]|::)+\s*|(?<=[^\x00-\x7f])[_-]+(?=[^\x00-\x7f]))"
@@ -95,13 +96,18 @@ def _headings(page: Page, kept: range) -> list[_Heading]:
             top_level = container.tag == "h1"
             relevant = top_level or container.lo >= kept.start - _NEAR_BLOCKS
             if relevant and len(found[top_level]) < _MAX_HEADINGS:
-                text = " ".join(block.text for block in page.blocks[container.lo : container.hi])
+                text = " ".join(map(_without_buttons, page.blocks[container.lo : container.hi]))
                 if len(text) <= _MAX_TITLE and not _is_logo(container):
                     in_article = top_level and within_article(page, container)
                     found[top_level].append(
                         _Heading(" ".join(text.split()), _key(text), container.lo, top_level, in_article)
                     )
     return found[True] + found[False]
+
+
+def _without_buttons(block: Block) -> str:
+    words = [(text, mark) for text, mark in block.pieces if not (mark and mark.style & CONTROL)]
+    return (len(words) < len(block.pieces) and prose_text(words)) or block.text
 
 
 def _is_logo(heading: Container) -> bool:

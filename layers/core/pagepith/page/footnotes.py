@@ -5,13 +5,14 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from pagepith.page import model
-from pagepith.page.model import Mark, Page
+from pagepith.page.model import Mark, Page, Piece
 from pagepith.page.tags import names
 
 _LABEL = re.compile(r"\s*[\[(]?(\d{1,4}|[a-z]|[ivx]{1,4}|note \d{1,3}|[*†‡]{1,3})[\])]?\s*")
 _NOTE_NAME = re.compile(r"note|fn|ftn", re.IGNORECASE)
 _NOTE_TAGS = names("li p div aside dd")
 _MAX_NOTE_BLOCKS = 12
+_MAX_LABEL_PIECES = 4
 
 
 class Footnote(NamedTuple):
@@ -42,6 +43,15 @@ def find_footnotes(page: Page) -> list[Footnote]:
         if note is not None and page.containers[note].lo > index:
             found.append(Footnote(index, link.node.mem_id, label, note))
     return found
+
+
+def without_label(pieces: list[Piece], label: str) -> list[Piece]:
+    """A note's first pieces, less the number that stands before them in an element of its own."""
+    for count in range(min(len(pieces), _MAX_LABEL_PIECES), 0, -1):
+        opening = "".join(text for text, _ in pieces[:count])
+        if opening.strip(" \n\xa0[]().:^") == label and any(mark for _, mark in pieces[:count]):
+            return pieces[count:]
+    return pieces
 
 
 def _note_link(mark: Mark) -> Mark | None:

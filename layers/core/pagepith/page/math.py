@@ -25,6 +25,7 @@ _LAYOUTS = {
     "mover": r"\overset{{{1}}}{{{0}}}",
     "munder": r"\underset{{{1}}}{{{0}}}",
 }
+_FUNCTIONS = names("sin cos tan cot sinh cosh tanh arcsin arccos arctan exp log ln lim max min det gcd")
 _MAX_DEPTH = 60
 
 
@@ -64,7 +65,9 @@ def _from_mathml(node: LexborNode, depth: int) -> str:
     children = list(node.iter()) if depth < _MAX_DEPTH else []
     if not children:
         text = node.text().strip().translate(_TEX_ESCAPES)
-        return rf"\text{{{text}}}" if tag == "mtext" and text else text
+        if tag == "mtext" and text:
+            return rf"\text{{{text}}}"
+        return rf"\{text} " if tag == "mi" and text in _FUNCTIONS else text
     parts = [_from_mathml(child, depth + 1) for child in children if child.is_element_node]
     if tag in _LAYOUTS:
         return _LAYOUTS[tag].format(*parts, "", "", "")

@@ -90,7 +90,13 @@ def find_obstacle(page: Page, head: Head, kept_words: float) -> str | None:
     if any(_ERROR_HEADLINE.search(line) for line in headlines if len(line) < 100):
         return "error_page"
     if not text:
-        return None if blocks or not _is_shell(page, text, kept_words) else "javascript_required"
+        return (
+            None
+            if blocks or not (_has_splash(page) or _is_shell(page, text, kept_words))
+            else "javascript_required"
+        )
+    if kept_words <= _MAX_BARE_WORDS and _has_splash(page):
+        return "javascript_required"
     if _LOGIN_TEXT.search(text) or _is_login_form(page, headlines, kept_words):
         return "login_wall"
     return "javascript_required" if _is_shell(page, text, kept_words) else None
@@ -101,6 +107,10 @@ def _is_login_form(page: Page, headlines: list[str], kept_words: float) -> bool:
     if page.tree.css_first('input[type="password" i]') is None:
         return asks and kept_words <= _MAX_FORM_WORDS and page.tree.css_first("form") is not None
     return asks or (kept_words <= _MAX_SHELL_WORDS and len(page.blocks) <= _MAX_FORM_BLOCKS)
+
+
+def _has_splash(page: Page) -> bool:
+    return page.tree.css_first("[id*=splash], [class*=preloader], [id*=preloader]") is not None
 
 
 def _is_shell(page: Page, text: str, kept_words: float) -> bool:

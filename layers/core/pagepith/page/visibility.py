@@ -18,12 +18,13 @@ _SHOWN_ON_SOME_SCREENS = re.compile(
 )
 _SCREEN_READER_CLASS = re.compile(
     r"(?<![:-])sr-only|isually[-_]?[hH]idden|screen-?reader-(?:text|only)|a-offscreen|element-invisible"
+    r"|show-for-sr"
 )
 _HIDING_STYLE = re.compile(
     r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)"
     r"|(?:left|top|text-indent|margin-left)\s*:\s*-(?:9{3}|\d{4,})(?:px|r?em)"
     r"|clip\s*:\s*rect\(\s*[01](?:px)?[ ,]"
-    r"|(?P<flat>(?:max-)?height\s*:\s*[01](?:px)?\s*(?:;|!|$))"
+    r"|(?P<flat>(?:max-)?(?:height|width)\s*:\s*[01](?:px)?\s*(?:;|!|$))"
     r"|(?P<tiny>font-size\s*:\s*0(?:px|pt|em)?\s*(?:;|!|$)))",
     re.IGNORECASE,
 )
@@ -117,7 +118,7 @@ class Visibility:
 def is_for_screen_readers(classes: str) -> bool:
     # Asked of every class attribute, and these substrings are several times as fast as the pattern.
     hinted = "-only" in classes or "isually" in classes or "screen" in classes or "t-invisible" in classes
-    return hinted and _SCREEN_READER_CLASS.search(classes) is not None
+    return (hinted or "-sr" in classes) and _SCREEN_READER_CLASS.search(classes) is not None
 
 
 def _name(attrs: Attributes) -> str:

@@ -12,7 +12,16 @@ from pagepith.page.collector import collector_paused
 from pagepith.page.model import Attributes, Block, Container, Mark, Media, Piece
 from pagepith.page.streamed import StreamedParts, is_unplaced_part
 from pagepith.page.tags import BLOCK_TAGS, HEADING_TAGS, MEDIA_TAGS, PREFORMATTED_TAGS, names
-from pagepith.page.text import BLANK_LINE, LINE_END, code_text, prose_text, raised_text, stand_apart
+from pagepith.page.text import (
+    BLANK_LINE,
+    CURRENCIES,
+    LINE_END,
+    code_text,
+    prose_text,
+    raised_text,
+    stand_apart,
+    without_unspaced_wraps,
+)
 from pagepith.page.visibility import COLLAPSED, HIDDEN, Visibility, is_for_screen_readers
 
 # What the walk does with an element. FOLDED is a collapsed BLOCK, and a LINE is a line of code.
@@ -46,6 +55,7 @@ _LINE_CLASSES = names("line code-line token-line")
 _NOTABLE_CLASSES = (
     _CODE_CLASSES
     | widgets.WIDGET_CLASSES
+    | widgets.NARROW_SCREEN_CLASSES
     | widgets.PERMALINK_CLASSES
     | widgets.GUTTER_CLASSES
     | math.MATH_CLASSES
@@ -122,10 +132,10 @@ class Walk:
                 if pieces and not in_code:
                     if mark is not None and mark.style & model.RAISED:
                         text = raised_text(text, mark, pieces[-1])
-                    elif text[0].isalnum() and stand_apart(pieces[-1], text, mark):
+                    elif (text[0].isalnum() or text[0] in CURRENCIES) and stand_apart(pieces[-1], text, mark):
                         pieces.append((" ", None))
                     pieces.append((text, mark))
-                elif in_code or not text.isspace():
+                elif not text.isspace() or (in_code and not _lies_between_lines(node)):
                     pieces.append((text, mark))
                 node = node.next
                 continue
@@ -158,10 +168,13 @@ class Walk:
                     role = self._refine(node, attrs, role, mark, current)
                 if tag == "a" and "href" in attrs:
                     style = model.LINK
-                    if "#" in (attrs["href"] or "") and self._is_anchor_widget(node, current):
-                        role = _SKIP
+                    if "#" in (attrs["href"] or ""):
+                        if self._is_anchor_widget(node, current):
+                            role = _SKIP
+                        elif pieces and widgets.is_note_reference(attrs):
+                            style |= model.RAISED
             if in_code:
-                role = _role_in_code(role, tag, attrs)
+                role = _role_in_code(role, tag, attrs, node)
             if not role:
                 if (child := node.first_child) is None:
                     node = node.next
@@ -261,6 +274,7 @@ class Walk:
         if (
             attrs.get("id") in self._streamed.ids
             or classes & widgets.WIDGET_CLASSES
+            or (classes & widgets.NARROW_SCREEN_CLASSES and widgets.is_narrow_copy(node))
             or (classes & widgets.PERMALINK_CLASSES and widgets.is_permalink(node))
             or (classes & widgets.GUTTER_CLASSES and widgets.is_gutter(node))
             or (classes & math.MATHJAX_CLASSES and _precedes_script(node))
@@ -291,9 +305,9 @@ class Walk:
                 self._pieces.append((" ", None))
             elif node.tag == "div":
                 role = _INLINE
-        if role == _INLINE:
-            return role
         spacing = _WHITE_SPACE.search(style)
+        if role == _INLINE:
+            return _CODE if spacing and node.tag == "code" and "\n" in widgets.glance(node).strip() else role
         if classes & _CODE_CLASSES or (spacing and (spacing.lastindex is None or "monospace" in style)):
             return _CODE if node.tag in ("div", "code", "table") else role
         if spacing:
@@ -321,6 +335,9 @@ class Walk:
             if self._keeps_newlines and container.node.mem_id in self._keeps_newlines:
                 pieces = _with_breaks(pieces, container.node)
             text = prose_text(pieces)
+            if text[-1:] > "\u3000" and " " in text:
+                pieces = without_unspaced_wraps(pieces)
+                text = prose_text(pieces)
         if text:
             self.blocks.append(Block(text, index, pieces))
         elif any(not piece for piece, _ in pieces):
@@ -333,12 +350,17 @@ def _kind_of(node: LexborNode) -> tuple[str, int, int]:
     return tag, _ROLES.get(tag, _CUSTOM if "-" in tag else _INLINE), _STYLES.get(tag, 0)
 
 
-def _role_in_code(role: int, tag: str, attrs: Attributes) -> int:
-    if tag == "button":
+def _role_in_code(role: int, tag: str, attrs: Attributes, node: LexborNode) -> int:
+    if widgets.is_beside_code(node, tag, attrs):
         return _SKIP
     if role == _INLINE:
         return _INLINE if _LINE_CLASSES.isdisjoint((attrs.get("class") or "").split()) else _LINE
-    return role if role >= _LINE else _LINE if tag in ("div", "p", "li", "tr", "pre") else _INLINE
+    return role if role >= _LINE else _LINE if tag in ("div", "p", "li", "tr", "pre", "span") else _INLINE
+
+
+def _lies_between_lines(space: LexborNode) -> bool:
+    """Whether whitespace in code only indents the markup of a table whose rows are the lines."""
+    return (parent := space.parent) is not None and parent.tag in ("table", "tbody", "tr")
 
 
 def _is_blank_line(node: LexborNode, attrs: Attributes) -> bool:

@@ -4,16 +4,23 @@ import re
 
 from pagepith.page import model
 from pagepith.page.model import Attributes, Block, Page
+from pagepith.page.tags import names
 from pagepith.page.text import code_text
 
 _NAME = r"([A-Za-z][\w+#-]{0,24})"
 _LANGUAGE_CLASS = re.compile(
-    rf"(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+){_NAME}(?![^\s;])",
+    rf"(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+|src src-)"
+    rf"{_NAME}(?![^\s;])",
     re.ASCII,
 )
 _LANGUAGE_ATTRIBUTES = ("data-lang", "data-language", "data-code-language", "data-tagsearch-lang")
 _NO_LANGUAGE = ("none", "default", "plain", "plaintext", "text", "undefined", "auto", "wrapper", "container")
-_WRAPPERS_ASKED = 4
+# A class or a `lang` with no prefix is a language only if it is one of these.
+_LANGUAGES = names(
+    "bash clojure cpp csharp css diff dockerfile elixir go haskell html ini java javascript js json kotlin "
+    "lua makefile matlab perl php powershell python ruby rust scala shell sql swift toml typescript xml yaml"
+)
+_WRAPPERS_ASKED = 6
 
 
 def code_of(page: Page, block: Block) -> str | None:
@@ -45,7 +52,8 @@ def language_of(page: Page, block: Block) -> str:
         index = max(container.parent, 0)
     for attrs in holders:
         named = _LANGUAGE_CLASS.findall(attrs.get("class") or "")
-        for name in (*map(attrs.get, _LANGUAGE_ATTRIBUTES), *named):
+        bare = f"{attrs.get('lang') or ''} {attrs.get('class') or ''}".lower().split()
+        for name in (*map(attrs.get, _LANGUAGE_ATTRIBUTES), *named, *filter(_LANGUAGES.__contains__, bare)):
             if name and re.fullmatch(_NAME, name, re.ASCII) and name.lower() not in _NO_LANGUAGE:
                 return str(name.lower())
     return ""

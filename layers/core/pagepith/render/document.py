@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from pagepith.options import Options
 from pagepith.page.addresses import Addresses
-from pagepith.page.footnotes import find_footnotes
-from pagepith.page.model import Block, Container, Page
+from pagepith.page.footnotes import find_footnotes, without_label
+from pagepith.page.model import Block, Container, Page, Piece
 from pagepith.page.tags import HEADING_TAGS, LIST_TAGS
 from pagepith.render.code import code_of, language_of
 from pagepith.render.media import MediaChoice
@@ -146,7 +146,7 @@ class _Builder:
         if block.text and (code := code_of(self._page, block)):
             language = language_of(self._page, block)
             return Node("code", block.container, [Span("code", code)], label=language)
-        spans = self._spans.read(block.pieces)
+        spans = self._spans.read(self._without_label(block, place))
         if not spans:
             return None
         leaf = Node(
@@ -156,6 +156,13 @@ class _Builder:
         if block.text and (level := _heading_level(self._page.containers[heading])):
             leaf.kind, leaf.container, leaf.number = "heading", heading, level
         return leaf
+
+    def _without_label(self, block: Block, place: _Place) -> list[Piece]:
+        """A note that opens with its own number would show it twice."""
+        opens_note = place.branch in self._note_labels and block.text
+        if not opens_note or block is not self._page.blocks[self._page.containers[place.branch].lo]:
+            return block.pieces
+        return without_label(block.pieces, self._note_labels[place.branch])
 
     def _add_leaf(self, branch: Node, leaf: Node) -> None:
         last = branch.children[-1] if branch.children else None

@@ -18,8 +18,8 @@ _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _MAX_SOURCES = 12
 _CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|\s*+(?:([0-9]{1,6}(?:\.[0-9]+)?)[wx])?[^,]*+)")
 _PLACEHOLDER = re.compile(
-    r"(?:^|/)(?:blank|spacer|pixel|transparent|clear|empty|gr[ae]y|loading|lazy|1x1|1px)\.(?:gif|png|svg)"
-    r"|placeholder|lazy[-_]?load|[-_/]lqip",
+    r"(?:^|/)(?:blank|spacer|pixel|transparent|clear|empty|gr[ae]y|loading|loader|spinner|lazy|1x1|1px)\.(?:gif|png|svg)"
+    r"|(?:placeholder|lazy[-_]?load)[^/]*+$|/plugins/[^/]*lazy|[-_/]lqip",
     re.IGNORECASE,
 )
 _TRACKER = re.compile(r"doubleclick\.|googletagmanager\.|googlesyndication\.|/plugins/like|/recaptcha/")
@@ -41,6 +41,7 @@ def image_address(mark: Mark, addresses: Addresses) -> str | None:
         *(_largest(attrs.get(name)) for name in _SOURCE_SETS[:-1]),
         attrs.get("src"),
         *(_largest(holder.get(name)) for holder in holders for name in _SOURCE_SETS),
+        *(attrs.get(name) for name in ("data-url", "data-image", "data-img", "data-full-src")),
     ]
     real = (addresses.resource(c) for c in candidates if c and not _PLACEHOLDER.search(c))
     return next(filter(None, real), None)

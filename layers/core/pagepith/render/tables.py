@@ -57,6 +57,8 @@ def read_table(page: Page, index: int, children: list[list[int]]) -> Node | None
         long = len(held) > 1 and sum(len(block.text) for block in held) > _MAX_CELL_CHARACTERS * credit
         if long or len(held) > _MAX_CELL_BLOCKS * credit:
             return None
+    # HTML 4 asked for the footer before the body, and browsers still show it last.
+    rows = dict(sorted(rows.items(), key=lambda row: containers[containers[row[0]].parent].tag == "tfoot"))
     table = Node("table", index, children=_lay_out(page, rows))
     # A few long rows among many short ones would be mostly padding.
     width = max((cell.number or 0 for row in table.children for cell in row.children), default=0)
