@@ -73,7 +73,7 @@ class Visibility:
         """Whether a hidden element is content that a click or a script brings out."""
         if node.first_child is None:
             return False
-        name = _name(attrs)
+        name = element_name(attrs)
         role = attrs.get("role")
         if role in ("dialog", "alertdialog", "menu", "tooltip", "alert"):
             return False
@@ -86,7 +86,7 @@ class Visibility:
         parent = node.parent
         return (
             not _REVEALING_ATTRIBUTES.isdisjoint(attrs)
-            or bool(parent and node.tag != "span" and _REVEALED_NAME.search(_name(parent.attributes)))
+            or bool(parent and node.tag != "span" and _REVEALED_NAME.search(element_name(parent.attributes)))
             or _follows_a_toggle(node)
             or (bool(attrs.get("id")) and attrs["id"] in self._pointed_at)
         )
@@ -101,7 +101,11 @@ class Visibility:
 
     def _is_long_passage(self, node: LexborNode, attrs: Attributes) -> bool:
         """Scripts switch classes like `hidden` on and off, and a long passage is there to be switched on."""
-        if self._read_ahead >= _MAX_READ_AHEAD or _OVERLAY_NAME.search(_name(attrs)) or "role" in attrs:
+        if (
+            self._read_ahead >= _MAX_READ_AHEAD
+            or _OVERLAY_NAME.search(element_name(attrs))
+            or "role" in attrs
+        ):
             return False
         passages = [node] if node.tag in ("p", "span") else node.css("p")
         is_long = sum(len(passage.text(strip=True)) for passage in passages[:50]) > _PASSAGE_CHARACTERS
@@ -121,7 +125,7 @@ def is_for_screen_readers(classes: str) -> bool:
     return (hinted or "-sr" in classes) and _SCREEN_READER_CLASS.search(classes) is not None
 
 
-def _name(attrs: Attributes) -> str:
+def element_name(attrs: Attributes) -> str:
     return f"{attrs.get('class') or ''} {attrs.get('id') or ''}".lower()
 
 

@@ -25,6 +25,7 @@ _BRANCHES: dict[str, Kind] = {
     "dl": "definitions",
     "dd": "definition",
 }
+_PLAIN_TAGS = ("div", "p", "section")
 _LEAVES: dict[str, Kind] = {"dt": "term", "summary": "term", "figcaption": "caption", "caption": "caption"}
 
 
@@ -80,9 +81,11 @@ class _Builder:
         places: list[_Place] = []
         for index, container in enumerate(self._page.containers):
             place = places[container.parent] if index else place
-            if direction := _direction(container.attrs.get("dir")):
+            if "dir" in container.attrs and (direction := _direction(container.attrs["dir"])):
                 place = place._replace(direction=direction)
-            places.append(self._enter(index, container, place) if index else place)
+            plain = container.tag in _PLAIN_TAGS and "role" not in container.attrs
+            skipped = not index or (plain and index not in self._note_labels)
+            places.append(place if skipped else self._enter(index, container, place))
         return places
 
     def _enter(self, index: int, container: Container, place: _Place) -> _Place:

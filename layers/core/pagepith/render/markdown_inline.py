@@ -11,6 +11,7 @@ _MARKUP = re.compile(
     r"[\\`*\[\]~]|<(?! )|&(?=#?\w{1,32};|#?\w{0,32}$)|(?<![^\W_])_|_(?![^\W_])"
     r"|\$(?=\$|$|[^\s$][^$]*+(?<! )\$(?!\d))"
 )
+_MAY_BE_MARKUP = re.compile(r"[\\`*\[\]~<&_$]")
 _UNSAFE_IN_ADDRESS = re.compile(r'[\s<>"\\`|]')
 _BALANCED = re.compile(r"[^()]*+(?:\([^()]*+\)[^()]*+)*+")
 _ENTITY_START = re.compile(r"&(?=#?\w+;)")
@@ -18,15 +19,17 @@ _ENTITY_START = re.compile(r"&(?=#?\w+;)")
 _MARKUP_IN_TEX = re.compile(
     r"<(?=\S)|\](?=[(\[:])|\[(?=\^)|&(?=#?\w+;)|~(?=~)|(?<![^\W_])\*(?! )|\*(?=[^\W_])"
 )
+_PLAIN = Style()
 _BACKTICKS = re.compile(r"`+")
 
 
 def inline_markdown(spans: list[Span]) -> str:
     """Line breaks stay newlines, and what is markup only at the start of a line is left to the caller."""
+    if len(spans) == 1 and spans[0].kind == "text" and spans[0].style == _PLAIN:
+        return _escape(spans[0].text)
     parts: list[str] = []
-    groups = [(href, list(run)) for href, run in groupby(spans, lambda span: span.style.href)]
-    for href, run in groups:
-        text = _styled(run)
+    for href, run in groupby(spans, lambda span: span.style.href):
+        text = _styled(list(run))
         if href is not None:
             text = f"[{text.replace(chr(10), ' ')}]({_destination(href)})"
         _append(parts, text)
@@ -130,7 +133,7 @@ def _code_span(code: str) -> str:
 
 
 def _escape(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text)
+    return _MARKUP.sub(r"\\\g<0>", text) if _MAY_BE_MARKUP.search(text) else text
 
 
 def _destination(address: str) -> str:

@@ -5,8 +5,9 @@ from itertools import islice
 
 from pagepith.options import Options
 from pagepith.page.addresses import Addresses
-from pagepith.page.model import Attributes, Mark, Media, Page
+from pagepith.page.model import Attributes, Container, Mark, Media, Page
 from pagepith.page.tags import names
+from pagepith.page.visibility import element_name
 from pagepith.select.selection import Mask
 
 IMAGE_TAGS = names("img amp-img")
@@ -67,6 +68,10 @@ def _largest(source_set: str | None) -> str | None:
     return max(candidates, key=lambda c: float(c[1] or 1))[0].rstrip(",") if candidates else None
 
 
+def _is_figure(container: Container) -> bool:
+    return container.tag == "figure" or _FIGURE_NAME.search(element_name(container.attrs)) is not None
+
+
 class MediaChoice:
     """Images and embeds have no text to score, so they follow the blocks around them."""
 
@@ -78,15 +83,13 @@ class MediaChoice:
         # For each container: the nearest one with text of its own, and whether the way there is clean.
         self._homes: list[tuple[int, bool]] = []
         for index, container in enumerate(page.containers):
-            name = f"{container.attrs.get('class') or ''} {container.attrs.get('id') or ''}".lower()
             held = container.hi - container.lo
-            captioned = held <= 3 and (container.tag == "figure" or _FIGURE_NAME.search(name))
-            if index == 0 or (held and not (captioned and not self._kept_in(index))):
+            if index == 0 or held > 3 or (held and (self._kept_in(index) or not _is_figure(container))):
                 self._homes.append((index, True))
             else:
                 home, clean = self._homes[container.parent]
-                clean = clean and container.tag not in _AROUND_CONTENT and not _DECORATION.search(name)
-                self._homes.append((home, clean))
+                clean = clean and container.tag not in _AROUND_CONTENT
+                self._homes.append((home, clean and not _DECORATION.search(element_name(container.attrs))))
 
     def allows(self, mark: Mark) -> bool:
         return mark.node.mem_id not in self._excluded

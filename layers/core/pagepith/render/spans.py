@@ -9,7 +9,7 @@ from pagepith.page import model
 from pagepith.page.addresses import Addresses
 from pagepith.page.model import Mark, Page, Piece
 from pagepith.page.tags import MEDIA_TAGS
-from pagepith.page.text import without_invisibles
+from pagepith.page.text import prose_text, without_invisibles
 from pagepith.render import media, tex
 from pagepith.render.nodes import Span, SpanKind, Style
 
@@ -34,6 +34,9 @@ class SpanReader:
         self._styles: dict[int, tuple[Style, int | None]] = {}
 
     def read(self, pieces: list[Piece]) -> list[Span]:
+        if len(pieces) == 1 and pieces[0][1] is None:
+            text = prose_text(pieces)
+            return self._with_formulas(Span("text", text)) if text else []
         spans: list[Span] = []
         last_note = None
         for text, mark in pieces:
@@ -43,7 +46,7 @@ class SpanReader:
                     spans.append(Span("note", self._notes[note]))
                 last_note = note
             elif mark is None:
-                spans.append(Span("text", _SPACES.sub(" ", text)))
+                spans.append(Span("text", _single_spaced(text)))
             elif mark.tag == "br":
                 spans.append(Span("text", "\n", style))
             elif mark.tag in MEDIA_TAGS:
@@ -54,7 +57,7 @@ class SpanReader:
                 )
             else:
                 kind: SpanKind = "code" if mark.style & model.CODE else "text"
-                spans.append(Span(kind, _SPACES.sub(" ", text), style))
+                spans.append(Span(kind, _single_spaced(text), style))
         return [part for span in _spaced(_merged(spans)) for part in self._with_formulas(span)]
 
     def _style(self, mark: Mark | None) -> tuple[Style, int | None]:
@@ -105,12 +108,16 @@ class SpanReader:
 
     def _with_formulas(self, span: Span) -> list[Span]:
         if span.kind == "text" and ("$" in span.text or "\\" in span.text):
-            return tex.find_formulas(span, self._typesets)
+            return tex.find_formulas(span, lambda: self._typesets)
         return [span]
 
     @cached_property
     def _typesets(self) -> bool:
-        return tex.TYPESETTER.search(self._page.tree.raw_html) is not None
+        return any(name in self._page.tree.raw_html for name in tex.TYPESETTERS)
+
+
+def _single_spaced(text: str) -> str:
+    return text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text)
 
 
 def _label(text: str | None) -> str:
@@ -134,13 +141,15 @@ def _spaced(spans: list[Span]) -> list[Span]:
     for span in spans:
         lead = trail = ""
         if span.kind in ("text", "code"):
-            text = _GAP.sub(lambda found: "\n" if "\n" in found[0] else " ", span.text)
+            text = span.text
+            if "  " in text or "\n" in text:
+                text = _GAP.sub(lambda found: "\n" if "\n" in found[0] else " ", text)
             core = text.strip(" \n")
             lead, trail = (
                 (text[0] if text[:1] != core[:1] else ""),
                 (text[-1] if text[-1:] != core[-1:] else ""),
             )
-            span = span._replace(text=core)
+            span = Span(span.kind, core, span.style)
         gap += lead
         if span.text or span.kind == "image":
             if gap and spaced:

@@ -1,6 +1,7 @@
 """TeX that a page leaves in its text for MathJax or KaTeX to typeset."""
 
 import re
+from collections.abc import Callable
 
 from pagepith.render.nodes import Span
 
@@ -14,15 +15,15 @@ _FORMULA = re.compile(
     re.DOTALL,
 )
 _LOOKS_LIKE_TEX = re.compile(r"\\[a-zA-Z]{2}|[_^]\{|[A-Za-z)][_^]\w")
-TYPESETTER = re.compile(rb"MathJax|mathjax|[kK]a[tT]e[xX]")
+TYPESETTERS = (b"MathJax", b"mathjax", b"katex", b"KaTeX", b"Katex")
 
 
-def find_formulas(span: Span, page_typesets: bool) -> list[Span]:
+def find_formulas(span: Span, page_typesets: Callable[[], bool]) -> list[Span]:
     spans: list[Span] = []
     position = 0
     for found in _FORMULA.finditer(span.text):
         tex = " ".join(found[found.lastgroup or 0].split())
-        if tex and (page_typesets or _LOOKS_LIKE_TEX.search(tex)):
+        if tex and (_LOOKS_LIKE_TEX.search(tex) or page_typesets()):
             inline = found.lastgroup in ("paren", "dollar")
             spans.append(span._replace(text=span.text[position : found.start()]))
             spans.append(Span("math" if inline else "display_math", tex, span.style))
