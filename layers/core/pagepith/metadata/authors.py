@@ -1,7 +1,7 @@
 """Who wrote a page."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from pagepith.metadata.byline import Line, names_of
 from pagepith.metadata.head import Head
@@ -54,7 +54,7 @@ _MARKS_ASKED = 3
 
 
 def find_authors(
-    head: Head, schema: Schema, lines: list[Line], site_name: str | None, authored: bool
+    head: Head, schema: Schema, lines: Callable[[], list[Line]], site_name: str | None, authored: bool
 ) -> list[str]:
     """`authored` is for kinds of page that usually have an author. On others, only a byline counts."""
 
@@ -64,7 +64,7 @@ def find_authors(
             yield from (head.all_of(name) for name in _AUTHOR_META)
         if authored and head.meta.get("twitter:label1") == "Written by":
             yield head.all_of("twitter:data1")
-        yield _shown(lines, authored)
+        yield _shown(lines(), authored)
 
     publisher: list[str] = []
     for source in sources():

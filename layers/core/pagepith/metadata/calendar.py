@@ -37,7 +37,7 @@ _DATE = re.compile(
 )
 _HAS_YEAR = re.compile(r"(?:19|20)\d\d")
 # Arabic-Indic, Persian and full-width digits.
-_DIGITS = {zero + digit: str(digit) for zero in (0x660, 0x6F0, 0xFF10) for digit in range(10)}
+_OTHER_DIGIT = re.compile("[٠-٩۰-۹０-９]")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:T?\d{4,6}\S*)?")
 _TIMESTAMP = re.compile(r"(1\d{9})(?:\d{3})?")
 # What a publishing system writes when it has no date.
@@ -61,7 +61,7 @@ def stated_day(value: str | None, order: Order) -> str | None:
 
 
 def days_in(text: str, order: Order) -> list[Found]:
-    text = text if text.isascii() else text.translate(_DIGITS)
+    text = text if text.isascii() else _OTHER_DIGIT.sub(lambda found: str(int(found[0])), text)
     if not _HAS_YEAR.search(text):
         return []
     return [Found(day, *found.span()) for found in _DATE.finditer(text) if (day := _day(found, order))]

@@ -1,7 +1,8 @@
 """When a page was published and last changed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from pagepith.metadata.byline import Line, names_of
@@ -48,11 +49,11 @@ class _Shown(NamedTuple):
 
 
 def find_dates(
-    page: Page, head: Head, schema: Schema, lines: list[Line], language: str | None, dated: bool
+    page: Page, head: Head, schema: Schema, lines: Callable[[], list[Line]], language: str | None, dated: bool
 ) -> Dates:
     """`dated` is for kinds of page that usually have a date. On others, only a clear statement counts."""
     order = _order(language)
-    shown = list(_shown_days(lines, order, dated))
+    shown = cache(lambda: list(_shown_days(lines(), order, dated)))
 
     def stated() -> Iterator[str | None]:
         yield schema.text(schema.works, "datePublished") or schema.text(schema.works, "dateCreated")
@@ -60,12 +61,12 @@ def find_dates(
         yield schema.text(schema.pages, "datePublished") if dated else None
 
     published = next(filter(None, (stated_day(value, order) for value in stated() if value)), None)
-    published = published or next((day for day, is_change in shown if not is_change), None)
+    published = published or next((day for day, is_change in shown() if not is_change), None)
     if not published and (found := _ADDRESS_DAY.search(page.url or head.canonical or "")):
         published = iso_day(*found.groups())
     changes = (schema.text(schema.own, "dateModified"), *map(head.meta.get, _MODIFIED_META))
     modified = next(filter(None, (stated_day(value, order) for value in changes if value)), None)
-    return Dates(published, modified or next((day for day, is_change in shown if is_change), None))
+    return Dates(published, modified or next((day for day, is_change in shown() if is_change), None))
 
 
 def _order(language: str | None) -> Order:

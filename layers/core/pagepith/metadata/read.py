@@ -1,6 +1,7 @@
 """A page's metadata, from its head and its visible text."""
 
 import re
+from functools import cache
 
 from pagepith.metadata.authors import find_authors
 from pagepith.metadata.byline import byline_lines
@@ -36,7 +37,8 @@ def read_metadata(page: Page, head: Head, selection: Selection) -> Metadata:
     title = find_title(page, head, schema, kept, known_as, selection.page_type)
     site_name = site_name or site_in_title(head.title, title.text)
     language = _language(page, head, schema)
-    lines = byline_lines(page, title.block, kept)
+    # Read only if the head leaves a date or the authors unsaid.
+    lines = cache(lambda: byline_lines(page, title.block, kept))
     dates = find_dates(page, head, schema, lines, language, written)
     described = schema.own + schema.products
     description = meta.get("description") or meta.get("og:description") or meta.get("twitter:description")

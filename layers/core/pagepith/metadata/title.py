@@ -8,7 +8,7 @@ from pagepith.metadata.head import Head
 from pagepith.metadata.model import WRITTEN_TYPES
 from pagepith.metadata.schema import Schema, tidy
 from pagepith.options import PageType
-from pagepith.page.model import CONTROL, Block, Container, Page
+from pagepith.page.model import CONTROL, LINK, Block, Container, Page
 from pagepith.page.text import prose_text
 
 _SEPARATOR = re.compile(
@@ -96,8 +96,9 @@ def _headings(page: Page, kept: range) -> list[_Heading]:
             top_level = container.tag == "h1"
             relevant = top_level or container.lo >= kept.start - _NEAR_BLOCKS
             if relevant and len(found[top_level]) < _MAX_HEADINGS:
-                text = " ".join(map(_without_buttons, page.blocks[container.lo : container.hi]))
-                if len(text) <= _MAX_TITLE and not _is_logo(container):
+                blocks = page.blocks[container.lo : container.hi]
+                text = " ".join(map(_without_buttons, blocks))
+                if len(text) <= _MAX_TITLE and not _is_logo(container, blocks):
                     in_article = top_level and within_article(page, container)
                     found[top_level].append(
                         _Heading(" ".join(text.split()), _key(text), container.lo, top_level, in_article)
@@ -106,11 +107,15 @@ def _headings(page: Page, kept: range) -> list[_Heading]:
 
 
 def _without_buttons(block: Block) -> str:
+    if len(block.pieces) == 1:
+        return block.text
     words = [(text, mark) for text, mark in block.pieces if not (mark and mark.style & CONTROL)]
     return (len(words) < len(block.pieces) and prose_text(words)) or block.text
 
 
-def _is_logo(heading: Container) -> bool:
+def _is_logo(heading: Container, blocks: list[Block]) -> bool:
+    if not any(mark and mark.style & LINK for block in blocks for _, mark in block.pieces):
+        return False
     link = heading.node.css_first("a[href]")
     return link is not None and _HOME_PAGE.fullmatch(link.attributes["href"] or "") is not None
 
@@ -146,7 +151,7 @@ def _overlaps(own: set[str], others: list[set[str]]) -> list[float]:
 
 
 def _tokens(text: str) -> set[str]:
-    return set(_TOKEN.findall(text.lower()))
+    return set((_WORD if text.isascii() else _TOKEN).findall(text.lower()))
 
 
 def _key(text: str) -> str:

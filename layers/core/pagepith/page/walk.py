@@ -98,7 +98,7 @@ class Walk:
     def _run(self, body: LexborNode) -> None:
         """The hottest loop of an extraction, so the usual cases are written out in it."""
         blocks, containers, stack, pieces = self.blocks, self.containers, self._stack, self._pieces
-        notable_ids, flush = self._notable_ids, self._flush
+        notable_ids, none_notable, flush = self._notable_ids, self._notable_classes.isdisjoint, self._flush
         kinds: dict[int, tuple[str, int, int]] = {}
         notable_class: dict[str | None, bool] = {None: False}
         notable_style: dict[str | None, bool] = {None: False}
@@ -158,7 +158,10 @@ class Walk:
                 classes = attrs.get("class")
                 notable = notable_class.get(classes)
                 if notable is None:
-                    notable = notable_class[classes] = self._is_notable_class(classes or "")
+                    assert classes is not None
+                    notable = notable_class[classes] = not none_notable(
+                        classes.split()
+                    ) or is_for_screen_readers(classes)
                 if not notable and "style" in attrs:
                     css = attrs["style"]
                     notable = notable_style.get(css)
@@ -208,9 +211,6 @@ class Walk:
                 node = node.next
         if pieces:
             flush(current)
-
-    def _is_notable_class(self, classes: str) -> bool:
-        return not self._notable_classes.isdisjoint(classes.split()) or is_for_screen_readers(classes)
 
     def _open_line_or_quote(self, element: Mark, role: int) -> int:
         if role == _LINE:
