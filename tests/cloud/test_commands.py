@@ -28,7 +28,8 @@ def test_run_copies_one_result_for_each_sample(tmp_path):
 
 
 def test_a_small_soak():
-    output = run("infra.soak", "--pages", "samples", "--uploads", 80, "--seed", 1)
+    # With this seed the first worker is throttled and killed within its first few pages.
+    output = run("infra.soak", "--pages", "samples", "--uploads", 80, "--seed", 9)
     for fault in (
         "overwrites",
         "duplicated events",
