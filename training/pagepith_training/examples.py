@@ -52,7 +52,8 @@ class Example:
 
     def selection(self, features: Features, logits: Floats) -> Mask:
         """What would be served, were there no policy."""
-        return tidy(features.layout, decode(sigmoid(logits), self.layout.words), features.verdict.boilerplate)
+        keep = decode(sigmoid(logits), self.layout.words)
+        return tidy(self.layout, keep, features.verdict, features.page_types)
 
     def f1(self, keep: Mask) -> float:
         output = "\n".join(compress(self.texts, keep))

@@ -30,7 +30,7 @@ def judge(layout: Layout, profile: Profile) -> Verdict:
     structure, regions, words = layout.structure, layout.regions, layout.words
     boilerplate = _named_boilerplate(layout, profile)
     is_card = (profile.link_limit >= 1) & (group_sums(np.ones(len(words)), structure.group) >= _LEAST_CARDS)
-    control = structure.styles[:, 4] > 0.5
+    control = layout.control_share > 0.5
     navigation = (layout.link_share > profile.link_limit) & ~layout.heading
     clutter = boilerplate | navigation | control | (layout.is_repeat & (words > 8))
 
@@ -51,7 +51,7 @@ def judge(layout: Layout, profile: Profile) -> Verdict:
     keep = inside & ~clutter
     near_prose = window_sums(keep * worth, 4, 4) > 0.3
     in_list = regions.spread(structure.region_roles[:, [ROLE["table"], ROLE["list"]]].max(axis=1)) > 0
-    revised = keep & (near_prose | in_list | is_card | (structure.styles[:, 3] > 0.5))
+    revised = keep & (near_prose | in_list | is_card | (layout.code_share > 0.5))
     keep = next((choice for choice in (revised, keep, ~boilerplate) if choice.any()), inside)
     return Verdict(keep, boilerplate, main, np.clip(values / max(float(values[main]), 1), -1, 1))
 
@@ -61,12 +61,14 @@ def _named_boilerplate(layout: Layout, profile: Profile) -> Mask:
     columns = [ROLE[name] for name in (*profile.drop, "profile_furniture")]
     prose = layout.prose * layout.words
     total = max(float(prose.sum()), 1)
-    prose_share = regions.total(prose) / total
+    # On a page of cards, one sentence in the footer may be all the prose there is.
+    prose_share = np.minimum(regions.total(prose) / total, 2 * regions.total(layout.words) / layout.words.sum())
     holds_headline = regions.holding(layout.headline)
     # Comments and consent notices may outweigh a short page, and still are not its content.
     decisive = [ROLE[name] for name in ("comment", "consent", "dialog") if name in profile.drop]
     limit = np.where(structure.region_roles[:, decisive].any(axis=1), 0.97, _WRAPPER_PROSE_SHARE)
     wrapper = prose_share > np.where(holds_headline, _HEADLINE_PROSE_SHARE, limit)
     named = structure.region_roles[:, columns].any(axis=1) & ~wrapper
-    own = structure.block_roles[:, columns].any(axis=1) & (prose < _WRAPPER_PROSE_SHARE * total)
+    own_share = np.minimum(prose / total, 2 * layout.words / layout.words.sum())
+    own = structure.block_roles[:, columns].any(axis=1) & (own_share < _WRAPPER_PROSE_SHARE)
     return own | (regions.spread(named) > 0.5)

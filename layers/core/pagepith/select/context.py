@@ -60,6 +60,7 @@ def _around(layout: Layout, scores: Floats, ancestors: tuple[np.ndarray, ...]) -
     next_likely = np.minimum.accumulate(np.where(likely, index, len(index) + _FAR)[::-1])[::-1]
     section = np.cumsum(layout.heading)
     group_content = group_sums(content, group)
+    with_peak = regions.shared_with(int(content.argmax()))
     return [
         *(shifted(scores, by) for by in (-2, -1, 1, 2)),
         window_sums(scores, 5, -1),
@@ -68,6 +69,8 @@ def _around(layout: Layout, scores: Floats, ancestors: tuple[np.ndarray, ...]) -
         *(region_content[level] / total for level in ancestors),
         total - region_content[ancestors[1]],
         (index >= regions.lo[best]) & (index < regions.hi[best]),
+        region_content[with_peak] / total,
+        (region_content / region_words)[with_peak],
         content_before,
         content_before - content_before[layout.headline],
         group_content / group_sums(words, group),

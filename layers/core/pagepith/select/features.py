@@ -107,6 +107,7 @@ def block_features(layout: Layout, verdict: Verdict) -> Table:
             "is_headline": index == layout.headline,
             "from_headline": np.sign(index - layout.headline) * _log(np.abs(index - layout.headline)),
             "prose_from_headline": prose_before - prose_before[layout.headline],
+            **_around_headline(layout),
             "from_heading": _log(index - last_heading),
             "group_size": _log(group_size),
             "group_words": _log(group_words / group_size),
@@ -132,6 +133,23 @@ def block_features(layout: Layout, verdict: Verdict) -> Table:
     )
 
 
+def _around_headline(layout: Layout) -> Columns:
+    """Where each block stands in the tree, seen from the headline: a page may go on into other articles."""
+    structure, regions, headline = layout.structure, layout.regions, layout.headline
+    shared = regions.shared_with(headline)
+    holders = regions.holding(headline)
+    prose = regions.total(layout.prose * layout.words)
+    articles = structure.region_roles[:, ROLE["article"]] > 0
+    other_h1 = (structure.tag == TAG_KINDS.index("h1")) & (np.arange(len(shared)) > headline)
+    return {
+        "with_headline": prose[shared] / max(float(prose[0]), 1),
+        "levels_from_headline": _log(holders.sum() - np.cumsum(holders)[shared]) * 2,
+        "past_other_h1": np.maximum.accumulate(other_h1),
+        "in_other_article": regions.spread(articles & ~holders) > 0.5,
+        "in_headline_article": regions.spread(articles & holders) > 0.5,
+    }
+
+
 def region_features(layout: Layout, verdict: Verdict) -> Table:
     structure, regions, words = layout.structure, layout.regions, layout.words
     by_word = (layout.prose, layout.link_share, layout.on_topic, layout.seen_before, verdict.keep)
@@ -140,7 +158,7 @@ def region_features(layout: Layout, verdict: Verdict) -> Table:
         structure.tag == TAG_KINDS.index("p"),
         structure.images > 0,
         layout.shares[:, KIND["currency"]] > 0,
-        structure.styles[:, 4],
+        layout.control_share,
     )
     total, prose, links, topic, seen, kept = regions.total(
         np.array([words, *(words * column for column in by_word)]).T
@@ -164,7 +182,7 @@ def region_features(layout: Layout, verdict: Verdict) -> Table:
             **_named("", ("headings", "paragraphs", "images", "prices", "controls"), per_block),
             "children": _log(np.bincount(parent, minlength=len(size))),
             "twins": _log(structure.region_twins - 1),
-            "holds_headline": (regions.lo <= layout.headline) & (layout.headline < regions.hi),
+            "holds_headline": regions.holding(layout.headline),
             "opens_with_heading": layout.heading[regions.lo],
             "opens_with_link": layout.link_share[regions.lo],
             "baseline": kept / total,
@@ -197,9 +215,9 @@ def page_features(layout: Layout) -> Table:
         "longest": _log(core_words.max()),
         "links": by_word @ layout.link_share,
         "link_blocks": by_block @ layout.link_share,
-        "code": by_word @ structure.styles[:, 3],
-        "controls": by_block @ structure.styles[:, 4],
-        "times": _log(structure.styles[:, 5].sum()),
+        "code": by_word @ layout.code_share,
+        "controls": by_block @ layout.control_share,
+        "times": _log(structure.style("time").sum()),
         "digits": by_block @ layout.shares[:, KIND["digit"]],
         "prices": _log((prices & core).sum()),
         "images": by_block @ (structure.images > 0),

@@ -58,7 +58,15 @@ class Layout:
 
     @property
     def link_share(self) -> Floats:
-        return self.structure.styles[:, 0]
+        return self.structure.style("link")
+
+    @property
+    def code_share(self) -> Floats:
+        return self.structure.style("code")
+
+    @property
+    def control_share(self) -> Floats:
+        return self.structure.style("control")
 
     @property
     def heading(self) -> Mask:
@@ -82,7 +90,7 @@ def read_layout(page: Page, head: Head) -> Layout:
 
     stop_words = find_stop_words(texts)
     stop_share = share(stop_words) if stop_words is not None else _stop_share_by_punctuation(shares)
-    prose = _prose(words, stop_share, last, structure.styles[:, 0])
+    prose = _prose(words, stop_share, last, structure.style("link"))
     pairs = (hashes * 31 + np.roll(hashes, 1)) % BUCKETS
     first_owner = np.empty(BUCKETS, np.int32)
     first_owner[pairs[::-1]] = owner[::-1]
@@ -171,4 +179,4 @@ def _topic_weights(texts: Texts, prose: Floats, stop_words: Mask | None) -> np.n
 def _headline(structure: Structure, in_title: Floats, of_title: Floats) -> int:
     rank = {"h1": 0.6, "h2": 0.25, "h3": 0.15}
     by_tag = np.array([rank.get(tag, 0) for tag in TAG_KINDS])[structure.tag]
-    return int(np.argmax(in_title * np.sqrt(of_title) + by_tag - 0.15 * structure.styles[:, 0]))
+    return int(np.argmax(in_title * np.sqrt(of_title) + by_tag - 0.15 * structure.style("link")))

@@ -20,6 +20,7 @@ class Profile:
     link_limit: float
     clutter_cost: float
     structured: list[str]
+    running_text: bool
 
     def dialled(self, recall: float) -> "Profile":
         """The profile made stricter below 0.5, and laxer above."""
@@ -43,6 +44,7 @@ def _read_profiles() -> dict[PageType, Profile]:
             link_limit=entry["link_limit"],
             clutter_cost=entry["clutter_cost"],
             structured=entry["structured"].split(),
+            running_text=entry.get("running_text", False),
         )
         for page_type, entry in table.items()
     }

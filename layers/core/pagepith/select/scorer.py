@@ -72,7 +72,7 @@ def scored_page(features: Features, logits: Floats, recall: float = 0.5) -> Scor
         "ends_sentence": blocks["ends_sentence"],
         "heading": layout.heading,
         "title_overlap": layout.in_title,
-        "repeated": layout.copies > 1,
+        "repeated": layout.is_repeat,
         "baseline": features.verdict.keep,
         "content_name": np.maximum(blocks["role_body"], blocks["role_profile_content"]),
         "boilerplate_name": np.max([blocks[f"role_{role}"] for role in _BOILERPLATE_ROLES], axis=0),

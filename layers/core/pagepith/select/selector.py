@@ -65,7 +65,7 @@ def select(
         if not (obstacle or options.exclude):
             visit.learn(selection.keep, selection.quality)
         selection = replace(selection, warnings=tuple(visit.warnings))
-    if options.comments:
+    if options.comments or options.page_type == "forum":
         selection = replace(selection, keep=selection.keep | reader_comments(layout))
     return _vetted(page, head, options, selection, kept_words, obstacle)
 
@@ -74,7 +74,7 @@ def _by_baseline(layout: Layout, options: Options) -> Selection:
     page_types = certainly(options.page_type) if options.page_type else types_by_rules(layout)
     page_type = likeliest(page_types)
     verdict = judge(layout, PROFILES[page_type].dialled(options.recall))
-    keep = tidy(layout, verdict.keep, verdict.boilerplate)
+    keep = tidy(layout, verdict.keep, verdict, page_types)
     quality = baseline_quality(layout, keep)
     return Selection(keep, keep.astype(np.float32), page_type, float(page_types.max()), quality, "baseline")
 
@@ -115,7 +115,7 @@ def _decide(
     # The policy maximises F1, so it would undo a turn of the dial.
     if "policy" in bundle and options.recall == Options.recall:
         keep, steps = refine(scored, bundle.session("policy"), site)
-    keep = tidy(features.layout, keep, features.verdict.boilerplate)
+    keep = tidy(features.layout, keep, features.verdict, features.page_types)
     quality = sigmoid(bundle.run("quality", {"features": quality_inputs(features, logits, keep)[None]}))
     page_type, confidence = likeliest(features.page_types), float(features.page_types.max())
     return Selection(keep, scored.scores, page_type, confidence, quality.item(), method, steps)

@@ -64,6 +64,9 @@ class Structure:
     images: Floats
     """Images in the block or just before it."""
 
+    def style(self, name: str) -> Floats:
+        return self.styles[:, list(STYLES).index(name)]
+
 
 def read_structure(page: Page, host: str) -> Structure:
     count = len(page.blocks)
