@@ -6,10 +6,8 @@ from gymnasium.utils.env_checker import check_env
 
 from pagepith.errors import DataError
 from pagepith.policy.actions import DROP, NEXT, STOP
-from pagepith.sites.evidence import SiteEvidence
 from pagepith_training.rl.curriculum import Schedule
 from pagepith_training.rl.environment import ExtractionEnv, Task
-from pagepith_training.rl.pages import load_pages, save_pages
 from pagepith_training.rl.rewards import HOLE_COST, STEP_COST, LabelFreeScore
 from pagepith_training.rl.split import split_by_site
 from tests.rl.tasks import comment_pages, make_page
@@ -87,14 +85,3 @@ def test_no_site_is_on_both_sides_and_labelled_pages_judge():
 def test_too_little_data_is_refused(pages):
     with pytest.raises(DataError, match="at least 10 pages with text from 2 sites"):
         split_by_site(pages)
-
-
-def test_pages_come_back_from_their_file(tmp_path):
-    pages = [make_page([STORY, JUNK], labelled=False), *comment_pages(2)]
-    ones = np.ones(10, np.float32)
-    pages[2] = replace(pages[2], weight=0.5, memory=SiteEvidence(ones, -ones, 2, 0.75))
-    save_pages(pages, tmp_path / "pages.npz")
-    assert repr(load_pages(tmp_path / "pages.npz")) == repr(pages)
-    (tmp_path / "pages.npz").write_bytes(b"PK broken")
-    with pytest.raises(DataError, match="not a file of episode pages"):
-        load_pages(tmp_path / "pages.npz")

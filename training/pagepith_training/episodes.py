@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
@@ -31,6 +32,15 @@ def episode_page(example: Example, features: Features, logits: Logits) -> Episod
     return EpisodePage(source.name, source.site, source.corpus, scored, target, source.weight)
 
 
+def out_of_fold_pages(examples: Sequence[Example], scratch: Scratch) -> list[EpisodePage]:
+    features, logits = scratch.features, scratch.logits
+    pages = []
+    for example, (own, *variants) in zip(examples, scratch.views(), strict=True):
+        veiled = scored_page(features[variants[0]], logits[variants[0]].final) if variants else None
+        pages.append(replace(episode_page(example, features[own], logits[own]), veiled=veiled))
+    return pages
+
+
 def score_examples(examples: Sequence[Example], bundle: Bundle) -> tuple[list[Features], list[Logits]]:
     features = [measure_page(example.layout, bundle) for example in examples]
     return features, [
@@ -40,15 +50,15 @@ def score_examples(examples: Sequence[Example], bundle: Bundle) -> tuple[list[Fe
 
 def load_episode_pages(pages: Sequence[CorpusPage], model: Path | None = None) -> list[EpisodePage]:
     """Pages scored by `model` or the shipped bundle; out of fold, if that was trained on most of them."""
+    seen = sum(trained_on(DEFAULT_BUNDLE, (page.site for page in pages if page.labelled)))
+    if model or 2 * seen <= len(pages):
+        examples = read_examples(pages)
+        return list(
+            map(episode_page, examples, *score_examples(examples, load_bundle(model or DEFAULT_BUNDLE)))
+        )
     examples = read_examples(pages, variation_seed=0)
-    sites = [example.source.site for example in examples]
-    labelled = [example.teaches for example in examples]
-    if model or 2 * min(sum(trained_on(DEFAULT_BUNDLE, sites)), sum(labelled)) <= len(sites):
-        features, logits = score_examples(examples, load_bundle(model or DEFAULT_BUNDLE))
-    else:
-        check_enough(examples, from_scratch=True)
-        with tempfile.TemporaryDirectory() as folder:
-            folds = assign_folds(sites, labelled, Effort.folds)
-            scratch = Scratch(examples, folds, Effort(), 0, Checkpoints(Path(folder), {}, resume=False))
-            features, logits = scratch.features, scratch.logits
-    return list(map(episode_page, examples, features, logits))
+    check_enough(examples, from_scratch=True)
+    folds = assign_folds([e.source.site for e in examples], [e.teaches for e in examples], Effort.folds)
+    with tempfile.TemporaryDirectory() as folder:
+        checkpoints = Checkpoints(Path(folder), {}, resume=False)
+        return out_of_fold_pages(examples, Scratch(examples, folds, Effort(), 0, checkpoints))

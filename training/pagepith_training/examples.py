@@ -14,11 +14,10 @@ from pagepith.evaluation.measures import word_score
 from pagepith.metadata.head import Head, read_head
 from pagepith.page.model import Page
 from pagepith.page.read import read_page
-from pagepith.select.context import sigmoid
-from pagepith.select.decode import decode
 from pagepith.select.features import Features
 from pagepith.select.layout import Layout, read_layout
 from pagepith.select.rules import tidy
+from pagepith.select.scorer import scored_page
 from pagepith.select.selection import Floats, Mask
 from pagepith_training.crop import choose_blocks, crop
 from pagepith_training.labels import Labels, label_blocks
@@ -40,7 +39,7 @@ class Example:
     weight: float
     """Zero for a page that is scored but never trained on."""
     variants: tuple["Example", ...] = ()
-    """The same page veiled or cropped, to train on beside it."""
+    """The same page veiled, and then cropped, to train on beside it."""
 
     @property
     def teaches(self) -> bool:
@@ -52,8 +51,7 @@ class Example:
 
     def selection(self, features: Features, logits: Floats) -> Mask:
         """What would be served, were there no policy."""
-        keep = decode(sigmoid(logits), self.layout.words)
-        return tidy(self.layout, keep, features.verdict, features.page_types)
+        return tidy(self.layout, scored_page(features, logits).keep, features.verdict, features.page_types)
 
     def f1(self, keep: Mask) -> float:
         output = "\n".join(compress(self.texts, keep))

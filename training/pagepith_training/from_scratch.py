@@ -72,6 +72,13 @@ class Scratch:
         )
         return [Logits(first, second[:, 0]) for first, second in zip(network, final, strict=True)]
 
+    def views(self) -> list[list[int]]:
+        """For each example, its own view and then those of its variants."""
+        views: dict[int, list[int]] = defaultdict(list)
+        for view, original in enumerate(self._originals):
+            views[original].append(view)
+        return list(views.values())
+
     def train_fallback(self) -> None:
         others = self._network("fallback_network", train_ensemble)
         network = [ensemble(first.network, rest) for first, rest in zip(self.logits, others, strict=True)]

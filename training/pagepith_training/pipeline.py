@@ -16,7 +16,7 @@ from pagepith.models.provenance import site_digest, trained_on, trained_sites
 from pagepith_training import cross_validation
 from pagepith_training.bundling import fingerprint, onnx_files, write_bundle
 from pagepith_training.checkpoints import Checkpoints
-from pagepith_training.episodes import episode_page, score_examples
+from pagepith_training.episodes import episode_page, out_of_fold_pages, score_examples
 from pagepith_training.examples import read_examples
 from pagepith_training.fine_tuning import fine_tune
 from pagepith_training.folds import assign_folds
@@ -105,10 +105,7 @@ class _Run:
         scratch.train_quality()
         if effort.fallback_networks:
             scratch.train_fallback()
-        models, episodes = (
-            scratch.models,
-            list(map(episode_page, self.examples, scratch.features, scratch.logits)),
-        )
+        models, episodes = scratch.models, out_of_fold_pages(self.examples, scratch)
         del scratch  # its features are most of the run's memory
         self.files = onnx_files(models.pop(WHOLE))
         self._finish_with_policy(episodes)

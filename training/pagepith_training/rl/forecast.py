@@ -12,6 +12,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from pagepith.policy.actions import ADD, CANDIDATES, DROP, PARAMETERS
+from pagepith.policy.episode import Episode
 from pagepith.policy.state import (
     BLOCK_COLUMNS,
     CONTEXT_SIZE,
@@ -99,9 +101,10 @@ def _by_direction(edits: Edits) -> Tensor:
 
 def fit_forecast(forecast: Forecast, tasks: Sequence[Task], rng: np.random.Generator) -> None:
     """A fresh forecast is held towards no correction, and a trained one towards what it already knows."""
-    edits = read_edits(torch.from_numpy(np.stack([task.start.state() for task in tasks])))
-    gains = torch.from_numpy(np.stack([task.slot_gains(task.start) for task in tasks]))
-    page_weights = torch.tensor([float(task.page.weight) for task in tasks])
+    moments = [(task, episode) for task in tasks for episode in (task.start, _after_an_edit(task.start, rng))]
+    edits = read_edits(torch.from_numpy(np.stack([episode.state() for _, episode in moments])))
+    gains = torch.from_numpy(np.stack([task.slot_gains(episode) for task, episode in moments]))
+    page_weights = torch.tensor([task.page.weight / 2 for task, _ in moments])
     rates = (gains.flatten() / edits.sizes.clamp(min=1e-6)).clamp(-_MAX_RATE, _MAX_RATE)
     errors = rates - edits.expected_rates
     # Large edits matter most, but weighting by size itself would leave the fit to a few of them.
@@ -109,6 +112,15 @@ def fit_forecast(forecast: Forecast, tasks: Sequence[Task], rng: np.random.Gener
     if weights.sum() > 0:
         _fit_ridge(forecast, edits, errors, weights)
         _fit_members(forecast, edits, errors, weights, _NETWORK_PENALTY / float(page_weights.sum()), rng)
+
+
+def _after_an_edit(start: Episode, rng: np.random.Generator) -> Episode:
+    """Second edits are forecast too, so the forecast must have seen what a first one leaves."""
+    episode = start.fork()
+    for choices in (np.arange(CANDIDATES), np.array([ADD, DROP])):
+        if len(legal := choices[episode.legal[choices]]):
+            episode.step(int(rng.choice(legal)), np.zeros(PARAMETERS, np.float32))
+    return episode
 
 
 def _fit_ridge(forecast: Forecast, edits: Edits, errors: Tensor, weights: Tensor) -> None:

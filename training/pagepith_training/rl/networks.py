@@ -137,6 +137,14 @@ def dueling(value: Tensor, advantages: Tensor) -> Tensor:
     return torch.cat([value[:, None] + going_on - going_on.mean(1, keepdim=True), advantages[:, -1:]], 1)
 
 
+def forecast_values(encoding: Encoding) -> Tensor:
+    """What each action is worth by the forecast alone."""
+    forecast = encoding.forecast[:, :, 0]
+    # A candidate that would lose need not be edited, so focusing on it loses nothing.
+    slots = torch.cat([forecast[:, :CANDIDATES].relu(), forecast[:, CANDIDATES:]], 1)
+    return by_action(slots, torch.zeros_like(forecast[:, :3]), torch.zeros_like(forecast[:, :1]))
+
+
 class Critic(nn.Module):
     """A dueling Q(view, parameters) for each action. It starts as the forecast and learns the rest."""
 
@@ -153,10 +161,7 @@ class Critic(nn.Module):
         slots, moves, stop = self.advantage(encoding, parameters)
         # What an edit can win or lose grows with its size.
         advantages = by_action(slots * encoding.sizes * REWARD_SCALE, moves, stop)
-        # A candidate that would lose need not be edited, so focusing on it loses nothing.
-        forecast = torch.cat([encoding.forecast[:, :CANDIDATES].relu(), encoding.forecast[:, CANDIDATES:]], 1)
-        prior = by_action(forecast, torch.zeros_like(moves), torch.zeros_like(stop))
-        return (prior + dueling(self.value(encoding.summary), advantages))[:, :, 0]
+        return forecast_values(encoding) + dueling(self.value(encoding.summary), advantages)[:, :, 0]
 
     def forward(self, views: Tensor, parameters: Tensor) -> Tensor:
         return self.values(self.encoder(views), parameters)

@@ -8,8 +8,8 @@ from pagepith.select.scored import ScoredPage
 from pagepith.select.selection import Mask
 from pagepith_training.rl.pages import EpisodePage, Target
 
-STEP_COST = 0.0005
-HOLE_COST = 0.0005
+STEP_COST = 0.0002
+HOLE_COST = 0.0001
 _AMPLE_WORDS = 300
 _WEIGHTS = {"text": 0.5, "length": 0.2, "structure": 0.15, "gain": 0.15}
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from pagepith_training.rl.pages import EpisodePage
 MIN_PAGES = 10
 _HELD_OUT_SHARE = 0.15
 _LEAST_HELD_OUT = 3
+_VEILED_WEIGHT = 0.5
 
 
 class Split(NamedTuple):
@@ -46,4 +48,10 @@ def split_by_site(pages: Sequence[EpisodePage], share: float = _HELD_OUT_SHARE) 
     validation = [page for page in usable if page.site in held_out]
     if any(page.target for page in validation):
         validation = [page for page in validation if page.target]
-    return Split([Task(page) for page in usable if page.site not in held_out], list(map(Task, validation)))
+    training = [page for page in usable if page.site not in held_out]
+    training += [
+        replace(page, scored=page.veiled, weight=page.weight * _VEILED_WEIGHT, memory=None)
+        for page in training
+        if page.veiled
+    ]
+    return Split(list(map(Task, training)), list(map(Task, validation)))

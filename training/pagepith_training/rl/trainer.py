@@ -108,7 +108,7 @@ def _judge(run: Run, start: Policy | None) -> PolicyReport:
         episodes=run.episodes,
         steps=run.steps,
         updates=run.agent.updates,
-        training_pages=len(run.split.training),
+        training_pages=len({(task.page.corpus, task.page.name) for task in run.split.training}),
         validation_pages=len(tasks),
         started_from=f"an earlier policy's {inherited}" if start else "scratch",
         measure=run.split.measure,

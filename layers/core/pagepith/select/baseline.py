@@ -62,7 +62,9 @@ def _named_boilerplate(layout: Layout, profile: Profile) -> Mask:
     prose = layout.prose * layout.words
     total = max(float(prose.sum()), 1)
     # On a page of cards, one sentence in the footer may be all the prose there is.
-    prose_share = np.minimum(regions.total(prose) / total, 2 * regions.total(layout.words) / layout.words.sum())
+    prose_share = np.minimum(
+        regions.total(prose) / total, 2 * regions.total(layout.words) / layout.words.sum()
+    )
     holds_headline = regions.holding(layout.headline)
     # Comments and consent notices may outweigh a short page, and still are not its content.
     decisive = [ROLE[name] for name in ("comment", "consent", "dialog") if name in profile.drop]

@@ -8,8 +8,16 @@ import torch
 from torch import Tensor
 
 from pagepith_training.rl.agent import Losses, ReplayAgent, follow, sometimes_random, target_copy
-from pagepith_training.rl.hyperparameters import Count, ReplayHyperparameters, Share
-from pagepith_training.rl.networks import Critic, Encoding, ParameterHead, at_action, for_action, only_legal
+from pagepith_training.rl.hyperparameters import Count, NotNegative, ReplayHyperparameters, Share
+from pagepith_training.rl.networks import (
+    Critic,
+    Encoding,
+    ParameterHead,
+    at_action,
+    for_action,
+    forecast_values,
+    only_legal,
+)
 from pagepith_training.rl.replay import Batch
 
 
@@ -19,6 +27,8 @@ class DqnConfig(ReplayHyperparameters):
     epsilon_end: Share = 0.1
     target_update: Count = 100
     """Updates between copies to the target network."""
+    forecast_anchor: NotNegative = 1.0
+    """Holds Q near the forecast. Rewards vary far more than edits gain, so unheld it learns their noise."""
 
 
 def double_q_targets(batch: Batch, next_online: Tensor, next_target: Tensor) -> Tensor:
@@ -58,9 +68,12 @@ class Dqn(ReplayAgent):
             next_target = self.target(batch.next_views, next_parameters)
             targets = double_q_targets(batch, next_online, next_target)
         encoding = self.critic.encoder(batch.views)
-        errors = at_action(self.critic.values(encoding, batch.parameters), batch.actions) - targets
+        values = self.critic.values(encoding, batch.parameters)
+        errors = at_action(values, batch.actions) - targets
+        drift = ((values - forecast_values(encoding)).square() * batch.legal).sum(1)
         # Squared, not Huber: an edit's worth is its mean gain, and the rare large ones decide that.
-        value_loss = self.descend("critic", (batch.weights * errors.square()).mean())
+        losses = errors.square() + self.config.forecast_anchor * drift
+        value_loss = self.descend("critic", (batch.weights * losses).mean())
 
         values, parameters = self._best_values(Encoding(*(part.detach() for part in encoding)))
         actor_loss = self.descend("actor", self.parameter_loss(values, parameters, batch.legal))
