@@ -10,6 +10,14 @@ RUN = Path(__file__).parent.parent / ".cache" / "default-bundle"
 RECIPE = "--from-scratch --cross-validate --hold-out multilingual --weight news=3 --seed 0"
 
 
+def add_fold_arguments(parser: ArgumentParser) -> None:
+    """For the benchmarks that score pages out of fold."""
+    parser.add_argument("--data-dir", type=Path, required=True)
+    parser.add_argument(
+        "--folds", type=Path, default=RUN / "folds", help="the bundles that `make bundle` wrote"
+    )
+
+
 def main() -> int:
     parser = ArgumentParser(
         description=__doc__, epilog="Other arguments, such as --resume, go to `pagepith train`."

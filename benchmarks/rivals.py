@@ -12,7 +12,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
-from benchmarks.reproduce import RUN
+from benchmarks.reproduce import add_fold_arguments
 from benchmarks.rival_worker import LOADERS, read_html
 from pagepith.evaluation.corpus import CorpusPage, read_corpus
 from pagepith.evaluation.scoring import PageScore, score_text
@@ -20,7 +20,6 @@ from pagepith.models.bundle import DEFAULT_BUNDLE
 from pagepith.models.provenance import trained_on
 from pagepith.options import PAGE_TYPES
 from pagepith_training.cross_validation import OutOfFold, headline_figures
-from pagepith_training.pipeline import FOLDS
 
 ROOT = Path(__file__).parent.parent
 RIVALS = ("rs-trafilatura==0.1.1", "trafilatura==2.4.0", "chromerag==0.1.4", "resiliparse==2.1.0")
@@ -104,10 +103,7 @@ def plot(accuracy: Figures, cost: Figures, path: Path) -> None:
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--data-dir", type=Path, required=True)
-    parser.add_argument(
-        "--folds", type=Path, default=RUN / FOLDS, help="the fold bundles that `make bundle` wrote"
-    )
+    add_fold_arguments(parser)
     parser.add_argument("--output-dir", type=Path, default=ROOT / ".cache" / "bench")
     args = parser.parse_args()
     pages = [page for page in read_corpus(args.data_dir) if page.labelled]

@@ -1,23 +1,53 @@
-"""What site memory is worth: each page is judged with a memory of its site's other pages only."""
+"""What site memory is worth. Each page is extracted with a memory of its site's other pages only."""
 
 from argparse import ArgumentParser
+from collections import defaultdict
+from pathlib import Path
 
-from benchmarks.episode_pages import add_page_arguments, episode_pages, print_gains
-from pagepith.evaluation.corpus import read_corpus
-from pagepith_training.rl.remembering import with_site_memory
+from tqdm import tqdm
+
+from benchmarks.reproduce import add_fold_arguments
+from pagepith import Extractor
+from pagepith.evaluation.corpus import CorpusPage, read_corpus
+from pagepith.evaluation.scoring import PageScore, score_page
+from pagepith.sites.profile import MAX_PAGES
+from pagepith_training.cross_validation import OutOfFold, format_ablation, headline_figures
+from pagepith_training.rl.remembering import MemoryStore
+
+
+def with_memory(pages: list[CorpusPage], bundle: Path) -> list[PageScore]:
+    store = MemoryStore()
+    extractor = Extractor(bundle, site_profiles=store)
+    scores = []
+    for index, page in enumerate(pages):
+        store.profiles.clear()
+        for other in (pages[index + 1 :] + pages[:index])[-MAX_PAGES:]:
+            score_page(other, extractor)
+        scores.append(score_page(page, extractor))
+    return scores
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    add_page_arguments(parser)
+    add_fold_arguments(parser)
     args = parser.parse_args()
-    pages = episode_pages(args)
-    rows = [
-        (page, page.target.f1(page.scored.keep), page.target.f1(advised.scored.keep))
-        for page, advised in zip(pages, with_site_memory(pages, read_corpus(args.data_dir)), strict=True)
-        if page.target and advised.memory
+    by_site = defaultdict(list)
+    for page in read_corpus(args.data_dir):
+        by_site[page.corpus, page.site].append(page)
+    sites = [pages for pages in by_site.values() if len(pages) > 1]
+    folds = OutOfFold(args.folds)
+    before = folds.scores([page for pages in sites for page in pages])
+    after = [
+        score
+        for pages in tqdm(sites, "Remembering", unit="site", disable=None)
+        for score in with_memory(pages, folds.bundle_for(pages[0]))
     ]
-    print_gains(*zip(*rows, strict=True))
+    print(
+        format_ablation({"without memory": headline_figures(before), "with memory": headline_figures(after)})
+    )
+    for corpus in headline_figures(before):
+        own = [len(pages) for pages in sites if pages[0].corpus == corpus]
+        print(f"{corpus}: {sum(own)} pages of {len(own)} sites")
 
 
 if __name__ == "__main__":

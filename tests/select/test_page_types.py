@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """Each type's profile, on invented pages in the markup of well-known software."""
 
 import pytest

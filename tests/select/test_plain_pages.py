@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """On a plain page, every part of the article is content, however short or odd, and none of the furniture is."""
 
 import pytest

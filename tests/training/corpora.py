@@ -3,7 +3,8 @@
 import json
 import random
 
-WORDS = "the of and to a river mill barley wheel stone flour water sluice grain cart bridge miller winter sack oak was is turns".split()  # noqa: SIM905
+NOUNS = "river mill barley wheel stone flour water sluice grain cart bridge miller winter sack oak"
+WORDS = f"the of and to a {NOUNS} was is turns".split()
 
 
 def write_corpus(folder, sites=12, pages=2, keep_notice=False, scrambled=False, labelled=True, seed=0):

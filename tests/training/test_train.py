@@ -64,12 +64,9 @@ def test_a_bundle_from_scratch_learns_its_corpus_s_taste(data, trained):
 
 def test_each_page_is_judged_by_a_fold_that_never_saw_its_site(data, trained):
     folds = OutOfFold(trained / "folds")
-    by_version = {read_manifest(folder)["model_version"]: folder for folder in (trained / "folds").iterdir()}
     for page in read_corpus(data / "taught"):
-        judge = by_version[folds.extractor_for(page).model_version]
-        assert [folder for folder in by_version.values() if trained_on(folder, [page.site]) == [False]] == [
-            judge
-        ]
+        unaware = [f for f in (trained / "folds").iterdir() if trained_on(f, [page.site]) == [False]]
+        assert unaware == [folds.bundle_for(page)]
 
 
 def test_a_stopped_run_resumes_to_the_same_bundle(data, trained, tmp_path, capsys):

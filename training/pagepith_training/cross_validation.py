@@ -21,16 +21,17 @@ class OutOfFold:
 
     def __init__(self, folder: Path, options: Options | None = None) -> None:
         bundles = sorted(path for path in folder.iterdir() if path.is_dir())
-        self._extractors = [(trained_sites(bundle), Extractor(bundle, options)) for bundle in bundles]
+        self._sites = {bundle: trained_sites(bundle) for bundle in bundles}
+        self._extractors = {bundle: Extractor(bundle, options) for bundle in bundles}
 
-    def extractor_for(self, page: CorpusPage) -> Extractor:
+    def bundle_for(self, page: CorpusPage) -> Path:
         digest = site_digest(page.site)
-        unaware = [extractor for sites, extractor in self._extractors if digest not in sites]
+        unaware = [bundle for bundle, sites in self._sites.items() if digest not in sites]
         return unaware[fold_of(page.site, len(unaware))]
 
     def scores(self, pages: Sequence[CorpusPage]) -> list[PageScore]:
         progress = tqdm(pages, "Scoring held-out pages", unit="page", disable=None)
-        return [score_page(page, self.extractor_for(page)) for page in progress]
+        return [score_page(page, self._extractors[self.bundle_for(page)]) for page in progress]
 
 
 def ablation(scores: Sequence[PageScore], with_policy: Path, without_policy: Path) -> dict[str, Any]:
@@ -68,7 +69,7 @@ def headline_figures(scores: Sequence[PageScore]) -> dict[str, float]:
 
 
 def format_ablation(stages: Mapping[str, Mapping[str, float]]) -> str:
-    corpora = list(stages["baseline"])
+    corpora = list(next(iter(stages.values())))
     rows = [
         f"{name.replace('_', ' '):<24}" + "".join(f"{figures.get(c, np.nan):>14.4f}" for c in corpora)
         for name, figures in stages.items()

@@ -9,9 +9,6 @@ from pagepith.evaluation.corpus import read_corpora
 from pagepith_training.rl.arguments import add_search_arguments, data_folders
 from pagepith_training.rl.settings import ALGORITHMS, DEFAULT_EPISODES, PolicySettings
 
-# Differences between algorithms are small, so more is held out than in training.
-_HELD_OUT_SHARE = 0.3
-
 
 def configure(parser: ArgumentParser) -> None:
     add_search_arguments(parser)
@@ -42,12 +39,12 @@ def run(args: Namespace) -> int:
     corpus = read_corpora(data_folders(args))
     args.output_dir.mkdir(parents=True, exist_ok=True)
     from pagepith_training.episodes import load_episode_pages
-    from pagepith_training.rl.comparison import FORMAT_VERSION, by_algorithm, compare, table
+    from pagepith_training.rl.comparison import FORMAT_VERSION, HELD_OUT_SHARE, by_algorithm, compare, table
     from pagepith_training.rl.play import mean_score
     from pagepith_training.rl.plots import plot_comparison
     from pagepith_training.rl.split import split_by_site
 
-    split = split_by_site(load_episode_pages(corpus, args.model), _HELD_OUT_SHARE)
+    split = split_by_site(load_episode_pages(corpus, args.model), HELD_OUT_SHARE)
     outcomes = compare(split, algorithms, settings, args.seeds)
     before = mean_score(None, split.validation)
     print(f"Change in {split.measure} from {before:.4f}, on {len(split.validation)} held-out pages:\n")

@@ -14,6 +14,8 @@ from pagepith_training.rl.settings import PolicySettings
 from pagepith_training.rl.split import Split
 
 FORMAT_VERSION = 1
+HELD_OUT_SHARE = 0.3
+"""Differences between algorithms are small, so more is held out than in training."""
 
 
 @dataclass(frozen=True)

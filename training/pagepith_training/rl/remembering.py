@@ -12,7 +12,9 @@ from pagepith.sites.profile import MAX_PAGES
 from pagepith_training.rl.pages import EpisodePage, Target
 
 
-class _Scratch:
+class MemoryStore:
+    """Profiles that last as long as this object."""
+
     def __init__(self) -> None:
         self.profiles: dict[str, str] = {}
 
@@ -44,12 +46,12 @@ def with_site_memory(pages: Sequence[EpisodePage], sources: Sequence[CorpusPage]
 def _leave_one_out(site: str, pages: list[EpisodePage], sources: list[CorpusPage]) -> list[EpisodePage]:
     parsed = [read_page(source.path.read_bytes(), source.url) for source in sources]
 
-    def visit(store: _Scratch, index: int) -> Visit:
+    def visit(store: MemoryStore, index: int) -> Visit:
         return Visit(store, parsed[index], pages[index].scored, f"//{site}/{index}")
 
     advised = []
     for index, page in enumerate(pages):
-        store = _Scratch()
+        store = MemoryStore()
         for other, scored in enumerate(each.scored for each in pages):
             if other != index:
                 expected = scored.words * scored.scores
