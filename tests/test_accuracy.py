@@ -25,7 +25,9 @@ def f1(corpus, model=None, step=1):
 
 def test_the_shipped_bundle_was_cross_validated_above_the_floors():
     figures = read_manifest(DEFAULT_BUNDLE)["metrics"]["cross_validated_f1"]
-    assert {name: figures[name] for name, floor in CROSS_VALIDATED_FLOORS.items() if figures[name] < floor} == {}
+    assert {
+        name: figures[name] for name, floor in CROSS_VALIDATED_FLOORS.items() if figures[name] < floor
+    } == {}
 
 
 @needs_data
@@ -40,7 +42,9 @@ def test_the_baseline_stands_on_its_own():
 
 
 @needs_data
-@pytest.mark.parametrize(("corpus", "step", "floor"), [("wcxb", 3, 0.9), ("news", 1, 0.97), ("snippets", 2, 0.95)])
+@pytest.mark.parametrize(
+    ("corpus", "step", "floor"), [("wcxb", 3, 0.9), ("news", 1, 0.97), ("snippets", 2, 0.95)]
+)
 def test_the_code_still_measures_what_the_models_learned(corpus, step, floor):
     """These pages were trained on, so the scores are no measure of accuracy. A fall means drift."""
     assert f1(corpus, step=step) >= floor

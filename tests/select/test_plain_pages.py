@@ -26,6 +26,7 @@ PARTS = {
     "details": ("<details><summary>Can I bring a dog?</summary><p>Yes, on a lead.</p></details>", ["bring a dog", "on a lead"]),
     "tabs": ('<div class="tabs"><div role="tabpanel"><p>Spring is for grafting.</p></div><div role="tabpanel" hidden><p>Winter is for pruning.</p></div></div>', ["for grafting", "for pruning"]),
     "callout": ('<div class="admonition warning"><p class="admonition-title">Warning</p><p>Wasps nest in the old wall.</p></div>', ["Warning", "Wasps"]),
+    "callout in an aside": ('<aside class="admonition note"><p>Windfalls bruise, so press them within two days.</p></aside>', ["Windfalls"]),
     "repeated line": ("<p>Then we wait.</p><p>The juice goes into oak barrels for the winter, in the coldest corner of the barn.</p><p>Then we wait.</p>", ["Then we wait.\n\nThe juice", "barn.\n\nThen we wait."]),
     "furniture words": ("<h2>Cookies and comments</h2><p>We share our apple cookies with subscribers.</p>", ["Cookies and comments", "apple cookies"]),
     "other script": ('<p dir="rtl" lang="he">המטע נשתל במדרון צפוני.</p><p lang="ja">果樹園は北向きの斜面にあります。</p>', ["המטע", "果樹園"]),

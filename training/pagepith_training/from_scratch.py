@@ -13,12 +13,11 @@ import numpy as np
 from tqdm import tqdm
 
 from pagepith.models.bundle import Bundle
-from pagepith.select.context import tree_inputs
 from pagepith.select.features import Features, measure, page_features
 from pagepith.select.graph import build_graph
 from pagepith.select.page_type import likeliest, types_by_rules
 from pagepith.select.quality import quality_inputs
-from pagepith.select.scorer import Logits, ensemble, type_inputs
+from pagepith.select.scorer import Logits, ensemble, run_trees, type_inputs
 from pagepith.select.selection import Floats, Indexes
 from pagepith_training.checkpoints import Checkpoints
 from pagepith_training.examples import Example
@@ -67,10 +66,10 @@ class Scratch:
     def logits(self) -> list[Logits]:
         network = self._network("network", train_network)
         self._trees("trees", network, fit_trees.SCORER, self._effort.trees)
-        final = self._predict(
-            "trees", lambda view: {"features": tree_inputs(self.features[view], network[view])}
-        )
-        return [Logits(first, second[:, 0]) for first, second in zip(network, final, strict=True)]
+        return [
+            run_trees(features, bundle, "trees", first)
+            for features, bundle, first in zip(self.features, self._unaware_bundles(), network, strict=True)
+        ]
 
     def views(self) -> list[list[int]]:
         """For each example, its own view and then those of its variants."""
@@ -126,6 +125,9 @@ class Scratch:
             self.models[part][name] = self._checkpoints.model(key, partial(train, chosen))
 
     def _predict(self, name: str, inputs: Callable[[int], dict[str, np.ndarray]]) -> list[Floats]:
-        """Each view's output from the model that never saw its site, run as it is served."""
+        return [bundle.run(name, inputs(view)) for view, bundle in enumerate(self._unaware_bundles())]
+
+    def _unaware_bundles(self) -> list[Bundle]:
+        """For each view, the models so far that never saw its site, to run as they are served."""
         bundles = {part: Bundle(models, f"fold-{part}") for part, models in self.models.items()}
-        return [bundles[fold].run(name, inputs(view)) for view, fold in enumerate(self._folds.tolist())]
+        return [bundles[fold] for fold in self._folds.tolist()]

@@ -20,6 +20,9 @@ _PART = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 _INCIDENTAL = re.compile(
     r"(?:has|no|with|without|tag|category|author|format|status)-(?!bio|box|info|list|name)"
 )
+# Manuals put their notes and warnings in an `aside`, in the middle of the text.
+_CALLOUT = re.compile(r"\b(?:admonition|callout|note|tip|warning|caution|footnotes?)\b")
+_RARER_ATTRIBUTES = frozenset(("id", "role", "itemprop", "data-testid", "aria-hidden"))
 _LONGEST_NAME = 240
 _CACHED_NAMES = 30_000
 
@@ -52,11 +55,16 @@ def token_hash(token: str) -> int:
 
 
 def describe(tag: str, attrs: Attributes) -> Name:
-    if not attrs:
-        return _describe(tag, "", None)
+    names = (attrs.get("class") or "")[:_LONGEST_NAME]
+    if _RARER_ATTRIBUTES.isdisjoint(attrs):
+        return _describe(tag, names, None)
     get = attrs.get
-    names = f"{get('class') or ''} {get('id') or ''} {get('itemprop') or get('data-testid') or ''}"
-    signals, hashes = _describe(tag, names[:_LONGEST_NAME], get("role"))
+    signals, hashes = _describe(tag, names, get("role"))
+    # Ids seldom come twice, so they are kept out of that cache's key.
+    for name in (get("id"), get("itemprop") or get("data-testid")):
+        if name:
+            name_signals, name_hashes = _name(name[:_LONGEST_NAME])
+            signals, hashes = signals | name_signals, hashes + name_hashes
     return signals | BIT["aria_hidden"] if get("aria-hidden") == "true" else signals, hashes
 
 
@@ -70,6 +78,8 @@ def _describe(tag: str, names: str, role: str | None) -> Name:
         name_signals, name_hashes = _name(name)
         signals |= name_signals
         hashes += name_hashes
+    if tag == "aside" and _CALLOUT.search(names):
+        signals &= ~BIT["sidebar"]
     return signals, hashes
 
 

@@ -71,7 +71,5 @@ def type_tokens(layout: Layout) -> tuple[Indexes, Floats]:
 
 
 def _distinct(*bags: Indexes) -> Indexes:
-    present = np.zeros(BUCKETS, bool)
-    for bag in bags:
-        present[bag] = True
-    return np.flatnonzero(present)
+    ordered = np.sort(np.concatenate(bags).astype(np.int32))
+    return ordered[np.diff(ordered, prepend=-1) > 0].astype(np.intp)

@@ -25,8 +25,10 @@ class Regions:
     def spread(self, values: np.ndarray) -> Floats:
         """For each block, the sum over the regions that hold it."""
         steps = np.zeros((len(self.of_block) + 1, *values.shape[1:]))
-        np.add.at(steps, self.lo, values.astype(float))
-        np.subtract.at(steps, self.hi, values.astype(float))
+        rows, *columns = np.nonzero(values)
+        present = values[rows, *columns].astype(float)
+        np.add.at(steps, (self.lo[rows], *columns), present)
+        np.subtract.at(steps, (self.hi[rows], *columns), present)
         return steps[:-1].cumsum(axis=0).astype(np.float32)
 
     def holding(self, block: int) -> Mask:

@@ -17,6 +17,8 @@ from pagepith.select.scored import BLOCK_EVIDENCE, ScoredPage
 from pagepith.select.selection import Floats
 
 _BOILERPLATE_ROLES = ("navigation", "footer", "sidebar", "related", "share", "advert", "signup", "consent")
+# Half of all blocks get lower log-odds than this from the network, and the trees would only agree.
+_SETTLED = -4.5
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,13 @@ def measure_page(layout: Layout, bundle: Bundle, page_type: PageType | None = No
 
 
 def score(features: Features, bundle: Bundle) -> Logits:
-    return _finish(features, bundle, "trees", bundle.run("network", build_graph(features)))
+    return run_trees(features, bundle, "trees", bundle.run("network", build_graph(features)))
 
 
 def score_again(features: Features, bundle: Bundle, first: Logits) -> Logits:
     """The heavier tier: an ensemble of networks, read by larger trees."""
     network = ensemble(first.network, bundle.run("fallback_network", build_graph(features)))
-    return _finish(features, bundle, "fallback_trees", network)
+    return run_trees(features, bundle, "fallback_trees", network)
 
 
 def ensemble(first: Floats, others: Floats) -> Floats:
@@ -57,11 +59,13 @@ def adapter_names(bundle: Bundle) -> list[str]:
     return list(takewhile(bundle.__contains__, (f"adapter_{number}" for number in count(1))))
 
 
-def _finish(features: Features, bundle: Bundle, trees: str, network: Floats) -> Logits:
-    inputs = {"features": tree_inputs(features, network)}
-    return Logits(
-        network, np.sum([bundle.run(name, inputs)[:, 0] for name in (trees, *adapter_names(bundle))], 0)
-    )
+def run_trees(features: Features, bundle: Bundle, trees: str, network: Floats) -> Logits:
+    inputs, final = tree_inputs(features, network), network.copy()
+    if (open_blocks := network > _SETTLED).any():
+        final[open_blocks] = bundle.run(trees, {"features": inputs[open_blocks]})[:, 0]
+    for name in adapter_names(bundle):
+        final += bundle.run(name, {"features": inputs})[:, 0]
+    return Logits(network, final)
 
 
 def scored_page(features: Features, logits: Floats, recall: float = 0.5) -> ScoredPage:
