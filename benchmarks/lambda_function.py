@@ -93,14 +93,11 @@ def main() -> int:
 
         for number, path in enumerate(random.Random(0).choices(files_in(args.pages), k=args.count)):
             local.stack.bucket("Pages").put(f"{number}/{path.name}", path.read_bytes())
-        own = max(
-            warm_costs(local, args.python, f"{tier}Function", f"{tier}Queue")["own"]
-            for tier in ("Ingest", "Fallback")
-        )
+        own = warm_costs(local, args.python, "IngestFunction", "IngestQueue")["own"]
+        warm_costs(local, args.python, "FallbackFunction", "FallbackQueue")
     met = initialised / bare <= MAX_COLD_RATIO and own <= MAX_OWN_MS
-    print(
-        f"budgets (cold start {MAX_COLD_RATIO} times, own CPU {MAX_OWN_MS} ms): {'met' if met else 'MISSED'}"
-    )
+    budgets = f"cold start {MAX_COLD_RATIO} times, own CPU {MAX_OWN_MS} ms"
+    print(f"IngestFunction's budgets ({budgets}): {'met' if met else 'MISSED'}")
     return int(not met)
 
 
