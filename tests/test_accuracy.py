@@ -1,4 +1,4 @@
-"""Floors under the shipped bundle's scores. They need the labelled corpora, which are not in the repository."""
+"""Floors under the shipped bundle's scores. Most need corpora that are not in the repository."""
 
 from pathlib import Path
 

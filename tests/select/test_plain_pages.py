@@ -51,7 +51,8 @@ def test_every_part_of_the_article_is_kept(frame, part):
     assert "Become a member" not in content and "All rights reserved" not in content
 
 
-@pytest.mark.parametrize("part", [part for part in PARTS if part != "caption"])
+# After the last paragraph, a lone picture or a heading about comments is as often furniture.
+@pytest.mark.parametrize("part", [part for part in PARTS if part not in ("caption", "furniture words")])
 def test_a_part_that_ends_the_article_is_kept(part):
     html, passages = PARTS[part]
     content = pagepith.extract(page("semantic", "", html), "https://slope.example/notes/north").content

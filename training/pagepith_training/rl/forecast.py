@@ -60,7 +60,7 @@ def read_edits(states: Tensor) -> Edits:
     contrast = (slots[:, -len(BLOCK_COLUMNS) :] - context[:, KEPT_COLUMNS]) / rest
     place = [(position < _EDGE).float(), (position > 1 - _EDGE).float(), (2 * position - 1).abs()]
     return Edits(
-        features=torch.cat([context, slots, contrast, (size + 1e-3).log() / 4 + 1, *place], 1),
+        features=torch.cat([context, slots, contrast, size.clamp(min=1e-3).log() / 4 + 1, *place], 1),
         adding=adding,
         # An edit that would empty the page is never made.
         sizes=(size * ((share < 0.999).float() + adding).clamp(max=1))[:, 0],

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from pagepith.errors import BundleError, OptionError
 from pagepith.policy.actions import ACTIONS, CANDIDATES, STOP
-from pagepith.policy.state import STATE_SIZE, STATE_VERSION
+from pagepith.policy.state import EDITED_COLUMN, STATE_SIZE, STATE_VERSION
 from pagepith_training.rl.agent import Agent
 from pagepith_training.rl.algorithms import make_agent
 from pagepith_training.rl.forecast import Forecast
@@ -21,6 +21,8 @@ from pagepith_training.rl.tensors import load_tensors, save_tensors, write_atomi
 ONNX_FILE, WEIGHTS_FILE = "policy.onnx", "policy.safetensors"
 NEVER = 1e6
 """A margin that no forecast clears."""
+# On held-out sites, edits after the first mostly give its gain back, so they must clear more margins.
+_LATER_MARGINS = 4
 _KIND = "policy"
 _OPSET = 17
 
@@ -39,7 +41,8 @@ class Policy(nn.Module):
     def forward(self, states: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
         views = self.forecast(states)
         preferences, parameters = self.agent(views)
-        clear = views[:, STATE_SIZE:] > self.margin
+        edited = (states[:, EDITED_COLUMN, None] > 0).float()
+        clear = views[:, STATE_SIZE:] > self.margin * (1 + _LATER_MARGINS * edited)
         # With no clear edit in sight there is no reason to look around, either.
         worth_moving = clear.float().amax(1, keepdim=True).expand(-1, STOP - CANDIDATES - 2) > 0
         allowed = by_action(clear, worth_moving, legal[:, STOP:])

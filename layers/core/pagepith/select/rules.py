@@ -4,6 +4,7 @@ import numpy as np
 
 from pagepith.select.baseline import Verdict
 from pagepith.select.layout import ROLE, Layout
+from pagepith.select.lexicon import PHRASES
 from pagepith.select.page_type import likeliest
 from pagepith.select.profiles import PROFILES
 from pagepith.select.regions import shifted
@@ -19,15 +20,16 @@ _LONGEST_REPEAT = 8
 _DATA_TAGS = [TAG_KINDS.index(tag) for tag in ("td", "th", "dt", "dd")]
 _LEAST_DATA_BLOCKS = 4
 _LONGEST_LABEL = 3
+_CLOSING_BLOCKS, _LONGEST_NOTICE = 3, 40
 
 
 def tidy(layout: Layout, keep: Mask, verdict: Verdict, page_types: Floats) -> Mask:
     """Comments and copies go, structures stay whole, and sections keep their headings."""
     page_type = likeliest(page_types)
-    tidied = keep
+    tidied = keep & ~_copyright_line(layout)
     if page_type == "article" and page_types.max() > _SURE:
-        article = keep & ~reader_comments(layout)
-        tidied = article if layout.words @ article > _LEAST_WORDS_WITHOUT_COMMENTS else keep
+        article = tidied & ~reader_comments(layout)
+        tidied = article if layout.words @ article > _LEAST_WORDS_WITHOUT_COMMENTS else tidied
     if PROFILES[page_type].running_text:
         tidied = tidied | _attached(layout, tidied, verdict) | _captions(layout, tidied, verdict)
     else:
@@ -35,6 +37,13 @@ def tidy(layout: Layout, keep: Mask, verdict: Verdict, page_types: Floats) -> Ma
     tidied = _whole(layout, tidied)
     tidied |= _headings_of(layout, tidied, verdict.boilerplate)
     return tidied if tidied.any() else keep
+
+
+def _copyright_line(layout: Layout) -> Mask:
+    """The notice that ends a page, which not every page puts in a footer."""
+    line = (layout.shares[:, KIND["copyright"]] > 0) & (layout.phrases[:, PHRASES.index("legal")] > 0)
+    line[:-_CLOSING_BLOCKS] = False
+    return line & (layout.words < _LONGEST_NOTICE) & (layout.code_share < 0.5)
 
 
 def _attached(layout: Layout, keep: Mask, verdict: Verdict) -> Mask:

@@ -19,6 +19,7 @@ from pagepith.select.selection import Floats
 _BOILERPLATE_ROLES = ("navigation", "footer", "sidebar", "related", "share", "advert", "signup", "consent")
 # Half of all blocks get lower log-odds than this from the network, and the trees would only agree.
 _SETTLED = -4.5
+_SMALL_PAGE_BLOCKS, _SMALL_PAGE_LOG_ODDS = 50, 3
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def score(features: Features, bundle: Bundle) -> Logits:
 def score_again(features: Features, bundle: Bundle, first: Logits) -> Logits:
     """The heavier tier: an ensemble of networks, read by larger trees."""
     network = ensemble(first.network, bundle.run("fallback_network", build_graph(features)))
-    return run_trees(features, bundle, "fallback_trees", network)
+    return run_trees(features, bundle, "fallback_trees", network, blend=0.5)
 
 
 def ensemble(first: Floats, others: Floats) -> Floats:
@@ -59,13 +60,25 @@ def adapter_names(bundle: Bundle) -> list[str]:
     return list(takewhile(bundle.__contains__, (f"adapter_{number}" for number in count(1))))
 
 
-def run_trees(features: Features, bundle: Bundle, trees: str, network: Floats) -> Logits:
+def run_trees(features: Features, bundle: Bundle, trees: str, network: Floats, blend: float = 0) -> Logits:
+    """`blend` is the network's own share in each block's final probability."""
     inputs, final = tree_inputs(features, network), network.copy()
     if (open_blocks := network > _SETTLED).any():
         final[open_blocks] = bundle.run(trees, {"features": inputs[open_blocks]})[:, 0]
+    if blend:
+        mean = ((1 - blend) * sigmoid(final) + blend * sigmoid(network)).clip(1e-6, 1 - 1e-6)
+        final = np.log(mean / (1 - mean))
+    final += _small_page_prior(features)
     for name in adapter_names(bundle):
         final += bundle.run(name, {"features": inputs})[:, 0]
     return Logits(network, final)
+
+
+def _small_page_prior(features: Features) -> Floats:
+    """Few labelled pages are tiny, and on a tiny page there is little for the baseline to keep by mistake."""
+    trusted = features.verdict.keep.astype(np.float32)
+    trusted[features.layout.headline] = 0
+    return trusted * _SMALL_PAGE_LOG_ODDS * max(0, 1 - len(trusted) / _SMALL_PAGE_BLOCKS)
 
 
 def scored_page(features: Features, logits: Floats, recall: float = 0.5) -> ScoredPage:

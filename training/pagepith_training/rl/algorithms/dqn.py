@@ -27,7 +27,7 @@ class DqnConfig(ReplayHyperparameters):
     epsilon_end: Share = 0.1
     target_update: Count = 100
     """Updates between copies to the target network."""
-    forecast_anchor: NotNegative = 1.0
+    forecast_anchor: NotNegative = 3.0
     """Holds Q near the forecast. Rewards vary far more than edits gain, so unheld it learns their noise."""
 
 
