@@ -27,11 +27,11 @@ def session_of(model):
 
 @pytest.fixture(scope="module", params=ALGORITHMS)
 def policy(request):
-    hyperparameters = {"batch_size": 32, "learning_rate": 0.003, "layer_sizes": [24]}
+    hyperparameters = {"batch_size": 32, "learning_rate": 0.003, "layer_sizes": [24], "parameter_penalty": 0.02}
     if request.param != "ppo":
         hyperparameters["updates_per_episode"] = 0.25
     torch.manual_seed(0)
-    settings = PolicySettings(algorithm=request.param, episodes=1280, hyperparameters=hyperparameters)
+    settings = PolicySettings(algorithm=request.param, episodes=1920, hyperparameters=hyperparameters)
     run = Run(split_by_site(mixed_pages(12)), settings, Forecast())
     run.policy.margin.fill_(-NEVER)
     while not run.finished:

@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 
 from pagepith.policy.actions import ADD, PARAMETERS
-from pagepith_training.rl.agent import Losses, ReplayAgent, follow, target_copy
-from pagepith_training.rl.hyperparameters import Positive, ReplayHyperparameters, Share
+from pagepith_training.rl.agent import Losses, ReplayAgent, follow, random_actions, target_copy
+from pagepith_training.rl.hyperparameters import Count, Positive, ReplayHyperparameters, Share
 from pagepith_training.rl.networks import Actor, TwinCritics, at_action, for_action, only_legal, strain
 from pagepith_training.rl.replay import Batch
 
@@ -26,6 +26,8 @@ class SacConfig(ReplayHyperparameters):
     priority_alpha: Share = 0.0
     tau: Share = 0.01
     """How far the target critics follow at each update."""
+    random_updates: Count = 100
+    """Actions are random until this many updates. An edit that is never tried could never look good."""
     action_temperature: Positive = 0.3
     parameter_temperature: Positive = 0.02
     """Where the two temperatures start."""
@@ -93,6 +95,8 @@ class Sac(ReplayAgent):
     def explore(self, views: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
         draw = self.draw(views, legal)
         actions = torch.multinomial(draw.log_choice.exp(), 1)[:, 0]
+        if self.updates < self.config.random_updates:
+            actions = random_actions(legal)
         return actions, for_action(draw.parameters, actions)
 
     def update(self, batch: Batch) -> tuple[Losses, Tensor]:
