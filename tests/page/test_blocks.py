@@ -48,6 +48,9 @@ def test_what_a_reader_never_sees_stays_out(hidden):
         "<dialog open>yes</dialog>",
         "<details><p>yes</p></details>",
         "<noscript><p>yes</p></noscript>",
+        "<div><template id='B:0'></template><p>yes</p></div><div hidden id='S:0'></div>",
+        "<div class='field field--label-visually_hidden'><p>yes</p></div>",
+        "<body><noscript><iframe src='https://tags.example/ns' /></noscript><p>yes</p>",
     ],
 )
 def test_what_only_looks_hidden_stays_in(shown):

@@ -27,7 +27,12 @@ def session_of(model):
 
 @pytest.fixture(scope="module", params=ALGORITHMS)
 def policy(request):
-    hyperparameters = {"batch_size": 32, "learning_rate": 0.003, "layer_sizes": [24], "parameter_penalty": 0.02}
+    hyperparameters = {
+        "batch_size": 32,
+        "learning_rate": 0.003,
+        "layer_sizes": [24],
+        "parameter_penalty": 0.02,
+    }
     if request.param != "ppo":
         hyperparameters["updates_per_episode"] = 0.25
     torch.manual_seed(0)

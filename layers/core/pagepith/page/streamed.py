@@ -37,6 +37,10 @@ def is_unplaced_part(name: str | None) -> bool:
 
 
 def _after_fallback(placeholder: LexborNode) -> LexborNode | None:
+    opening = placeholder.prev
+    # Comments mark the spinner's two ends, and a cleaned or minified page has lost them.
+    if opening is None or not opening.is_comment_node:
+        return placeholder.next
     depth = 1
     node = placeholder.next
     while node is not None:

@@ -20,6 +20,8 @@ _SCREEN_READER_CLASS = re.compile(
     r"(?<![:-])sr-only|isually[-_]?[hH]idden|screen-?reader-(?:text|only)|a-offscreen|element-invisible"
     r"|show-for-sr"
 )
+# As in Drupal's `field--label-visually_hidden`, which hides the field's label and not the field.
+_HIDES_A_PART = re.compile(r"(?:label|title|legend|heading|caption|has|with)[-_](?:vis|screen|sr-)")
 _HIDING_STYLE = re.compile(
     r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)"
     r"|(?:left|top|text-indent|margin-left)\s*:\s*-(?:9{3}|\d{4,})(?:px|r?em)"
@@ -54,7 +56,7 @@ class Visibility:
 
     def judge(self, node: LexborNode, attrs: Attributes) -> int:
         classes = attrs.get("class") or ""
-        if is_for_screen_readers(classes) and "not-sr-only" not in classes:
+        if is_for_screen_readers(classes):
             return HIDDEN
         if "hidden" in attrs or _hidden_by_style(node, attrs.get("style")):
             return COLLAPSED if self._is_revealed(node, attrs) else HIDDEN
@@ -122,7 +124,11 @@ class Visibility:
 def is_for_screen_readers(classes: str) -> bool:
     # Asked of every class attribute, and these substrings are several times as fast as the pattern.
     hinted = "-only" in classes or "isually" in classes or "screen" in classes or "t-invisible" in classes
-    return (hinted or "-sr" in classes) and _SCREEN_READER_CLASS.search(classes) is not None
+    if not (hinted or "-sr" in classes) or "not-sr-only" in classes:
+        return False
+    return any(
+        _SCREEN_READER_CLASS.search(name) and not _HIDES_A_PART.search(name) for name in classes.split()
+    )
 
 
 def element_name(attrs: Attributes) -> str:

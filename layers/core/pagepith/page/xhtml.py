@@ -9,6 +9,8 @@ _EMPTY_RAW_TEXT = re.compile(rb"<(script|style|title|textarea|iframe)" + _ATTRIB
 _EMPTY_OR_CDATA = re.compile(
     rb"<([a-z][\w:-]*+)" + _ATTRIBUTES + rb"/>|<script\b.*?(?:</script|\Z)|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.S
 )
+# A browser that runs scripts never parses inside `noscript`, so a frame left open there goes unnoticed.
+_OPEN_FRAME_IN_NOSCRIPT = re.compile(rb"<iframe\b[^<>]*+>(?=\s*+</noscript)")
 
 
 def as_html(data: bytes, content_type: str | None) -> bytes:
@@ -16,8 +18,8 @@ def as_html(data: bytes, content_type: str | None) -> bytes:
     if start.lstrip().startswith(b"<?xml") or "xml" in (content_type or "").lower():
         return _EMPTY_OR_CDATA.sub(_rewrite, data)
     if b"/xhtml" in start:
-        return _EMPTY_RAW_TEXT.sub(rb"<\1\2></\1>", data)
-    return data
+        data = _EMPTY_RAW_TEXT.sub(rb"<\1\2></\1>", data)
+    return _OPEN_FRAME_IN_NOSCRIPT.sub(rb"\g<0></iframe>", data)
 
 
 def _rewrite(found: re.Match[bytes]) -> bytes:
