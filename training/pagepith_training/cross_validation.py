@@ -85,7 +85,7 @@ def plot_calibration(scores: Sequence[PageScore], path: Path) -> None:
     figure = Figure(figsize=(5, 5), layout="constrained")
     axes = figure.subplots()
     axes.plot([0, 1], [0, 1], color="grey", linewidth=1)
-    axes.scatter(*pairs.T, s=5, alpha=0.25, label="a held-out page")
+    axes.scatter(pairs[:, 0], pairs[:, 1], s=5, alpha=0.25, label="a held-out page")
     axes.plot(*tenths.T, "o-", color="crimson", label="mean of each tenth")
     axes.axvline(DEFAULT_QUALITY_THRESHOLD, color="grey", linestyle=":", label="fallback threshold")
     axes.set(xlabel="quality_score", ylabel="word F1", title="Predicted and real quality")

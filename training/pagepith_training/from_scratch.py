@@ -92,7 +92,7 @@ class Scratch:
             if example.weight and example.source.text is not None:
                 keep = example.selection(features, logits.final)
                 inputs, f1 = quality_inputs(features, logits, keep), example.f1(keep)
-                rows[view] = Rows(inputs[None], np.float32([f1]), np.float32([example.weight]))
+                rows[view] = Rows(inputs[None], *np.array([[f1], [example.weight]], np.float32))
         self._fit(
             "quality",
             rows,

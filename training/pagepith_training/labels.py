@@ -28,7 +28,7 @@ class Labels:
 
     @property
     def content(self) -> Floats:
-        return self.matched / np.maximum(self.tokens, 1)
+        return self.matched / self.tokens.clip(min=1)
 
     def of(self, blocks: Mask) -> "Labels":
         """The labels of a page that has only these blocks."""
@@ -81,7 +81,7 @@ class _Alignment:
                 expected = self.place_of[anchor] + (sizes[anchor] if rest[at] > anchor else 0)
                 self._claim(rest[at], expected, 0.6)
         else:
-            for index in rest:
+            for index in rest.tolist():
                 self._claim(index, 0, 0.6)
         self._share_leftovers(sizes)
         return Labels(sizes, self.matched, np.ones_like(sizes), float(len(self.reference)), True)

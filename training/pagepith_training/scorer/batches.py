@@ -14,7 +14,7 @@ _ALL_HIDDEN_CHANCE = {("words",): 0.15, ("block_names", "region_names"): 0.08}
 
 
 def join(graphs: Sequence[Graph]) -> Graph:
-    offsets = {}
+    offsets: dict[str, np.ndarray] = {}
     for rows, indexes in (("blocks", _BLOCK_INDEXES), ("regions", _REGION_INDEXES)):
         offsets |= dict.fromkeys(indexes, np.cumsum([0, *(len(graph[rows]) for graph in graphs)]))
     return {

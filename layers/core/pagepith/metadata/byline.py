@@ -100,7 +100,7 @@ class _Wrappers:
         if container.tag in _ELSEWHERE_TAGS:
             return None
         name = names_of(container.attrs) if container.attrs else ""
-        furniture = container.tag in _PAGE_FURNITURE or _MASTHEAD_NAME.search(name)
+        furniture = container.tag in _PAGE_FURNITURE or bool(_MASTHEAD_NAME.search(name))
         if self._in_article and not furniture:
             furniture = container.tag == "footer" or name in ("header", "footer")
         if furniture and not within_article(page, page.containers[container.parent]):

@@ -58,7 +58,7 @@ def _around(layout: Layout, scores: Floats, ancestors: tuple[np.ndarray, ...]) -
     likely = scores > 0.5
     last_likely = np.maximum.accumulate(np.where(likely, index, -_FAR))
     next_likely = np.minimum.accumulate(np.where(likely, index, len(index) + _FAR)[::-1])[::-1]
-    section = np.cumsum(layout.heading)
+    section = np.cumsum(layout.heading, dtype=np.intp)
     group_content = group_sums(content, group)
     with_peak = regions.shared_with(int(content.argmax()))
     return [
