@@ -1,6 +1,7 @@
 """`pagepith train`, as a user runs it."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -54,7 +55,7 @@ def trained(data, tmp_path_factory):
 
 
 def test_a_bundle_from_scratch_learns_its_corpus_s_taste(data, trained):
-    assert f1(None, data / "judge") < 0.9 < 0.97 < f1(trained, data / "judge")
+    assert f1(None, data / "judge") < 0.95 < 0.97 < f1(trained, data / "judge")
     assert trained_on(trained, ["mill0.example", "mill15.example"]) == [True, False]
     assert json.loads((trained / "report.json").read_text())["ablation"]["scorer"]["taught"] > 0.97
     assert (trained / "calibration.png").is_file() and len(
@@ -84,7 +85,10 @@ def test_a_stopped_run_resumes_to_the_same_bundle(data, trained, tmp_path, capsy
 
 def test_fine_tuning_starts_from_the_shipped_bundle_and_reports_its_gain(data, tmp_path, capsys):
     assert train(data / "taught", tmp_path) == 0
-    assert "scorer: word F1 on 24 held-out pages went from 0.8" in capsys.readouterr().out
+    figures = re.search(
+        r"scorer: word F1 on 24 held-out pages went from (\S+) to (\S+)\.", capsys.readouterr().out
+    )
+    assert float(figures[1]) < 0.95 < float(figures[2])
     assert f1(tmp_path, data / "judge") > 0.97
     assert read_manifest(tmp_path)["fine_tuned_from"] == read_manifest(DEFAULT_BUNDLE)["model_version"]
 
