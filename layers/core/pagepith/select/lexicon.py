@@ -1,6 +1,9 @@
 """Stop words and boilerplate phrases, looked up by word hash."""
 
+import json
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 
@@ -34,9 +37,11 @@ def _membership(lists: list[list[str]]) -> np.ndarray:
 
 @cache
 def _stop_words() -> np.ndarray:
-    import stopwordsiso
-
-    lists = (stopwordsiso.stopwords(language) for language in sorted(stopwordsiso.langs())[:64])
+    # Only the package's data is read: importing it would add a tenth to the time of a first page.
+    package = find_spec("stopwordsiso")
+    assert package and package.origin
+    by_language = json.loads(Path(package.origin).with_name("stopwords-iso.json").read_bytes())
+    lists = (by_language[language] for language in sorted(by_language)[:64])
     return _membership(
         [[w for w in words if len(w) <= _LONGEST_STOP_WORD and w.isalpha()] for words in lists]
     )
