@@ -9,7 +9,7 @@ from pagepith.page.read import read_page
 from pagepith.sites.advice import advise
 from pagepith.sites.memory import Visit
 from pagepith.sites.profile import MAX_PAGES
-from pagepith_training.rl.pages import EpisodePage, Target
+from pagepith_training.rl.pages import EpisodePage
 
 
 class MemoryStore:
@@ -54,9 +54,7 @@ def _leave_one_out(site: str, pages: list[EpisodePage], sources: list[CorpusPage
         store = MemoryStore()
         for other, scored in enumerate(each.scored for each in pages):
             if other != index:
-                expected = scored.words * scored.scores
-                quality = Target(scored.words, expected, float(expected.sum())).f1(scored.keep)
-                visit(store, other).learn(scored.keep, quality)
+                visit(store, other).learn(scored.keep, scored.expected_f1)
         evidence = visit(store, index).evidence
         advised.append(
             replace(page, scored=advise(page.scored, evidence), memory=evidence) if evidence else page

@@ -77,7 +77,7 @@ def _facts(result: Result, selection: Selection) -> str:
 
 def _steps(selection: Selection) -> str:
     if not selection.steps:
-        return "<p>None: the policy did not run on this page.</p>"
+        return "<p>None: the policy did not run. It is left out when the scorer is sure of a page.</p>"
     items = []
     for action, lo, hi in selection.steps:
         blocks = f"block {lo}" if hi - lo == 1 else f"blocks {lo} to {hi - 1}"

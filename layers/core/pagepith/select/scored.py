@@ -36,3 +36,9 @@ class ScoredPage:
     """The regions: distinct block ranges of containers, in document order. The first is the whole page."""
     page_types: Floats
     """The probability of each of PAGE_TYPES."""
+
+    @property
+    def expected_f1(self) -> float:
+        """What the scorer expects of its own selection."""
+        expected = self.words * self.scores
+        return float(2 * (expected @ self.keep) / (self.words @ self.keep + expected.sum()))

@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 _OBSTACLE_QUALITY = 0.1
 # JSON-LD often holds only a summary, so such a result is always doubtful.
 _STRUCTURED_QUALITY = 0.5
+# Half of all pages are expected to score this well, and on those the policy nearly always stops at once.
+_NOTHING_TO_EDIT = 0.96
 
 
 def select(
@@ -113,7 +115,7 @@ def _decide(
     steps: tuple[Step, ...] = ()
     keep = scored.keep
     # The policy maximises F1, so it would undo a turn of the dial.
-    if "policy" in bundle and options.recall == Options.recall:
+    if "policy" in bundle and options.recall == Options.recall and scored.expected_f1 < _NOTHING_TO_EDIT:
         keep, steps = refine(scored, bundle.session("policy"), site)
     keep = tidy(features.layout, keep, features.verdict, features.page_types)
     quality = sigmoid(bundle.run("quality", {"features": quality_inputs(features, logits, keep)[None]}))
