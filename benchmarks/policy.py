@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from benchmarks.reproduce import add_fold_arguments
+from benchmarks.reproduce import NEVER_TRAINED_ON, add_fold_arguments
 from pagepith.evaluation.corpus import read_corpus
 from pagepith.models.bundle import Bundle, load_bundle
 from pagepith.policy.serve import refine
@@ -17,6 +17,7 @@ from pagepith.select.scorer import measure_page, score
 from pagepith_training.cross_validation import OutOfFold
 from pagepith_training.episodes import episode_page
 from pagepith_training.examples import read_examples
+from pagepith_training.rl.algorithms.dqn import DqnConfig
 from pagepith_training.rl.comparison import HELD_OUT_SHARE, compare, table
 from pagepith_training.rl.pages import EpisodePage
 from pagepith_training.rl.run import Run, learn_forecast
@@ -25,20 +26,21 @@ from pagepith_training.rl.settings import PolicySettings
 from pagepith_training.rl.split import Split, split_by_site
 
 _SEEDS = 3
+_FEW_UPDATES = 1 / 32
 
 
 def scored_pages(data: Path, folds: Path) -> list[EpisodePage]:
     chooser, load = OutOfFold(folds), cache(load_bundle)
     pages = []
-    for example in read_examples(read_corpus(data)):
+    for example in read_examples([page for page in read_corpus(data) if page.corpus != NEVER_TRAINED_ON]):
         bundle = load(chooser.bundle_for(example.source))
         features = measure_page(example.layout, bundle)
         pages.append(episode_page(example, features, score(features, bundle)))
     return pages
 
 
-def time_policy(pages: list[EpisodePage]) -> None:
-    settings = PolicySettings()
+def time_training(pages: list[EpisodePage], updates_per_episode: float) -> Run:
+    settings = PolicySettings(hyperparameters={"updates_per_episode": updates_per_episode})
     started = time.perf_counter()
     split = split_by_site(pages)
     run = Run(split, settings, learn_forecast(split, settings.seed))
@@ -48,7 +50,10 @@ def time_policy(pages: list[EpisodePage]) -> None:
     batch = run.agent.config.batch_size
     print(f"{rate:,.0f} episodes a minute on one thread, with the forecast, updates and validation")
     print(f"{run.episodes:,} episodes, {run.steps:,} steps, {updates:,} updates of batch {batch}")
+    return run
 
+
+def time_serving(pages: list[EpisodePage], run: Run) -> None:
     session = Bundle({"policy": to_onnx(run.policy)}, "benchmark").session("policy")
     started = time.process_time()
     for page in pages:
@@ -75,11 +80,14 @@ def compare_aids(split: Split) -> None:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     add_fold_arguments(parser)
+    parser.add_argument("--speed-only", action="store_true")
     args = parser.parse_args()
     torch.set_num_threads(1)
     pages = scored_pages(args.data_dir, args.folds)
-    time_policy(pages)
-    compare_aids(split_by_site(pages, HELD_OUT_SHARE))
+    time_serving(pages, time_training(pages, DqnConfig().updates_per_episode))
+    time_training(pages, _FEW_UPDATES)
+    if not args.speed_only:
+        compare_aids(split_by_site(pages, HELD_OUT_SHARE))
 
 
 if __name__ == "__main__":

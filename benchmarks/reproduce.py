@@ -7,7 +7,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 RUN = Path(__file__).parent.parent / ".cache" / "default-bundle"
-RECIPE = "--from-scratch --cross-validate --hold-out multilingual --weight news=3 --seed 0"
+NEVER_TRAINED_ON = "multilingual"
+RECIPE = f"--from-scratch --cross-validate --hold-out {NEVER_TRAINED_ON} --weight news=3 --seed 0"
 
 
 def add_fold_arguments(parser: ArgumentParser) -> None:
