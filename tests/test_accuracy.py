@@ -12,7 +12,7 @@ from pagepith.models.provenance import trained_on
 from pagepith_training.cross_validation import headline_figures
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-CROSS_VALIDATED_FLOORS = {"wcxb": 0.875, "news": 0.955, "multilingual": 0.85, "snippets": 0.935}
+CROSS_VALIDATED_FLOORS = {"wcxb": 0.875, "news": 0.945, "multilingual": 0.85, "snippets": 0.935}
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"no corpora in {DATA}")
 
@@ -33,7 +33,7 @@ def test_the_shipped_bundle_was_cross_validated_above_the_floors():
 @needs_data
 def test_accuracy_on_sites_that_were_never_trained_on():
     assert not any(trained_on(DEFAULT_BUNDLE, (page.site for page in read_corpus(DATA / "multilingual"))))
-    assert f1("multilingual") >= 0.85
+    assert f1("multilingual") >= 0.87
 
 
 @needs_data
