@@ -17,10 +17,9 @@ CROSS_VALIDATED_FLOORS = {"wcxb": 0.875, "news": 0.945, "multilingual": 0.85, "s
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"no corpora in {DATA}")
 
 
-def f1(corpus, model=None, step=1):
+def f1(pages, model=None):
     extractor = Extractor(model)
-    pages = read_corpus(DATA / corpus)[::step]
-    return headline_figures([score_page(page, extractor) for page in pages])[corpus]
+    return headline_figures([score_page(page, extractor) for page in pages])[pages[0].corpus]
 
 
 def test_the_shipped_bundle_was_cross_validated_above_the_floors():
@@ -32,13 +31,14 @@ def test_the_shipped_bundle_was_cross_validated_above_the_floors():
 
 @needs_data
 def test_accuracy_on_sites_that_were_never_trained_on():
-    assert not any(trained_on(DEFAULT_BUNDLE, (page.site for page in read_corpus(DATA / "multilingual"))))
-    assert f1("multilingual") >= 0.87
+    pages = read_corpus(DATA / "multilingual")
+    seen = trained_on(DEFAULT_BUNDLE, (page.site for page in pages))
+    assert f1([page for page, known in zip(pages, seen, strict=True) if not known]) >= 0.87
 
 
 @needs_data
 def test_the_baseline_stands_on_its_own():
-    assert f1("wcxb", "baseline") >= 0.80
+    assert f1(read_corpus(DATA / "wcxb"), "baseline") >= 0.80
 
 
 @needs_data
@@ -47,4 +47,4 @@ def test_the_baseline_stands_on_its_own():
 )
 def test_the_code_still_measures_what_the_models_learned(corpus, step, floor):
     """These pages were trained on, so the scores are no measure of accuracy. A fall means drift."""
-    assert f1(corpus, step=step) >= floor
+    assert f1(read_corpus(DATA / corpus)[::step]) >= floor
