@@ -16,7 +16,7 @@ from infra.local.built_function import BuiltFunction
 from infra.local.stack import LocalStack
 from pagepith.cloud.messages import Pointer, send
 from pagepith.options import DEFAULT_MAX_BYTES
-from pagepith.page.unpack import unpack
+from pagepith.source.unpack import unpack
 
 DISTINCT_PAGES = 400
 

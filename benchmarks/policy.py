@@ -11,12 +11,12 @@ import torch
 
 from benchmarks.reproduce import NEVER_TRAINED_ON, add_fold_arguments
 from pagepith.evaluation.corpus import read_corpus
-from pagepith.models.bundle import Bundle, load_bundle
 from pagepith.policy.serve import refine
-from pagepith.select.scorer import measure_page, score
-from pagepith_training.cross_validation import OutOfFold
-from pagepith_training.episodes import episode_page
-from pagepith_training.examples import read_examples
+from pagepith.scoring.bundle import Bundle, load_bundle
+from pagepith.scoring.scorer import measure_page, score
+from pagepith_training.bundle.cross_validation import OutOfFold
+from pagepith_training.bundle.episodes import episode_page
+from pagepith_training.data.examples import read_examples
 from pagepith_training.rl.algorithms.dqn import DqnConfig
 from pagepith_training.rl.comparison import HELD_OUT_SHARE, compare, table
 from pagepith_training.rl.pages import EpisodePage

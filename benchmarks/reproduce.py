@@ -29,7 +29,7 @@ def main() -> int:
     # Sums come out the same only on the same number of threads.
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     from pagepith.cli.main import main as pagepith
-    from pagepith.models.bundle import DEFAULT_BUNDLE, MANIFEST, read_manifest
+    from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, read_manifest
 
     (RUN / MANIFEST).unlink(missing_ok=True)
     status = pagepith(

@@ -16,10 +16,10 @@ from benchmarks.reproduce import add_fold_arguments
 from benchmarks.rival_worker import LOADERS, read_html
 from pagepith.evaluation.corpus import CorpusPage, read_corpus
 from pagepith.evaluation.scoring import PageScore, score_text
-from pagepith.models.bundle import DEFAULT_BUNDLE
-from pagepith.models.provenance import trained_on
 from pagepith.options import PAGE_TYPES
-from pagepith_training.cross_validation import OutOfFold, headline_figures
+from pagepith.scoring.bundle import DEFAULT_BUNDLE
+from pagepith.scoring.provenance import trained_on
+from pagepith_training.bundle.cross_validation import OutOfFold, headline_figures
 
 ROOT = Path(__file__).parent.parent
 RIVALS = ("rs-trafilatura==0.1.1", "trafilatura==2.4.0", "chromerag==0.1.4", "resiliparse==2.1.0")

@@ -11,7 +11,7 @@ from pagepith import Extractor
 from pagepith.evaluation.corpus import CorpusPage, read_corpus
 from pagepith.evaluation.scoring import PageScore, score_page
 from pagepith.sites.profile import MAX_PAGES
-from pagepith_training.cross_validation import OutOfFold, format_ablation, headline_figures
+from pagepith_training.bundle.cross_validation import OutOfFold, format_ablation, headline_figures
 from pagepith_training.rl.remembering import MemoryStore
 
 

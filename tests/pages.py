@@ -9,7 +9,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from pagepith import Options, Result
-from pagepith.metadata.head import read_head
+from pagepith.page.head import read_head
 from pagepith.page.read import read_page
 from pagepith.select.selection import Selection
 

@@ -7,9 +7,9 @@ import pytest
 from pagepith import Extractor
 from pagepith.evaluation.corpus import read_corpus
 from pagepith.evaluation.scoring import score_page
-from pagepith.models.bundle import DEFAULT_BUNDLE, read_manifest
-from pagepith.models.provenance import trained_on
-from pagepith_training.cross_validation import headline_figures
+from pagepith.scoring.bundle import DEFAULT_BUNDLE, read_manifest
+from pagepith.scoring.provenance import trained_on
+from pagepith_training.bundle.cross_validation import headline_figures
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 CROSS_VALIDATED_FLOORS = {"wcxb": 0.875, "news": 0.945, "multilingual": 0.85, "snippets": 0.935}

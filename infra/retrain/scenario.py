@@ -13,9 +13,9 @@ import pagepith
 from pagepith.cloud.training_data import Label, check_text_is_on_page
 from pagepith.errors import DataError, InputError
 from pagepith.evaluation.corpus import CorpusPage, read_corpus
-from pagepith.page.decode import to_utf8
-from pagepith.page.unpack import unpack
 from pagepith.result import parts_of
+from pagepith.source.encoding import to_utf8
+from pagepith.source.unpack import unpack
 
 MIN_PAGES = 30
 MAX_BLOCKS = 400

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from pagepith.warc import WarcError, read_warc
+from pagepith.source.warc import WarcError, read_warc
 from tests.pages import warc_of
 
 HTML = {"Content-Type": "text/html; charset=koi8-r"}

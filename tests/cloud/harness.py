@@ -13,7 +13,7 @@ from infra.local.worker import lambda_context
 from infra.templates import ROOT
 from pagepith.cloud.messages import Pointer
 from pagepith.cloud.queues import depth
-from pagepith.models.bundle import DEFAULT_BUNDLE
+from pagepith.scoring.bundle import DEFAULT_BUNDLE
 
 ARTICLE = (ROOT / "samples" / "article.html").read_bytes()
 ALL_FINAL = {"QualityThreshold": "0"}

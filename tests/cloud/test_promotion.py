@@ -11,7 +11,7 @@ from pagepith.cloud.gate import Gate, Measurement, measure
 from pagepith.cloud.model_store import ModelStore
 from pagepith.cloud.training_data import TrainingData
 from pagepith.evaluation.corpus import read_corpus
-from pagepith.models.provenance import site_digest
+from pagepith.scoring.provenance import site_digest
 from tests.cloud.harness import bundle_named, writes
 from tests.cloud.retraining import TEXT, ready_to_train, write_corpus
 

@@ -205,9 +205,9 @@ def test_bad_hyperparameters_are_named(tmp_path, text, message):
         settings_from("--hyperparams", tmp_path / "mine.json")
 
 
-def test_veiled_pages_are_trained_on_but_never_judge():
-    pages = [replace(page, veiled=replace(page.scored)) for page in comment_pages(40)]
-    split, veiled = split_by_site(pages), {id(page.veiled) for page in pages}
-    assert sum(id(task.page.scored) in veiled for task in split.training) == len(split.training) / 2
-    assert not any(id(task.page.scored) in veiled for task in split.validation)
+def test_masked_pages_are_trained_on_but_never_judge():
+    pages = [replace(page, masked=replace(page.scored)) for page in comment_pages(40)]
+    split, masked = split_by_site(pages), {id(page.masked) for page in pages}
+    assert sum(id(task.page.scored) in masked for task in split.training) == len(split.training) / 2
+    assert not any(id(task.page.scored) in masked for task in split.validation)
     assert not {task.page.site for task in split.training} & {task.page.site for task in split.validation}

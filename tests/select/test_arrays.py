@@ -5,14 +5,14 @@ import itertools
 import numpy as np
 import pytest
 
-from pagepith.metadata.head import read_head
+from pagepith.page.head import read_head
 from pagepith.page.read import read_page
-from pagepith.select.decode import decode
-from pagepith.select.layout import read_layout
-from pagepith.select.lexicon import PHRASES, find_phrases, find_stop_words
-from pagepith.select.names import BIT, describe
-from pagepith.select.regions import shifted, window_sums
-from pagepith.select.text import read_texts
+from pagepith.scoring.layout import read_layout
+from pagepith.scoring.lexicon import PHRASES, find_phrases, find_stop_words
+from pagepith.scoring.names import BIT, describe
+from pagepith.scoring.regions import shifted, window_sums
+from pagepith.scoring.text import read_texts
+from pagepith.select.best_f1 import best_f1
 
 
 def layout_of(html):
@@ -63,12 +63,12 @@ def test_the_decoder_finds_the_best_of_all_selections(seed):
         return 2 * (scores * words) @ keep / (words @ keep + scores @ words)
 
     best = max(expected_f1(np.array(keep)) for keep in itertools.product([0, 1], repeat=8))
-    assert expected_f1(decode(scores, words)) == pytest.approx(best)
+    assert expected_f1(best_f1(scores, words)) == pytest.approx(best)
 
 
 def test_the_dial_moves_the_cut():
     scores, words = np.float32([0.95, 0.6, 0.15]), np.float32([10, 10, 10])
-    assert [decode(scores, words, recall).sum() for recall in (0, 0.5, 1)] == [1, 2, 3]
+    assert [best_f1(scores, words, recall).sum() for recall in (0, 0.5, 1)] == [1, 2, 3]
 
 
 def test_length_is_counted_in_every_script():

@@ -10,11 +10,11 @@ import pytest
 import pagepith
 from pagepith import Extractor, Options
 from pagepith.errors import BundleError, OptionError
-from pagepith.models.bundle import DEFAULT_BUNDLE, read_manifest
-from pagepith.select.baseline import judge
-from pagepith.select.page_type import certainly
-from pagepith.select.profiles import PROFILES
-from pagepith.select.rules import tidy
+from pagepith.scoring.baseline import judge
+from pagepith.scoring.bundle import DEFAULT_BUNDLE, read_manifest
+from pagepith.scoring.page_type import certainly
+from pagepith.scoring.type_rules import TYPE_RULES
+from pagepith.select.rules import apply_rules
 from tests.select.test_arrays import layout_of
 from tests.select.test_plain_pages import CLOSING, OPENING, page
 
@@ -96,8 +96,8 @@ def test_structures_are_kept_or_dropped_whole_and_sections_keep_their_headings()
         "<h1>Top</h1><ul><li>one<li>two<li>three</ul><h2>Part</h2><p>Text.</p><ol><li>a<li>b<li>c</ol>"
     )
     keep = np.array([0, 1, 0, 1, 0, 1, 0, 0, 1], bool)
-    verdict = judge(layout, PROFILES["article"])
-    assert tidy(layout, keep, verdict, certainly("article")).tolist() == [0, 1, 1, 1, 1, 1, 0, 0, 0]
+    verdict = judge(layout, TYPE_RULES["article"])
+    assert apply_rules(layout, keep, verdict, certainly("article")).tolist() == [0, 1, 1, 1, 1, 1, 0, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -106,8 +106,8 @@ def test_structures_are_kept_or_dropped_whole_and_sections_keep_their_headings()
 def test_an_article_loses_its_comments_and_a_forum_its_copies(page_type, kept):
     paragraphs = "".join(f"<p>{text}</p>" for text in (OPENING, CLOSING, OPENING))
     layout = layout_of(f'<h1>Top</h1>{paragraphs}<div class="comment"><p>{COMMENT}</p></div>')
-    verdict = judge(layout, PROFILES[page_type])
-    assert tidy(layout, np.ones(5, bool), verdict, certainly(page_type)).tolist() == kept
+    verdict = judge(layout, TYPE_RULES[page_type])
+    assert apply_rules(layout, np.ones(5, bool), verdict, certainly(page_type)).tolist() == kept
 
 
 def test_json_ld_is_the_source_when_the_markup_says_little():

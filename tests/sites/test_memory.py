@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from pagepith.page.read import read_page
-from pagepith.select.decode import decode
+from pagepith.select.best_f1 import best_f1
 from pagepith.sites.advice import advise
 from pagepith.sites.memory import RETIRE_AFTER_MISSES, Visit
 from pagepith.sites.profile import MAX_PAGES, parse_profile
@@ -28,7 +28,7 @@ def visit(store, number, url=None, wrapper="story", plea=PLEA, paragraphs=4):
         (len(block.text.split()), score, True, {}) for block, score in zip(page.blocks, scores, strict=True)
     ]
     scored = make_page([blocks[:1], blocks[1:]]).scored
-    scored = replace(scored, keep=decode(scored.scores, scored.words))
+    scored = replace(scored, keep=best_f1(scored.scores, scored.words))
     return Visit(store, page, scored), scored
 
 

@@ -6,15 +6,15 @@ import pytest
 import torch
 
 from pagepith.evaluation.corpus import CorpusPage, read_corpus
-from pagepith.models.bundle import DEFAULT_BUNDLE, Bundle, load_bundle
-from pagepith.select.graph import build_graph
-from pagepith.select.scorer import measure_page
-from pagepith_training.examples import read_examples
+from pagepith.scoring.bundle import DEFAULT_BUNDLE, Bundle, load_bundle
+from pagepith.scoring.graph import build_graph
+from pagepith.scoring.scorer import measure_page
+from pagepith_training.data.examples import read_examples
+from pagepith_training.data.folds import assign_folds
+from pagepith_training.data.labels import label_blocks
 from pagepith_training.export import module_to_onnx, trees_to_onnx
-from pagepith_training.folds import assign_folds
-from pagepith_training.labels import label_blocks
 from pagepith_training.scorer.batches import join
-from pagepith_training.scorer.fit_network import Lesson, fit
+from pagepith_training.scorer.fit_network import LabelledGraph, fit
 from pagepith_training.settings import Effort
 from tests.training.corpora import write_corpus
 
@@ -64,11 +64,12 @@ def test_trees_score_alike_in_onnx(varied):
 def test_the_network_scores_a_page_alike_alone_in_a_batch_and_in_onnx(tmp_path):
     examples = read_examples(read_corpus(write_corpus(tmp_path / "pages", sites=30, pages=1)))
     bundle = load_bundle(DEFAULT_BUNDLE)
-    lessons = [
-        Lesson(build_graph(measure_page(e.layout, bundle)), e.labels, e.source.site, 1) for e in examples
+    pages = [
+        LabelledGraph(build_graph(measure_page(e.layout, bundle)), e.labels, e.source.site, 1)
+        for e in examples
     ]
-    network = fit(lessons, Effort(epochs=1, least_steps=10), seed=0).cpu()
-    graphs = [lesson.graph for lesson in lessons[:4]]
+    network = fit(pages, Effort(epochs=1, least_steps=10), seed=0).cpu()
+    graphs = [page.graph for page in pages[:4]]
     in_training = network.train()({name: torch.from_numpy(array) for name, array in join(graphs).items()})
     served = Bundle({"network": module_to_onnx(network, graphs[0])}, "test")
     assert np.concatenate([served.run("network", g) for g in graphs]) == pytest.approx(

@@ -10,9 +10,9 @@ from pagepith import Extractor
 from pagepith.cli.main import main
 from pagepith.evaluation.corpus import read_corpus
 from pagepith.evaluation.scoring import score_page, summarise
-from pagepith.models.bundle import DEFAULT_BUNDLE, read_manifest
-from pagepith.models.provenance import trained_on
-from pagepith_training.cross_validation import OutOfFold
+from pagepith.scoring.bundle import DEFAULT_BUNDLE, read_manifest
+from pagepith.scoring.provenance import trained_on
+from pagepith_training.bundle.cross_validation import OutOfFold
 from tests.training.corpora import write_corpus
 
 SCRATCH = ("--from-scratch", "--cross-validate", "--hold-out", "judge")

@@ -7,13 +7,13 @@ from os import PathLike
 from pathlib import Path
 
 from pagepith.errors import BundleError, OptionError
-from pagepith.metadata.head import read_head
-from pagepith.models.bundle import DEFAULT_BUNDLE, MANIFEST, Bundle, load_bundle
 from pagepith.options import Options
+from pagepith.page.head import read_head
 from pagepith.page.read import read_page
+from pagepith.pipeline import select
 from pagepith.result import Result
+from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, Bundle, load_bundle
 from pagepith.select.overrides import without
-from pagepith.select.selector import select
 from pagepith.settings import path_setting
 from pagepith.sites.store import FolderStore, ProfileStore
 

@@ -8,12 +8,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pagepith.errors import OptionError
-from pagepith.metadata.head import Head
 from pagepith.metadata.read import read_metadata
 from pagepith.options import Options
 from pagepith.page.addresses import Addresses
+from pagepith.page.head import Head
 from pagepith.page.model import Page
-from pagepith.page.obstacles import OBSTACLES
 from pagepith.page.xpath import XPaths
 from pagepith.render.chunks import DEFAULT_CHUNK_SIZE, Chunk, to_chunks
 from pagepith.render.document import build_document
@@ -21,6 +20,7 @@ from pagepith.render.html import to_html
 from pagepith.render.markdown import front_matter, to_markdown
 from pagepith.render.nodes import Node
 from pagepith.render.text import to_text
+from pagepith.select.interstitials import INTERSTITIALS
 from pagepith.select.selection import Mask, Method, Selection
 
 if TYPE_CHECKING:
@@ -121,7 +121,7 @@ def with_blocks(result: Result, keep: Mask, method: Method) -> Result:
 def with_status(result: Result, status: int | None) -> Result:
     """Marks a page that came with an HTTP error, whatever it looks like."""
     if status is not None and status >= 400:
-        if not OBSTACLES.intersection(result.warnings):
+        if not INTERSTITIALS.intersection(result.warnings):
             result.warnings.append("login_wall" if status == 401 else "error_page")
         result.quality_score = min(result.quality_score, _ERROR_QUALITY)
     return result

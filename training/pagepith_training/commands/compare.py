@@ -38,7 +38,7 @@ def run(args: Namespace) -> int:
     )
     corpus = read_corpora(data_folders(args))
     args.output_dir.mkdir(parents=True, exist_ok=True)
-    from pagepith_training.episodes import load_episode_pages
+    from pagepith_training.bundle.episodes import load_episode_pages
     from pagepith_training.rl.comparison import FORMAT_VERSION, HELD_OUT_SHARE, by_algorithm, compare, table
     from pagepith_training.rl.play import mean_score
     from pagepith_training.rl.plots import plot_comparison

@@ -13,8 +13,8 @@ from pagepith.evaluation.corpus import read_corpora
 from pagepith.evaluation.report import build_report, format_report
 from pagepith.evaluation.scoring import score_page
 from pagepith.extractor import BASELINE
-from pagepith.models.bundle import DEFAULT_BUNDLE
-from pagepith.models.provenance import trained_on
+from pagepith.scoring.bundle import DEFAULT_BUNDLE
+from pagepith.scoring.provenance import trained_on
 from pagepith.settings import path_setting
 from pagepith_training.rl.arguments import data_folders
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pagepith.errors import OptionError
 from pagepith.evaluation.corpus import read_corpora
-from pagepith.models.bundle import DEFAULT_BUNDLE
+from pagepith.scoring.bundle import DEFAULT_BUNDLE
 from pagepith_training.rl.arguments import add_policy_arguments, data_folders, policy_settings
 from pagepith_training.settings import QUICK, Effort, TrainingSettings
 
@@ -77,7 +77,7 @@ def run(args: Namespace) -> int:
     corpora = {page.corpus for page in pages}
     if unknown := {*weights, *args.hold_out} - corpora:
         raise OptionError(f"there is no folder named {min(unknown)}; there are {', '.join(sorted(corpora))}")
-    from pagepith_training.pipeline import train_bundle
+    from pagepith_training.bundle.run import train_bundle
 
     pages = [replace(page, weight=weights.get(page.corpus, 1.0)) for page in pages]
     print(train_bundle(pages, args.models_dir, settings).summary)

@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
         resume=args.resume,
     )
     corpus = read_corpora(data_folders(args))
-    from pagepith_training.episodes import load_episode_pages
+    from pagepith_training.bundle.episodes import load_episode_pages
     from pagepith_training.rl.split import split_by_site
     from pagepith_training.rl.tuning import tune
 

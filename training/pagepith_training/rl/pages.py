@@ -33,5 +33,5 @@ class EpisodePage:
     weight: float = 1.0
     memory: SiteEvidence | None = None
     """What the site's other pages say about this one."""
-    veiled: ScoredPage | None = None
+    masked: ScoredPage | None = None
     """The page scored with some evidence hidden, as a page in an unfamiliar language or markup would be."""

@@ -13,7 +13,7 @@ from pagepith_training.rl.pages import EpisodePage
 MIN_PAGES = 10
 _HELD_OUT_SHARE = 0.15
 _LEAST_HELD_OUT = 3
-_VEILED_WEIGHT = 0.5
+_MASKED_WEIGHT = 0.5
 
 
 class Split(NamedTuple):
@@ -50,8 +50,8 @@ def split_by_site(pages: Sequence[EpisodePage], share: float = _HELD_OUT_SHARE) 
         validation = [page for page in validation if page.target]
     training = [page for page in usable if page.site not in held_out]
     training += [
-        replace(page, scored=page.veiled, weight=page.weight * _VEILED_WEIGHT, memory=None)
+        replace(page, scored=page.masked, weight=page.weight * _MASKED_WEIGHT, memory=None)
         for page in training
-        if page.veiled
+        if page.masked
     ]
     return Split(list(map(Task, training)), list(map(Task, validation)))

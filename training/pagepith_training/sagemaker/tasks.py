@@ -6,10 +6,10 @@ import shutil
 from pathlib import Path
 
 from pagepith.evaluation.corpus import CorpusPage
-from pagepith.models.bundle import MANIFEST, read_manifest
-from pagepith_training.bundling import fingerprint
-from pagepith_training.episodes import load_episode_pages
-from pagepith_training.pipeline import train_bundle
+from pagepith.scoring.bundle import MANIFEST, read_manifest
+from pagepith_training.bundle.episodes import load_episode_pages
+from pagepith_training.bundle.run import train_bundle
+from pagepith_training.bundle.write import fingerprint
 from pagepith_training.rl.algorithms import make_config
 from pagepith_training.rl.arguments import best_hyperparameters_file
 from pagepith_training.rl.settings import PolicySettings

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pagepith.select.graph import Graph
+from pagepith.scoring.graph import Graph
 
 _BLOCK_INDEXES = ("lo", "hi", "previous", "next", "by_group", "group_lo", "group_hi", "behind", "ahead")
 _REGION_INDEXES = ("parent", "region", "root", "opened", "by_end", "closed")

@@ -9,14 +9,14 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from pagepith.select.graph import Graph
+from pagepith.scoring.graph import Graph
+from pagepith_training.data.labels import Labels
 from pagepith_training.export import module_to_onnx
-from pagepith_training.labels import Labels
 from pagepith_training.scorer.batches import join, with_gaps
 from pagepith_training.scorer.network import ScorerNetwork, Tensors
+from pagepith_training.scorer.vocabulary import build_vocabulary
 from pagepith_training.scorer.weights import block_weights
 from pagepith_training.settings import Effort
-from pagepith_training.vocabulary import build_vocabulary
 
 _WIDTH, _ROUNDS = 48, 2
 _PAGES_PER_STEP = 8
@@ -25,7 +25,7 @@ _F1_LOSS_WEIGHT = 1.5
 _LEAST_NAME_SITES, _LEAST_WORD_SITES = 12, 24
 
 
-class Lesson(NamedTuple):
+class LabelledGraph(NamedTuple):
     graph: Graph
     labels: Labels
     site: str
@@ -41,26 +41,26 @@ class Ensemble(nn.Module):
         return torch.stack([member(graph) for member in self.members])
 
 
-def train_network(lessons: Sequence[Lesson], effort: Effort, seed: int) -> bytes:
-    return module_to_onnx(fit(lessons, effort, seed), lessons[0].graph)
+def train_network(pages: Sequence[LabelledGraph], effort: Effort, seed: int) -> bytes:
+    return module_to_onnx(fit(pages, effort, seed), pages[0].graph)
 
 
-def train_ensemble(lessons: Sequence[Lesson], effort: Effort, seed: int) -> bytes:
+def train_ensemble(pages: Sequence[LabelledGraph], effort: Effort, seed: int) -> bytes:
     """Further networks in one file, which gives a row of log-odds for each."""
-    members = [fit(lessons, effort, seed + 1 + member) for member in range(effort.fallback_networks)]
-    return module_to_onnx(Ensemble(members), lessons[0].graph)
+    members = [fit(pages, effort, seed + 1 + member) for member in range(effort.fallback_networks)]
+    return module_to_onnx(Ensemble(members), pages[0].graph)
 
 
-def fit(lessons: Sequence[Lesson], effort: Effort, seed: int) -> ScorerNetwork:
+def fit(pages: Sequence[LabelledGraph], effort: Effort, seed: int) -> ScorerNetwork:
     """A running average of the weights, which varies less from run to run than the last ones do."""
     rng = np.random.default_rng(seed)
     torch.manual_seed(seed)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    network = _new_network(lessons).to(device)
+    network = _new_network(pages).to(device)
     average = copy.deepcopy(network).eval().requires_grad_(False)
-    weights = np.array([lesson.weight for lesson in lessons])
+    weights = np.array([page.weight for page in pages])
     steps = max(int(effort.epochs * weights.sum()) // _PAGES_PER_STEP, effort.least_steps)
-    # Each lesson comes up as often as its weight asks, to within one.
+    # Each page comes up as often as its weight asks, to within one.
     marks = (np.arange(steps * _PAGES_PER_STEP) + 0.5) * weights.sum() / (steps * _PAGES_PER_STEP)
     batches = rng.permutation(np.searchsorted(np.cumsum(weights), marks)).reshape(steps, -1)
     optimiser = torch.optim.AdamW(
@@ -70,8 +70,8 @@ def fit(lessons: Sequence[Lesson], effort: Effort, seed: int) -> ScorerNetwork:
         optimiser, lambda step: min((step + 1) / (0.1 * steps), 1.1 - step / steps)
     )
     for chosen in tqdm(batches, "Training a scorer", unit="step", leave=False, disable=None):
-        batch = [lessons[index] for index in chosen]
-        graph = join([with_gaps(lesson.graph, rng) for lesson in batch])
+        batch = [pages[index] for index in chosen]
+        graph = join([with_gaps(page.graph, rng) for page in batch])
         loss = _loss(network({name: torch.from_numpy(a).to(device) for name, a in graph.items()}), batch)
         optimiser.zero_grad()
         loss.backward()
@@ -83,22 +83,22 @@ def fit(lessons: Sequence[Lesson], effort: Effort, seed: int) -> ScorerNetwork:
     return average
 
 
-def _new_network(lessons: Sequence[Lesson]) -> ScorerNetwork:
+def _new_network(pages: Sequence[LabelledGraph]) -> ScorerNetwork:
     def vocabulary(bags: tuple[str, ...], least_sites: int) -> Tensor:
-        tokens = ((lesson.site, lesson.graph[bag]) for lesson in lessons for bag in bags)
+        tokens = ((page.site, page.graph[bag]) for page in pages for bag in bags)
         return torch.from_numpy(build_vocabulary(tokens, least_sites))
 
-    graph = lessons[0].graph
+    graph = pages[0].graph
     names = vocabulary(("block_names", "region_names"), _LEAST_NAME_SITES)
     words = vocabulary(("words",), _LEAST_WORD_SITES)
     return ScorerNetwork(graph["blocks"].shape[1], graph["regions"].shape[1], names, words, _WIDTH, _ROUNDS)
 
 
-def _loss(logits: Tensor, batch: list[Lesson]) -> Tensor:
+def _loss(logits: Tensor, batch: list[LabelledGraph]) -> Tensor:
     """Cross-entropy keeps scores calibrated; soft F1 is the measure itself, and bounds a bad label's pull."""
     total = logits.new_zeros(())
-    for lesson, own in zip(batch, logits.split([len(b.labels.tokens) for b in batch]), strict=True):
-        labels = lesson.labels
+    for page, own in zip(batch, logits.split([len(b.labels.tokens) for b in batch]), strict=True):
+        labels = page.labels
         content, weights, matched, tokens = own.new_tensor(
             np.array([labels.content, block_weights(labels), labels.matched, labels.tokens])
         )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pagepith.select.selection import Floats
-from pagepith_training.labels import Labels
+from pagepith_training.data.labels import Labels
 
 _PASSAGE_PAGE_WEIGHT = 0.6
 # A reference that holds a sliver of its page would otherwise outweigh many ordinary pages.

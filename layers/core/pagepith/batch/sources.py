@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
 from pagepith.batch.items import Failure
-from pagepith.page.unpack import GZIP_MAGIC
-from pagepith.warc import WarcError, read_warc
+from pagepith.source.unpack import GZIP_MAGIC
+from pagepith.source.warc import WarcError, read_warc
 
 _PAGE_SUFFIX = re.compile(r"\.(?:[sx]?html?|xht)(?:\.gz)?$", re.IGNORECASE)
 _WARC_SUFFIX = re.compile(r"\.warc(?:\.gz)?$", re.IGNORECASE)

@@ -10,8 +10,8 @@ from tqdm import tqdm
 from pagepith.cli.stack_option import add_stack_option, open_stack
 from pagepith.errors import DataError, OptionError
 from pagepith.evaluation.corpus import CorpusPage, read_corpora
-from pagepith.models.bundle import DEFAULT_BUNDLE
-from pagepith.models.provenance import trained_on
+from pagepith.scoring.bundle import DEFAULT_BUNDLE
+from pagepith.scoring.provenance import trained_on
 
 UPLOAD_THREADS = 8
 # What the gate can score twice within Lambda's 15 minutes, with room to spare.

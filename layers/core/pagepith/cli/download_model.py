@@ -10,8 +10,8 @@ from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from pagepith.cli.models import print_versions
 from pagepith.errors import BundleError, OptionError
-from pagepith.models.bundle import DEFAULT_BUNDLE, MANIFEST
-from pagepith.models.fetch import fetch_bundle, listed_files
+from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST
+from pagepith.scoring.fetch import fetch_bundle, listed_files
 
 MAX_FILE_BYTES = 256 * 1024 * 1024
 TIMEOUT_SECONDS = 30

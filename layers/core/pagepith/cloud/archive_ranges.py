@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from pagepith.cloud.records import Failure
-from pagepith.warc import Readable, WarcError, read_warc
+from pagepith.source.warc import Readable, WarcError, read_warc
 
 PART_BYTES = 32 * 1024 * 1024
 _SNIFFED_BYTES = 1024

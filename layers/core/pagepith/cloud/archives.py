@@ -19,7 +19,7 @@ from pagepith.cloud.results import Outcome
 from pagepith.cloud.service import PAGE_ERRORS, Service
 from pagepith.cloud.sources import after_deletion, open_source
 from pagepith.result import with_status
-from pagepith.warc import WarcError, WarcPage, read_warc
+from pagepith.source.warc import WarcError, WarcPage, read_warc
 
 KILLED_WORKER = Failure(code="killed_worker", message="two attempts at this part ended at this page")
 _STRIKES = 2

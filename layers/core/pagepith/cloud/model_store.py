@@ -11,8 +11,8 @@ from pagepith.cloud.buckets import Bucket
 from pagepith.cloud.documents import Document, now
 from pagepith.cloud.errors import ConflictError
 from pagepith.errors import BundleError
-from pagepith.models.bundle import MANIFEST, PLAIN_NAME, load_bundle
-from pagepith.models.fetch import fetch_bundle, listed_files
+from pagepith.scoring.bundle import MANIFEST, PLAIN_NAME, load_bundle
+from pagepith.scoring.fetch import fetch_bundle, listed_files
 
 BUNDLES = "bundles/"
 CURRENT = "current.json"

@@ -18,7 +18,7 @@ from pagepith.cloud.model_store import Current, ModelStore
 from pagepith.cloud.serving import load_extractor, load_release
 from pagepith.cloud.training_data import TrainingData
 from pagepith.errors import BundleError, DataError
-from pagepith.models.provenance import trained_on
+from pagepith.scoring.provenance import trained_on
 
 BUNDLE_FOLDER = "bundle"
 

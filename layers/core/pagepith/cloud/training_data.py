@@ -16,9 +16,9 @@ from pagepith.errors import DataError
 from pagepith.evaluation.corpus import CorpusPage, read_corpus
 from pagepith.evaluation.measures import word_score
 from pagepith.options import PageType
-from pagepith.page.decode import to_utf8
-from pagepith.page.unpack import GZIP_MAGIC, unpack
 from pagepith.result import Result, parts_of
+from pagepith.source.encoding import to_utf8
+from pagepith.source.unpack import GZIP_MAGIC, unpack
 
 MIN_SHARE_ON_PAGE = 0.7
 HOLDOUT_INDEX = "holdout.json"

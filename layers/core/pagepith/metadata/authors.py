@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from pagepith.metadata.byline import Line, names_of
-from pagepith.metadata.head import Head
-from pagepith.metadata.schema import Schema, tidy
+from pagepith.metadata.schema import Schema, one_line
 from pagepith.page import model
+from pagepith.page.head import Head
 from pagepith.page.model import Block, Mark
 
 _AUTHOR_META = (
@@ -68,7 +68,7 @@ def find_authors(
 
     publisher: list[str] = []
     for source in sources():
-        names = [name for given in source for name in _split(_STARTING_LEAD_IN.sub("", tidy(given)))]
+        names = [name for given in source for name in _split(_STARTING_LEAD_IN.sub("", one_line(given)))]
         names = [name for name in dict.fromkeys(names) if len(name) < 80 and not _NOT_A_NAME.search(name)]
         if people := [name for name in names if name.lower() != (site_name or "").lower()]:
             return people[:_MAX_AUTHORS]

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from pagepith.metadata.byline import Line, names_of
 from pagepith.metadata.calendar import Order, days_in, iso_day, stated_day
-from pagepith.metadata.head import Head
 from pagepith.metadata.schema import Schema
 from pagepith.page import model
+from pagepith.page.head import Head
 from pagepith.page.model import Mark, Page
 
 _PUBLISHED_META = (

@@ -6,11 +6,11 @@ from functools import cache
 from pagepith.metadata.authors import find_authors
 from pagepith.metadata.byline import byline_lines
 from pagepith.metadata.dates import find_dates
-from pagepith.metadata.head import Head
 from pagepith.metadata.model import WRITTEN_TYPES, Metadata
-from pagepith.metadata.schema import Schema, tidy
+from pagepith.metadata.schema import Schema, one_line
 from pagepith.metadata.title import find_title, site_in_title
 from pagepith.page.addresses import Addresses
+from pagepith.page.head import Head
 from pagepith.page.model import Page
 from pagepith.select.selection import Selection
 
@@ -26,10 +26,10 @@ def read_metadata(page: Page, head: Head, selection: Selection) -> Metadata:
     addresses = Addresses(page, head.canonical)
     canonical = addresses.resource(head.canonical)
     site_names = [
-        tidy(meta.get("og:site_name")),
+        one_line(meta.get("og:site_name")),
         schema.text(schema.sites, "name"),
         schema.text(schema.own, "publisher"),
-        tidy(meta.get("application-name")),
+        one_line(meta.get("application-name")),
     ]
     site_name = next(filter(None, site_names), None)
     written = selection.page_type in WRITTEN_TYPES
@@ -49,7 +49,7 @@ def read_metadata(page: Page, head: Head, selection: Selection) -> Metadata:
         date=dates.published,
         modified=dates.modified,
         site_name=site_name,
-        description=tidy(description) or schema.text(described, "description"),
+        description=one_line(description) or schema.text(described, "description"),
         language=language,
         canonical_url=canonical,
         image=addresses.resource(image or meta.get("image")),
@@ -81,5 +81,5 @@ def _tags(head: Head, schema: Schema) -> list[str]:
         or head.all_of("news_keywords")
         or head.all_of("keywords")
     )
-    tags = (tag.strip() for listed in lists[:_MAX_TAGS] for tag in re.split("[,，、;]", tidy(listed)))
+    tags = (tag.strip() for listed in lists[:_MAX_TAGS] for tag in re.split("[,，、;]", one_line(listed)))
     return list(dict.fromkeys(filter(None, tags)))[:_MAX_TAGS]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pagepith.metadata.head import Head, schema_types
+from pagepith.page.head import Head, schema_types
 from pagepith.page.text import without_invisibles
 
 Item = dict[str, Any]
@@ -14,7 +14,7 @@ _WORK = re.compile(r"Article|Posting|Report|Recipe|HowTo|Question|Review|Episode
 _MAX_TEXT = 5000
 
 
-def tidy(text: object) -> str:
+def one_line(text: object) -> str:
     """One line of text. Publishing systems escape entities twice and leave tags in."""
     if not isinstance(text, str):
         return ""
@@ -34,8 +34,8 @@ class Schema:
         self.works = [item for types, item in typed if _WORK.search(types) and types != "Review"]
         if len(self.works) > 1:
             # A page may describe the stories that it links to as well. Its title names its own.
-            titles = tidy(f"{head.title} {head.meta.get('og:title', '')}").lower()
-            self.works.sort(key=lambda work: (tidy(work.get("headline")).lower() or "\0") not in titles)
+            titles = one_line(f"{head.title} {head.meta.get('og:title', '')}").lower()
+            self.works.sort(key=lambda work: (one_line(work.get("headline")).lower() or "\0") not in titles)
         self.pages = [item for types, item in typed if "Page" in types]
         self.products = [item for types, item in typed if "Product" in types]
         self.sites = [item for types, item in typed if "WebSite" in types]
@@ -57,4 +57,4 @@ class Schema:
                 name = value.get("@id")
                 target = self._by_id.get(name, value) if isinstance(name, str) else value
                 value = value.get(inner_key) or target.get(inner_key) or value.get("@value")
-            yield from map(tidy, value if isinstance(value, list) else [value])
+            yield from map(one_line, value if isinstance(value, list) else [value])

@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from pagepith.metadata.byline import within_article
-from pagepith.metadata.head import Head
 from pagepith.metadata.model import WRITTEN_TYPES
-from pagepith.metadata.schema import Schema, tidy
+from pagepith.metadata.schema import Schema, one_line
 from pagepith.options import PageType
+from pagepith.page.head import Head
 from pagepith.page.model import CONTROL, LINK, Block, Container, Page
 from pagepith.page.text import prose_text
 
@@ -51,7 +51,7 @@ def find_title(
         head.meta.get("citation_title") or head.meta.get("dc.title"),
         head.title,
     ]
-    whole = [tidy(title)[:_MAX_TITLE] for title in stated if title]
+    whole = [one_line(title)[:_MAX_TITLE] for title in stated if title]
     titles = [title for title in (_without_site(title, sites) for title in whole) if title]
     if titles and (suffix := site_in_title(head.title, titles[0])):
         sites.add(_key(suffix))

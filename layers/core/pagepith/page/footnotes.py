@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from pagepith.page import model
 from pagepith.page.model import Mark, Page, Piece
-from pagepith.page.tags import names
+from pagepith.source.tags import names
 
 _LABEL = re.compile(r"\s*[\[(]?(\d{1,4}|[a-z]|[ivx]{1,4}|note \d{1,3}|[*†‡]{1,3})[\])]?\s*")
 _NOTE_NAME = re.compile(r"note|fn|ftn", re.IGNORECASE)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from pagepith.page.tags import names
+from pagepith.source.tags import names
 
 MATH_TAGS = names("math mjx-container")
 MATH_CLASSES = names("katex katex-display mwe-math-element")

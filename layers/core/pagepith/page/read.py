@@ -4,13 +4,13 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from pagepith.errors import EmptyInputError, InputError
 from pagepith.options import DEFAULT_MAX_BYTES
-from pagepith.page.decode import refuse_binary, to_utf8
-from pagepith.page.guard import check_markup
 from pagepith.page.model import Page
 from pagepith.page.tables import check_spans
-from pagepith.page.unpack import check_size, unpack
 from pagepith.page.walk import Walk
-from pagepith.page.xhtml import as_html
+from pagepith.source.encoding import refuse_binary, to_utf8
+from pagepith.source.guard import check_markup
+from pagepith.source.unpack import check_size, unpack
+from pagepith.source.xhtml import as_html
 
 
 def read_page(

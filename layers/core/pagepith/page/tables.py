@@ -5,7 +5,7 @@ from collections import Counter
 
 from pagepith.errors import TooComplexError
 from pagepith.page.model import Container
-from pagepith.page.tags import CELL_TAGS
+from pagepith.source.tags import CELL_TAGS
 
 MAX_SPANNED_CELLS = 2_000_000
 _MAX_COLSPAN = 1000

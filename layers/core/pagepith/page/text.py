@@ -4,7 +4,7 @@ import re
 
 from pagepith.page import model
 from pagepith.page.model import Mark, Piece
-from pagepith.page.tags import names
+from pagepith.source.tags import names
 
 LINE_END: Piece = ("\n", None)
 """In code, the edge of an element that is a line: a newline, unless the source has one there."""

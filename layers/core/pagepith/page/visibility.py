@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pagepith.page.model import Attributes
 from pagepith.page.stylesheet import Stylesheet
-from pagepith.page.tags import HEADING_TAGS, names
+from pagepith.source.tags import HEADING_TAGS, names
 
 SHOWN, COLLAPSED, HIDDEN = range(3)
 

@@ -11,7 +11,6 @@ from pagepith.page import math, model, widgets
 from pagepith.page.collector import collector_paused
 from pagepith.page.model import Attributes, Block, Container, Mark, Media, Piece
 from pagepith.page.streamed import StreamedParts, is_unplaced_part
-from pagepith.page.tags import BLOCK_TAGS, HEADING_TAGS, MEDIA_TAGS, PREFORMATTED_TAGS, names
 from pagepith.page.text import (
     BLANK_LINE,
     CURRENCIES,
@@ -23,6 +22,7 @@ from pagepith.page.text import (
     without_unspaced_wraps,
 )
 from pagepith.page.visibility import COLLAPSED, HIDDEN, Visibility, is_for_screen_readers
+from pagepith.source.tags import BLOCK_TAGS, HEADING_TAGS, MEDIA_TAGS, PREFORMATTED_TAGS, names
 
 # What the walk does with an element. FOLDED is a collapsed BLOCK, and a LINE is a line of code.
 _INLINE, _BLOCK, _FOLDED, _CODE, _QUOTE, _LINE, _BREAK, _MEDIA, _SKIP, _SPECIAL, _CUSTOM = range(11)

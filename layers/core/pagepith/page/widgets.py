@@ -7,7 +7,7 @@ from operator import attrgetter
 from selectolax.lexbor import LexborNode
 
 from pagepith.page.model import Attributes
-from pagepith.page.tags import names
+from pagepith.source.tags import names
 
 WIDGET_CLASSES = names(
     "mw-editsection editsection mw-cite-backlink footnote-backref footnote-back reversefootnote "

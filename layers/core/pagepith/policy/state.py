@@ -8,7 +8,7 @@ import numpy as np
 from pagepith.options import PAGE_TYPES
 from pagepith.policy.actions import CANDIDATES, MAX_STEPS
 from pagepith.policy.regions import Region
-from pagepith.select.regions import group_sums
+from pagepith.scoring.regions import group_sums
 from pagepith.select.scored import BLOCK_EVIDENCE, ScoredPage
 from pagepith.select.selection import Floats, Mask
 from pagepith.sites.evidence import SiteEvidence

@@ -4,8 +4,8 @@ import re
 
 from pagepith.page import model
 from pagepith.page.model import Attributes, Block, Page
-from pagepith.page.tags import names
 from pagepith.page.text import code_text
+from pagepith.source.tags import names
 
 _NAME = r"([A-Za-z][\w+#-]{0,24})"
 _LANGUAGE_CLASS = re.compile(

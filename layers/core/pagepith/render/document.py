@@ -7,13 +7,13 @@ from pagepith.options import Options
 from pagepith.page.addresses import Addresses
 from pagepith.page.footnotes import find_footnotes, without_label
 from pagepith.page.model import Block, Container, Page, Piece
-from pagepith.page.tags import HEADING_TAGS, LIST_TAGS
 from pagepith.render.code import code_of, language_of
 from pagepith.render.media import MediaChoice
 from pagepith.render.nodes import Kind, Node, Span
 from pagepith.render.spans import DIRECTIONS, SpanReader
 from pagepith.render.tables import read_table, table_tag
 from pagepith.select.selection import Mask
+from pagepith.source.tags import HEADING_TAGS, LIST_TAGS
 
 # Markdown parsers stop at 20 levels, of which a list takes two. What lies deeper is flattened.
 _MAX_LEVELS = 16

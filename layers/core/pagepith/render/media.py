@@ -6,9 +6,9 @@ from itertools import islice
 from pagepith.options import Options
 from pagepith.page.addresses import Addresses
 from pagepith.page.model import Attributes, Container, Mark, Media, Page
-from pagepith.page.tags import names
 from pagepith.page.visibility import element_name
 from pagepith.select.selection import Mask
+from pagepith.source.tags import names
 
 IMAGE_TAGS = names("img amp-img")
 _LAZY_SOURCES = (

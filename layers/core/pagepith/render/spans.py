@@ -8,10 +8,10 @@ from pagepith.options import Options
 from pagepith.page import model
 from pagepith.page.addresses import Addresses
 from pagepith.page.model import Mark, Page, Piece
-from pagepith.page.tags import MEDIA_TAGS
 from pagepith.page.text import prose_text, without_invisibles
 from pagepith.render import media, tex
 from pagepith.render.nodes import Span, SpanKind, Style
+from pagepith.source.tags import MEDIA_TAGS
 
 DIRECTIONS = ("ltr", "rtl", "auto")
 _SPACES = re.compile(r"\s+")

@@ -2,8 +2,8 @@
 
 from pagepith.page.model import Container, Page
 from pagepith.page.tables import spans
-from pagepith.page.tags import CELL_TAGS, HEADING_TAGS
 from pagepith.render.nodes import Node
+from pagepith.source.tags import CELL_TAGS, HEADING_TAGS
 
 _TAG_OF_ROLE = {
     "table": "table",

@@ -1,7 +1,7 @@
 """The kept blocks as plain text."""
 
 from pagepith.page.model import Container, Page
-from pagepith.page.tags import CELL_TAGS, names
+from pagepith.source.tags import CELL_TAGS, names
 
 _LINE_TAGS = CELL_TAGS | names("li dt dd")
 _MAX_SKIPPED = 50

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from pagepith.select.baseline import Verdict
-from pagepith.select.layout import ROLE, Layout
-from pagepith.select.lexicon import PHRASES
-from pagepith.select.page_type import likeliest
-from pagepith.select.profiles import PROFILES
-from pagepith.select.regions import shifted
+from pagepith.scoring.baseline import Verdict
+from pagepith.scoring.layout import ROLE, Layout
+from pagepith.scoring.lexicon import PHRASES
+from pagepith.scoring.page_type import likeliest
+from pagepith.scoring.regions import shifted
+from pagepith.scoring.structure import TAG_KINDS
+from pagepith.scoring.text import KIND
+from pagepith.scoring.type_rules import TYPE_RULES
 from pagepith.select.selection import Floats, Mask
-from pagepith.select.structure import TAG_KINDS
-from pagepith.select.text import KIND
 
 _DEEPEST_HEADINGS = 3
 # A forum's posts are often named comments too, so only a page that is surely an article loses them.
@@ -23,14 +23,14 @@ _LONGEST_LABEL = 3
 _CLOSING_BLOCKS, _LONGEST_NOTICE = 3, 40
 
 
-def tidy(layout: Layout, keep: Mask, verdict: Verdict, page_types: Floats) -> Mask:
+def apply_rules(layout: Layout, keep: Mask, verdict: Verdict, page_types: Floats) -> Mask:
     """Comments and copies go, structures stay whole, and sections keep their headings."""
     page_type = likeliest(page_types)
     tidied = keep & ~_copyright_line(layout)
     if page_type == "article" and page_types.max() > _SURE:
         article = tidied & ~reader_comments(layout)
         tidied = article if layout.words @ article > _LEAST_WORDS_WITHOUT_COMMENTS else tidied
-    if PROFILES[page_type].running_text:
+    if TYPE_RULES[page_type].running_text:
         tidied = tidied | _attached(layout, tidied, verdict) | _captions(layout, tidied, verdict)
     else:
         tidied = tidied & ~(layout.is_repeat & (layout.words > _LONGEST_REPEAT) & (layout.code_share < 0.5))

@@ -1,11 +1,11 @@
 """Content from JSON-LD, for pages whose markup holds little of it."""
 
 from pagepith.errors import InputError
-from pagepith.metadata.head import Head, schema_types
+from pagepith.page.head import Head, schema_types
 from pagepith.page.model import Block
 from pagepith.page.read import read_page
-from pagepith.select.profiles import PROFILES
-from pagepith.select.text import read_texts
+from pagepith.scoring.text import read_texts
+from pagepith.scoring.type_rules import TYPE_RULES
 
 LITTLE_WORDS = 50
 _LEAST_WORDS = 15
@@ -20,7 +20,7 @@ def structured_blocks(head: Head, kept_words: float) -> list[Block]:
     best: list[str] = []
     most = max(_LEAST_WORDS, _LEAST_GAIN * kept_words)
     for item in head.json_ld:
-        for profile in PROFILES.values():
+        for profile in TYPE_RULES.values():
             if not profile.schema.isdisjoint(schema_types(item)):
                 texts = [text for field in profile.structured for text in _paragraphs(item.get(field))]
                 if texts and (words := float(read_texts(texts).words.sum())) > most:

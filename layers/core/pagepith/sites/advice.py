@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pagepith.options import PAGE_TYPES
-from pagepith.select.decode import decode
+from pagepith.select.best_f1 import best_f1
 from pagepith.select.scored import ScoredPage
 from pagepith.sites.evidence import SiteEvidence
 
@@ -21,4 +21,4 @@ def advise(scored: ScoredPage, evidence: SiteEvidence, recall: float = 0.5) -> S
     repeated = _REPEATED + _REPEATED_IN_ARTICLE * scored.page_types[PAGE_TYPES.index("article")]
     odds = np.exp(repeated * evidence.repeated + _PLACED * evidence.placed)
     scores = (scored.scores * odds / (scored.scores * odds + 1 - scored.scores)).astype(np.float32)
-    return replace(scored, scores=scores, keep=decode(scores, scored.words, recall))
+    return replace(scored, scores=scores, keep=best_f1(scores, scored.words, recall))

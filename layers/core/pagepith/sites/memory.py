@@ -16,8 +16,8 @@ from pagepith.sites.profile import (
     MAX_PATTERNS,
     DamagedProfileError,
     Pattern,
-    Profile,
     ProfileVersionError,
+    SiteProfile,
     parse_profile,
 )
 from pagepith.sites.store import ProfileStore, StoreError
@@ -60,7 +60,7 @@ class Visit:
             try:
                 profile = parse_profile(text)
             except DamagedProfileError:
-                profile = Profile()
+                profile = SiteProfile()
             return self._with_page(outline, profile, keep, quality).model_dump_json()
 
         try:
@@ -68,7 +68,7 @@ class Visit:
         except PagepithError as error:
             self._report(outline, error)
 
-    def _recall(self, outline: Outline, profile: Profile, keep: Mask) -> SiteEvidence | None:
+    def _recall(self, outline: Outline, profile: SiteProfile, keep: Mask) -> SiteEvidence | None:
         others = [other for other in profile.pages if not outline.is_copy_of(other, keep)]
         if not others:
             return None
@@ -87,7 +87,7 @@ class Visit:
                 voices += trust
         return votes / max(voices, 1)
 
-    def _with_page(self, outline: Outline, profile: Profile, keep: Mask, quality: float) -> Profile:
+    def _with_page(self, outline: Outline, profile: SiteProfile, keep: Mask, quality: float) -> SiteProfile:
         others = [other for other in profile.pages if not outline.is_copy_of(other, keep)]
         is_new = len(others) == len(profile.pages)
         patterns = profile.patterns
@@ -95,7 +95,7 @@ class Visit:
         if quality >= _LEAST_QUALITY and (is_new or not self._placed(patterns).any()):
             patterns = self._with_verdicts(patterns, outline.words * keep)
         pages = [*others, outline.remembered(keep, quality)][-MAX_PAGES:]
-        return Profile(pages_seen=profile.pages_seen + is_new, pages=pages, patterns=patterns)
+        return SiteProfile(pages_seen=profile.pages_seen + is_new, pages=pages, patterns=patterns)
 
     def _with_verdicts(self, patterns: list[Pattern], kept_words: Floats) -> list[Pattern]:
         judged = []

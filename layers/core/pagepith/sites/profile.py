@@ -61,7 +61,7 @@ class Pattern(BaseModel):
     """On how many pages in a row it has not held the content."""
 
 
-class Profile(BaseModel):
+class SiteProfile(BaseModel):
     format_version: int = FORMAT_VERSION
     pages_seen: int = 0
     pages: list[RememberedPage] = []
@@ -69,15 +69,15 @@ class Profile(BaseModel):
     patterns: list[Pattern] = []
 
 
-def parse_profile(text: str | None) -> Profile:
+def parse_profile(text: str | None) -> SiteProfile:
     if text is None:
-        return Profile()
+        return SiteProfile()
     try:
         document = json.loads(text)
         if (version := document["format_version"]) != FORMAT_VERSION:
             raise ProfileVersionError(
                 f"the profile has format version {version}; this pagepith reads {FORMAT_VERSION}"
             )
-        return Profile.model_validate(document)
+        return SiteProfile.model_validate(document)
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise DamagedProfileError("the site's profile is damaged") from error

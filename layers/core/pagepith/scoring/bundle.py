@@ -1,0 +1,122 @@
+"""A model bundle: a folder of ONNX files, and a manifest that vouches for them."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pagepith.errors import BundleError
+from pagepith.scoring.features import FEATURE_VERSION
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+DEFAULT_BUNDLE = Path(__file__).parent.parent / "models" / "default"
+REQUIRED_MODELS = ("page_type", "network", "trees", "quality")
+PLAIN_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]*")
+_FALLBACK_PREFIX = "fallback_"
+
+
+class Bundle:
+    """Models by name. They are held in memory, so the folder may go away once it is loaded."""
+
+    def __init__(self, models: Mapping[str, bytes], version: str) -> None:
+        self.version = version
+        self._names = frozenset(models)
+        self._unopened = dict(models)
+        self._sessions: dict[str, InferenceSession] = {}
+        self._lock = Lock()
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._names
+
+    def session(self, name: str) -> InferenceSession:
+        with self._lock:
+            if name not in self._sessions:
+                self._sessions[name] = _open_session(name, self._unopened[name])
+                del self._unopened[name]
+            return self._sessions[name]
+
+    def run(self, name: str, inputs: Mapping[str, np.ndarray]) -> np.ndarray:
+        session = self.session(name)
+        try:
+            return session.run(None, inputs)[0]
+        except Exception as error:  # onnxruntime's errors share no base class
+            raise BundleError(f"{name}.onnx of bundle {self.version} does not run: {error}") from error
+
+
+def load_bundle(path: str | Path) -> Bundle:
+    models = {n.removesuffix(".onnx"): data for n, data in read_files(path).items() if n.endswith(".onnx")}
+    bundle = Bundle(models, read_manifest(path)["model_version"])
+    # Most pages never need the fallback's models, so those are opened on first use.
+    for name in models:
+        if not name.startswith(_FALLBACK_PREFIX):
+            bundle.session(name)
+    return bundle
+
+
+def read_files(path: str | Path) -> dict[str, bytes]:
+    """Every file that the manifest lists, verified."""
+    files = {}
+    for name, digest in read_manifest(path)["files"].items():
+        try:
+            files[name] = Path(path, name).read_bytes()
+        except OSError as error:
+            raise BundleError(f"cannot read {name} of the bundle in {path}: {error.strerror}") from error
+        if hashlib.sha256(files[name]).hexdigest() != digest:
+            raise BundleError(f"{name} in {path} is damaged: its hash is not the one in the manifest")
+    return files
+
+
+def read_manifest(path: str | Path) -> dict[str, Any]:
+    try:
+        manifest = json.loads(Path(path, MANIFEST).read_bytes())
+    except OSError as error:
+        raise BundleError(
+            f"{path} is not a model bundle: cannot read {MANIFEST} ({error.strerror})"
+        ) from error
+    except ValueError as error:
+        raise BundleError(f"{MANIFEST} in {path} is not valid JSON: {error}") from error
+    if not isinstance(manifest, dict):
+        raise BundleError(f"{MANIFEST} in {path} must hold a JSON object")
+    for key, supported in (("format_version", FORMAT_VERSION), ("feature_version", FEATURE_VERSION)):
+        if manifest.get(key) != supported:
+            raise BundleError(
+                f"the bundle in {path} has {key.replace('_', ' ')} {manifest.get(key)!r}; "
+                f"this pagepith reads {supported}"
+            )
+    files, version = manifest.get("files"), manifest.get("model_version")
+    if not isinstance(files, dict) or not isinstance(version, str):
+        raise BundleError(f"{MANIFEST} in {path} must give `files` and `model_version`")
+    for name in (*files, version):
+        if not PLAIN_NAME.fullmatch(name):
+            raise BundleError(f"{MANIFEST} in {path} has {name!r}, which is not a plain name")
+    if missing := [f"{name}.onnx" for name in REQUIRED_MODELS if f"{name}.onnx" not in files]:
+        raise BundleError(f"the bundle in {path} lacks {', '.join(missing)}")
+    return manifest
+
+
+def _open_session(name: str, model: bytes) -> InferenceSession:
+    # Read when onnxruntime is imported; nothing else stops it from reporting home.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # Every page has another shape, and an arena would hold on to the largest one's memory.
+    options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+    options.log_severity_level = 4
+    try:
+        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors share no base class
+        raise BundleError(f"{name}.onnx is not a model that onnxruntime can load: {error}") from error

@@ -1,0 +1,62 @@
+import pytest
+
+from pagepith.errors import TooComplexError
+from pagepith.source import guard
+from tests.pages import texts
+
+OVER = guard.MAX_DEPTH + 10
+ATTRIBUTES = " ".join(f"a{n}" for n in range(guard.MAX_ATTRIBUTES + 1))
+UNCLOSED = "".join(f"<b id={n}>" for n in range(2000))
+PAST_A_LIMIT = {
+    "divs": ("<div>" * OVER, "deep"),
+    "spans in capitals": ("<SPAN>" * OVER, "deep"),
+    "self-closed divs": ("<div/>" * OVER, "deep"),
+    "end tags that close nothing": ("<div></span><!--</div>--><i title='</div>'></i>" * OVER, "deep"),
+    "divs that only seem closed": ('<div title="></div>">' * OVER, "deep"),
+    "divs among closed elements": ("<div><b>x</b>" * OVER, "deep"),
+    "items in definitions": ("<li><dd>" * OVER, "deep"),
+    "tables": ("<table><tr><td>" * OVER, "deep"),
+    "inside an svg style": ("<svg><style>" + "<g>" * OVER, "deep"),
+    "attributes": (f"<p {ATTRIBUTES}>", "attributes"),
+    "attributes holding brackets": ("<p " + ATTRIBUTES.replace(" ", "='>' ") + ">", "attributes"),
+    "attributes on a script": (f"<script {ATTRIBUTES}></script>", "attributes"),
+    "attributes of many bodies": ("<body " + ATTRIBUTES.replace(" ", "><body ") + ">", "attributes"),
+    "reopened formatting": (f"<p>{UNCLOSED}" + "<p>x" * 2000, "unclosed"),
+    "many tags far down": ("<div>" * 9000 + "<hr>" * 20_000, "deeply nested"),
+    "tags": ("<br>" * (guard.MAX_TAGS + 1), "tags"),
+    "table spans": ("<table>" + "<tr><td colspan=1000 rowspan=0>x" * 100, "spans"),
+}
+CARELESS = {
+    "paragraphs": "<p>x",
+    "items": "<li><span>x",
+    "fonts in cells": "<tr><td><font size=2>x",
+    "fonts around paragraphs": "<font face=a><p>x</font>",
+    "links": "<p><a href=/a>x",
+    "drawings": "<svg><path/><path/></svg><p>x</p>",
+    "markup in scripts": "<script>'<div><div>'</script><p>x</p>",
+}
+
+
+@pytest.mark.parametrize("kind", PAST_A_LIMIT)
+def test_a_page_past_a_limit_is_refused_by_name(kind):
+    page, cause = PAST_A_LIMIT[kind]
+    with pytest.raises(TooComplexError, match=cause):
+        texts(page)
+
+
+@pytest.mark.parametrize("kind", CARELESS)
+def test_end_tags_left_out_are_not_nesting(kind):
+    start = "<table>" if "cells" in kind else ""
+    assert texts(start + CARELESS[kind] * OVER) == ["x"] * OVER
+
+
+def test_a_long_list_of_options_is_read():
+    assert texts("<select>" + "<option>y" * 30_000 + "</select><p>x") == ["x"]
+
+
+def test_deep_nesting_under_the_limit_loses_nothing():
+    assert texts("".join(f"<div><b>{n}" for n in range(1500))) == [str(n) for n in range(1500)]
+
+
+def test_absurd_spans_in_a_small_table_are_clamped():
+    assert texts("<table><tr><td colspan=99999999999 rowspan=99999999999>x") == ["x"]

@@ -1,0 +1,64 @@
+"""Scored pages for the policy to learn on."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from pagepith.evaluation.corpus import CorpusPage
+from pagepith.scoring.bundle import DEFAULT_BUNDLE, Bundle, load_bundle
+from pagepith.scoring.features import Features
+from pagepith.scoring.provenance import trained_on
+from pagepith.scoring.scorer import Logits, measure_page, score, scored_page
+from pagepith_training.bundle.checkpoints import Checkpoints
+from pagepith_training.bundle.from_scratch import FoldTrainer
+from pagepith_training.data.examples import Example, read_examples
+from pagepith_training.data.folds import assign_folds
+from pagepith_training.data.validation import check_enough
+from pagepith_training.rl.pages import EpisodePage, Target
+from pagepith_training.settings import Effort
+
+
+def episode_page(example: Example, features: Features, logits: Logits) -> EpisodePage:
+    labels, source = example.labels, example.source
+    target = None
+    if labels:
+        # A passage says nothing of the other blocks, so they count neither for nor against.
+        known = labels.known > 0
+        target = Target(labels.tokens * known, labels.matched, labels.reference_tokens)
+    scored = scored_page(features, logits.final)
+    return EpisodePage(source.name, source.site, source.corpus, scored, target, source.weight)
+
+
+def out_of_fold_pages(examples: Sequence[Example], trainer: FoldTrainer) -> list[EpisodePage]:
+    features, logits = trainer.features, trainer.logits
+    pages = []
+    for example, (own, *variants) in zip(examples, trainer.views(), strict=True):
+        masked = scored_page(features[variants[0]], logits[variants[0]].final) if variants else None
+        pages.append(replace(episode_page(example, features[own], logits[own]), masked=masked))
+    return pages
+
+
+def score_examples(examples: Sequence[Example], bundle: Bundle) -> tuple[list[Features], list[Logits]]:
+    features = [measure_page(example.layout, bundle) for example in examples]
+    return features, [
+        score(one, bundle) for one in tqdm(features, "Scoring pages", unit="page", disable=None)
+    ]
+
+
+def load_episode_pages(pages: Sequence[CorpusPage], model: Path | None = None) -> list[EpisodePage]:
+    """Pages scored by `model` or the shipped bundle; out of fold, if that was trained on most of them."""
+    seen = sum(trained_on(DEFAULT_BUNDLE, (page.site for page in pages if page.labelled)))
+    if model or 2 * seen <= len(pages):
+        examples = read_examples(pages)
+        return list(
+            map(episode_page, examples, *score_examples(examples, load_bundle(model or DEFAULT_BUNDLE)))
+        )
+    examples = read_examples(pages, variation_seed=0)
+    check_enough(examples, from_scratch=True)
+    folds = assign_folds([e.source.site for e in examples], [e.teaches for e in examples], Effort.folds)
+    with tempfile.TemporaryDirectory() as folder:
+        checkpoints = Checkpoints(Path(folder), {}, resume=False)
+        return out_of_fold_pages(examples, FoldTrainer(examples, folds, Effort(), 0, checkpoints))

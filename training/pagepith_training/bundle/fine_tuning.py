@@ -1,0 +1,71 @@
+"""Fitting a bundle's scorer to the user's labelled pages, with trees that correct it."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from pagepith.scoring.bundle import Bundle
+from pagepith.scoring.context import tree_inputs
+from pagepith.scoring.features import Features
+from pagepith.scoring.scorer import Logits, adapter_names
+from pagepith.select.selection import Indexes
+from pagepith_training.bundle.checkpoints import Checkpoints
+from pagepith_training.data.examples import Example
+from pagepith_training.scorer.fit_trees import ADAPTER, block_rows, train_trees
+
+_TREES = 120
+
+
+@dataclass(frozen=True)
+class Tuning:
+    models: dict[str, bytes]
+    """The new trees, or nothing if they did not help."""
+    logits: list[Logits]
+    """Out of fold, from the scorer that was kept."""
+    summary: str
+
+
+def fine_tune(
+    bundle: Bundle,
+    examples: list[Example],
+    features: list[Features],
+    logits: list[Logits],
+    folds: Indexes,
+    seed: int,
+    checkpoints: Checkpoints,
+) -> Tuning:
+    rows = {
+        i: block_rows(features[i], logits[i].network, e.labels, e.weight, i, logits[i].final)
+        for i, e in enumerate(examples)
+        if e.labels and e.teaches
+    }
+    judges = [i for i, e in enumerate(examples) if e.weight and e.source.text is not None]
+    if not judges or len({folds[i] for i, row in rows.items() if len(row.targets)}) < 2:
+        return Tuning(
+            {}, logits, "scorer: unchanged, since tuning it needs reference texts from at least 2 sites."
+        )
+
+    def train(without_fold: int) -> bytes:
+        chosen = [row for i, row in rows.items() if folds[i] != without_fold]
+        return train_trees(chosen, ADAPTER, _TREES, seed)
+
+    by_fold = Bundle(
+        {str(k): checkpoints.model(f"adapter-{k}", partial(train, k)) for k in set(folds)}, "folds"
+    )
+    tuned = [
+        replace(
+            old, final=old.final + by_fold.run(str(fold), {"features": tree_inputs(page, old.network)})[:, 0]
+        )
+        for page, old, fold in zip(features, logits, folds, strict=True)
+    ]
+    before, after = (
+        np.mean([examples[i].f1(examples[i].selection(features[i], scores[i].final)) for i in judges])
+        for scores in (logits, tuned)
+    )
+    figures = f"scorer: word F1 on {len(judges)} held-out pages went from {before:.4f} to {after:.4f}."
+    if after <= before:
+        verdict = "made things worse" if after < before else "changed nothing"
+        return Tuning({}, logits, f"{figures} The run {verdict}, so its scorer was not kept.")
+    name = f"adapter_{len(adapter_names(bundle)) + 1}"
+    return Tuning({name: checkpoints.model("adapter-whole", partial(train, -1))}, tuned, figures)

@@ -1,0 +1,135 @@
+"""Every model but the policy, trained once for each fold and once on everything.
+
+Each model learns from the out-of-fold outputs of the one before it. On in-sample outputs it would learn
+that its predecessor is never wrong.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Any, TypeVar
+
+import numpy as np
+from tqdm import tqdm
+
+from pagepith.scoring.bundle import Bundle
+from pagepith.scoring.features import Features, measure, page_features
+from pagepith.scoring.graph import build_graph
+from pagepith.scoring.page_type import likeliest, types_by_rules
+from pagepith.scoring.quality import quality_inputs
+from pagepith.scoring.scorer import Logits, ensemble, run_trees, type_inputs
+from pagepith.select.selection import Floats, Indexes
+from pagepith_training.bundle.checkpoints import Checkpoints
+from pagepith_training.data.examples import Example
+from pagepith_training.scorer import fit_trees
+from pagepith_training.scorer.fit_network import LabelledGraph, train_ensemble, train_network
+from pagepith_training.scorer.fit_page_type import TypedPage, train_type_model
+from pagepith_training.scorer.fit_trees import Rows, block_rows, train_trees
+from pagepith_training.settings import Effort
+
+WHOLE = -1
+"""The part that is trained on every fold."""
+_MOST_BLOCKS = 2500
+_QUALITY_TREES = 400
+
+Item = TypeVar("Item")
+
+
+class FoldTrainer:
+    """Features and log-odds are listed by view: the examples in their order, then all their variants."""
+
+    def __init__(
+        self, examples: list[Example], folds: Indexes, effort: Effort, seed: int, checkpoints: Checkpoints
+    ) -> None:
+        self.models: dict[int, dict[str, bytes]] = defaultdict(dict)
+        """For each fold and for WHOLE, the ONNX files by name."""
+        self._effort, self._seed, self._checkpoints = effort, seed, checkpoints
+        self._examples = [*examples, *(variant for example in examples for variant in example.variants)]
+        self._originals = [*range(len(examples)), *(i for i, e in enumerate(examples) for _ in e.variants)]
+        self._folds = folds[self._originals]
+
+    @cached_property
+    def features(self) -> list[Features]:
+        layouts = [example.layout for example in self._examples]
+        pages = [page_features(layout) for layout in layouts]
+        inputs = list(map(type_inputs, layouts, pages))
+        typed = {}
+        for view, example in enumerate(self._examples):
+            # Where nobody gave a type, the rules' word stands in.
+            page_type = example.source.page_type or likeliest(types_by_rules(layouts[self._originals[view]]))
+            if example.weight:
+                typed[view] = TypedPage(inputs[view], example.source.site, page_type, example.weight)
+        self._fit("page_type", typed, train_type_model)
+        return list(map(measure, layouts, pages, self._predict("page_type", inputs.__getitem__)))
+
+    @cached_property
+    def logits(self) -> list[Logits]:
+        network = self._network("network", train_network)
+        self._trees("trees", network, fit_trees.SCORER, self._effort.trees)
+        return [
+            run_trees(features, bundle, "trees", first)
+            for features, bundle, first in zip(self.features, self._unaware_bundles(), network, strict=True)
+        ]
+
+    def views(self) -> list[list[int]]:
+        """For each example, its own view and then those of its variants."""
+        views: dict[int, list[int]] = defaultdict(list)
+        for view, original in enumerate(self._originals):
+            views[original].append(view)
+        return list(views.values())
+
+    def train_fallback(self) -> None:
+        others = self._network("fallback_network", train_ensemble)
+        network = [ensemble(first.network, rest) for first, rest in zip(self.logits, others, strict=True)]
+        self._trees("fallback_trees", network, fit_trees.FALLBACK, 2 * self._effort.trees)
+
+    def train_quality(self) -> None:
+        """Pages whose reference the markup lacks count too: those are the failures to foresee."""
+        rows = {}
+        for view, (example, features, logits) in enumerate(
+            zip(self._examples, self.features, self.logits, strict=True)
+        ):
+            if example.weight and example.source.text is not None:
+                keep = example.selection(features, logits.final)
+                inputs, f1 = quality_inputs(features, logits, keep), example.f1(keep)
+                rows[view] = Rows(inputs[None], *np.array([[f1], [example.weight]], np.float32))
+        self._fit(
+            "quality",
+            rows,
+            partial(train_trees, shape=fit_trees.QUALITY, count=_QUALITY_TREES, seed=self._seed),
+        )
+
+    def _network(
+        self, name: str, train: Callable[[Sequence[LabelledGraph], Effort, int], bytes]
+    ) -> list[Floats]:
+        graphs = [build_graph(features) for features in self.features]
+        pages = {
+            view: LabelledGraph(graphs[view], e.labels, e.source.site, e.weight)
+            for view, e in enumerate(self._examples)
+            if e.labels and e.teaches and len(e.texts) <= _MOST_BLOCKS
+        }
+        self._fit(name, pages, lambda chosen: train(chosen, self._effort, self._seed))
+        return self._predict(name, graphs.__getitem__)
+
+    def _trees(self, name: str, network: list[Floats], shape: dict[str, Any], count: int) -> None:
+        rows = {
+            view: block_rows(self.features[view], network[view], example.labels, example.weight, view)
+            for view, example in enumerate(self._examples)
+            if example.labels and example.teaches
+        }
+        self._fit(name, rows, partial(train_trees, shape=shape, count=count, seed=self._seed))
+
+    def _fit(self, name: str, items: dict[int, Item], train: Callable[[list[Item]], bytes]) -> None:
+        parts = [*np.unique(self._folds).tolist(), WHOLE]
+        for part in tqdm(parts, f"Training {name.replace('_', ' ')}", unit="model", disable=None):
+            chosen = [item for view, item in items.items() if self._folds[view] != part]
+            key = f"{name}-{'whole' if part == WHOLE else part}"
+            self.models[part][name] = self._checkpoints.model(key, partial(train, chosen))
+
+    def _predict(self, name: str, inputs: Callable[[int], dict[str, np.ndarray]]) -> list[Floats]:
+        return [bundle.run(name, inputs(view)) for view, bundle in enumerate(self._unaware_bundles())]
+
+    def _unaware_bundles(self) -> list[Bundle]:
+        """For each view, the models so far that never saw its site, to run as they are served."""
+        bundles = {part: Bundle(models, f"fold-{part}") for part, models in self.models.items()}
+        return [bundles[fold] for fold in self._folds.tolist()]

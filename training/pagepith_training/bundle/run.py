@@ -1,0 +1,191 @@
+"""From a corpus to a bundle, with its report, plots and site profiles."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pagepith.errors import OptionError
+from pagepith.evaluation.corpus import CorpusPage
+from pagepith.evaluation.report import build_report, format_report
+from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, load_bundle, read_files, read_manifest
+from pagepith.scoring.provenance import site_digest, trained_on, trained_sites
+from pagepith_training.bundle import cross_validation
+from pagepith_training.bundle.checkpoints import Checkpoints
+from pagepith_training.bundle.episodes import episode_page, out_of_fold_pages, score_examples
+from pagepith_training.bundle.fine_tuning import fine_tune
+from pagepith_training.bundle.from_scratch import WHOLE, FoldTrainer
+from pagepith_training.bundle.site_profiles import learn_site_profiles
+from pagepith_training.bundle.write import fingerprint, onnx_files, write_bundle
+from pagepith_training.data.examples import read_examples
+from pagepith_training.data.folds import assign_folds
+from pagepith_training.data.validation import check_enough
+from pagepith_training.rl.pages import EpisodePage
+from pagepith_training.rl.remembering import with_site_memory
+from pagepith_training.rl.report import PolicyReport
+from pagepith_training.rl.served import ONNX_FILE, WEIGHTS_FILE
+from pagepith_training.rl.trainer import PLOT_FILE, train_policy
+from pagepith_training.settings import TrainingSettings
+
+REPORT_VERSION = 1
+REPORT_FILE, SITE_PROFILES, FOLDS, REJECTED = "report.json", "site-profiles", "folds", "rejected"
+
+
+@dataclass(frozen=True)
+class TrainingResult:
+    bundle: Path
+    """The models folder; or `rejected` inside it, if the bundle that was already there is better."""
+    model_version: str
+    summary: str
+
+
+def train_bundle(
+    pages: Sequence[CorpusPage],
+    models_dir: Path,
+    settings: TrainingSettings,
+    checkpoint_dir: Path | None = None,
+) -> TrainingResult:
+    """With `settings.policy.resume`, a run that was stopped in any way carries on from its checkpoints."""
+    if models_dir.resolve() == DEFAULT_BUNDLE.resolve():
+        raise OptionError("train into a folder of your own, not into the shipped bundle")
+    run = _Run(pages, settings, checkpoint_dir or models_dir / "checkpoints")
+    with tempfile.TemporaryDirectory() as staging:
+        if settings.start_from:
+            run.fine_tune(settings.start_from)
+        else:
+            run.from_scratch(Path(staging))
+        return run.publish(models_dir, Path(staging))
+
+
+class _Run:
+    def __init__(self, pages: Sequence[CorpusPage], settings: TrainingSettings, checkpoint_dir: Path) -> None:
+        self.pages, self.settings = pages, settings
+        self.identity = {
+            "data_fingerprint": fingerprint(pages),
+            "seed": settings.policy.seed,
+            "hyperparameters": asdict(settings.effort),
+            "held_out": settings.hold_out,
+            "fine_tuned_from": settings.start_from and read_manifest(settings.start_from)["model_version"],
+        }
+        self.examples = read_examples(
+            pages, settings.hold_out, None if settings.start_from else settings.policy.seed
+        )
+        check_enough(self.examples, from_scratch=not settings.start_from)
+        self.checkpoints = Checkpoints(checkpoint_dir, self.identity, settings.policy.resume)
+        self.sites = [example.source.site for example in self.examples]
+        complete = [e.teaches and e.source.text is not None for e in self.examples]
+        self.folds = assign_folds(self.sites, complete, settings.effort.folds)
+        self.site_digests = self._digests(WHOLE)
+        self.files: dict[str, bytes] = {}
+        self.episodes: list[EpisodePage] = []
+        self.metrics: dict[str, Any] = {}
+        self.report: dict[str, Any] = {}
+        self.lines: list[str] = []
+
+    def fine_tune(self, start: Path) -> None:
+        bundle = load_bundle(start)
+        if seen := sum(trained_on(start, self.sites)):
+            self.lines.append(
+                f"Warning: {seen} pages are from the starting bundle's training sites, which flatters it."
+            )
+        features, logits = score_examples(self.examples, bundle)
+        seed = self.settings.policy.seed
+        tuning = fine_tune(bundle, self.examples, features, logits, self.folds, seed, self.checkpoints)
+        self.lines.append(tuning.summary)
+        self.files = read_files(start) | onnx_files(tuning.models)
+        self.site_digests |= trained_sites(start)
+        self._finish_with_policy(list(map(episode_page, self.examples, features, tuning.logits)))
+
+    def from_scratch(self, staging: Path) -> None:
+        effort = self.settings.effort
+        trainer = FoldTrainer(self.examples, self.folds, effort, self.settings.policy.seed, self.checkpoints)
+        trainer.train_quality()
+        if effort.fallback_networks:
+            trainer.train_fallback()
+        models, episodes = trainer.models, out_of_fold_pages(self.examples, trainer)
+        del trainer  # its features are most of the run's memory
+        self.files = onnx_files(models.pop(WHOLE))
+        self._finish_with_policy(episodes)
+        self._cross_validate({fold: onnx_files(files) for fold, files in models.items()}, staging)
+
+    def publish(self, models_dir: Path, staging: Path) -> TrainingResult:
+        folder = models_dir
+        if (best := self._better_bundle_in(models_dir)) is not None:
+            folder = models_dir / REJECTED
+            self.lines.append(
+                f"The bundle already in {models_dir} scored {best:.4f} on the same pages, so it stays."
+            )
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copy(self.checkpoints.folder / f"policy{WHOLE}" / PLOT_FILE, folder)
+        shutil.copytree(staging, folder, dirs_exist_ok=True)
+        learn_site_profiles(self.examples, self.episodes, folder / SITE_PROFILES)
+        version = write_bundle(folder, self.files, self.site_digests, **self.identity, metrics=self.metrics)
+        summary = "\n".join([*self.lines, f"Wrote bundle {version} to {folder}"])
+        report = {
+            **self.report,
+            "format_version": REPORT_VERSION,
+            "model_version": version,
+            "summary": summary,
+        }
+        (folder / REPORT_FILE).write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
+        return TrainingResult(folder, version, summary)
+
+    def _finish_with_policy(self, episodes: list[EpisodePage]) -> None:
+        self.episodes = with_site_memory(episodes, [example.source for example in self.examples])
+        files, report = self._policy(WHOLE)
+        self.files |= files
+        self.report["policy"] = asdict(report)
+        self.metrics["held_out_score"] = report.after if report.accepted else report.before
+        self.lines.append(report.summary())
+
+    def _policy(self, part: int) -> tuple[dict[str, bytes], PolicyReport]:
+        folder, start = self.checkpoints.folder / f"policy{part}", self.settings.start_from
+        pages = [
+            p
+            for p, e, fold in zip(self.episodes, self.examples, self.folds, strict=True)
+            if e.weight and fold != part
+        ]
+        settings = self.settings.policy if part == WHOLE else replace(self.settings.policy, mlflow_uri=None)
+        report = train_policy(
+            pages, folder, settings, start / WEIGHTS_FILE if start and WEIGHTS_FILE in self.files else None
+        )
+        return {name: (folder / name).read_bytes() for name in (ONNX_FILE, WEIGHTS_FILE)}, report
+
+    def _cross_validate(self, files_by_fold: dict[int, dict[str, bytes]], staging: Path) -> None:
+        judged = without_policy = self.checkpoints.folder / FOLDS
+        shutil.rmtree(without_policy, ignore_errors=True)
+        for fold, files in files_by_fold.items():
+            write_bundle(without_policy / str(fold), files, self._digests(fold))
+            if self.settings.cross_validate:
+                judged = staging / FOLDS
+                write_bundle(judged / str(fold), files | self._policy(fold)[0], self._digests(fold))
+        scores = cross_validation.OutOfFold(judged).scores([page for page in self.pages if page.labelled])
+        cross_validation.plot_calibration(scores, staging / "calibration.png")
+        self.report |= build_report(scores, worst=50)
+        self.metrics["cross_validated_f1"] = cross_validation.headline_figures(scores)
+        policy = "with" if self.settings.cross_validate else "without"
+        self.lines += [f"\nOver {len(files_by_fold)} folds split by site, {policy} the policy:\n"]
+        self.lines += [format_report(self.report | {"worst": []}), ""]
+        if self.settings.cross_validate:
+            self.report["ablation"] = cross_validation.ablation(scores, judged, without_policy)
+            self.lines += [cross_validation.format_ablation(self.report["ablation"]), ""]
+
+    def _digests(self, without_fold: int) -> set[str]:
+        trained = zip(self.sites, self.examples, self.folds, strict=True)
+        return {
+            site_digest(site) for site, example, fold in trained if example.weight and fold != without_fold
+        }
+
+    def _better_bundle_in(self, folder: Path) -> float | None:
+        """The score of an earlier run that was judged on the same held-out pages, if it beats this one."""
+        try:
+            earlier = json.loads((folder / MANIFEST).read_bytes())
+            same_pages = earlier["data_fingerprint"] == self.identity["data_fingerprint"]
+            same_pages &= tuple(earlier["held_out"]) == self.settings.hold_out
+            score = float(earlier["metrics"]["held_out_score"])
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
+        return score if same_pages and score > self.metrics["held_out_score"] else None

@@ -1,0 +1,47 @@
+"""Writing a bundle."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from pagepith.evaluation.corpus import CorpusPage
+from pagepith.scoring.bundle import FORMAT_VERSION, MANIFEST
+from pagepith.scoring.features import FEATURE_VERSION
+from pagepith_training.rl.tensors import write_atomically
+
+
+def fingerprint(pages: Sequence[CorpusPage]) -> str:
+    """Changes with any page, label or weight, and not with where the files lie."""
+    digest = sha256()
+    for page in pages:
+        digest.update(page.path.read_bytes())
+        labels = [page.url, page.text, page.page_type, page.wanted, page.unwanted, page.weight]
+        digest.update(json.dumps(labels).encode())
+    return digest.hexdigest()
+
+
+def onnx_files(models: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {f"{name}.onnx": model for name, model in models.items()}
+
+
+def write_bundle(
+    folder: Path, files: Mapping[str, bytes], site_digests: Iterable[str], **details: Any
+) -> str:
+    """Returns the model version, which follows from the files. The manifest is written last."""
+    hashes = {name: sha256(data).hexdigest() for name, data in sorted(files.items())}
+    version = f"f{FEATURE_VERSION}-{sha256(json.dumps(hashes).encode()).hexdigest()[:12]}"
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "feature_version": FEATURE_VERSION,
+        "model_version": version,
+        "files": hashes,
+        **details,
+        "site_digests": " ".join(sorted(set(site_digests))),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, data in files.items():
+        write_atomically(folder / name, data)
+    write_atomically(folder / MANIFEST, (json.dumps(manifest, indent=2) + "\n").encode())
+    return version

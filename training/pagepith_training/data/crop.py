@@ -1,0 +1,41 @@
+"""A page cut down to a few of its blocks. Labelled pages are mostly long; a notice or a short post is not."""
+
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from pagepith.page.model import Page
+from pagepith.scoring.layout import Layout
+from pagepith.select.selection import Mask
+
+_FEWEST_CONTENT, _FEWEST_OTHERS = 2, 3
+_RUNS = 4
+
+
+def choose_blocks(layout: Layout, content: Mask, rng: np.random.Generator) -> Mask:
+    """The headline, and some runs each of content and of the rest."""
+    chosen = np.zeros_like(content)
+    chosen[layout.headline] = True
+    scale = rng.random() ** 1.5
+    for kind, fewest in ((content, _FEWEST_CONTENT), (~content, _FEWEST_OTHERS)):
+        indexes = np.flatnonzero(kind)
+        # Even in ratio between the fewest and all, so that very small pages are common.
+        wanted = fewest * (max(len(indexes), 1) / fewest) ** np.clip(scale + rng.normal(0.1, 0.1), 0, 1)
+        run = int(np.ceil(wanted / _RUNS))
+        last = max(len(indexes) - run, 0)
+        for start in (0, last, *rng.integers(0, last + 1, _RUNS - 2)):
+            chosen[indexes[start : start + run]] = True
+    return chosen
+
+
+def crop(page: Page, chosen: Mask) -> Page:
+    before = [0, *np.cumsum(chosen).tolist()]
+    return replace(
+        page,
+        blocks=list(compress(page.blocks, chosen)),
+        containers=[replace(c, lo=before[c.lo], hi=before[c.hi]) for c in page.containers],
+        media=[
+            replace(m, before=before[m.before]) for m in page.media if chosen[m.before : m.before + 1].any()
+        ],
+    )

@@ -1,0 +1,103 @@
+"""Corpus pages measured and labelled, ready to train on."""
+
+import logging
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+from tqdm import tqdm
+
+from pagepith.errors import InputError
+from pagepith.evaluation.corpus import CorpusPage
+from pagepith.evaluation.measures import word_score
+from pagepith.page.head import Head, read_head
+from pagepith.page.model import Page
+from pagepith.page.read import read_page
+from pagepith.scoring.features import Features
+from pagepith.scoring.layout import Layout, read_layout
+from pagepith.scoring.scorer import scored_page
+from pagepith.select.rules import apply_rules
+from pagepith.select.selection import Floats, Mask
+from pagepith_training.data.crop import choose_blocks, crop
+from pagepith_training.data.labels import Labels, label_blocks
+from pagepith_training.data.masking import mask_evidence
+
+_LEAST_FOUND = 0.3
+_MASKED_WEIGHT, _CROPPED_WEIGHT = 0.25, 0.15
+_CROPS = 2
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Example:
+    source: CorpusPage
+    texts: list[str]
+    layout: Layout
+    labels: Labels | None
+    weight: float
+    """Zero for a page that is scored but never trained on."""
+    variants: tuple["Example", ...] = ()
+    """The same page masked, and then cropped, to train on beside it."""
+
+    @property
+    def teaches(self) -> bool:
+        """Whether its blocks' labels are worth learning. They are not if the markup lacks the reference."""
+        labels = self.labels
+        return bool(
+            self.weight and labels and labels.matched.sum() > _LEAST_FOUND * labels.reference_tokens > 0
+        )
+
+    def selection(self, features: Features, logits: Floats) -> Mask:
+        """What would be served, were there no policy."""
+        return apply_rules(
+            self.layout, scored_page(features, logits).keep, features.verdict, features.page_types
+        )
+
+    def f1(self, keep: Mask) -> float:
+        output = "\n".join(compress(self.texts, keep))
+        return word_score(output, self.source.text or "", self.source.split_han).f1
+
+
+def read_examples(
+    pages: Sequence[CorpusPage], hold_out: Collection[str] = (), variation_seed: int | None = None
+) -> list[Example]:
+    """Pages that cannot be read, or have no text, teach nothing: they are named and left out."""
+    examples = []
+    for number, source in enumerate(tqdm(pages, "Reading pages", unit="page", disable=None)):
+        try:
+            page = read_page(source.path.read_bytes(), source.url)
+        except InputError as error:
+            log.warning("skipping %s: %s", source.path, error)
+            continue
+        if not page.blocks:
+            log.warning("skipping %s: it has no visible text", source.path)
+            continue
+        head = read_head(page)
+        layout = read_layout(page, head)
+        texts = [block.text for block in page.blocks]
+        labels = label_blocks(texts, layout.structure.group, source)
+        example = Example(source, texts, layout, labels, 0 if source.corpus in hold_out else source.weight)
+        if variation_seed is not None and example.teaches:
+            rng = np.random.default_rng([variation_seed, number])
+            example = replace(example, variants=_variants(example, page, head, rng))
+        examples.append(example)
+    return examples
+
+
+def _variants(example: Example, page: Page, head: Head, rng: np.random.Generator) -> tuple[Example, ...]:
+    variants = [
+        replace(example, layout=mask_evidence(example.layout, rng), weight=example.weight * _MASKED_WEIGHT)
+    ]
+    labels = example.labels
+    for _ in range(_CROPS if labels and labels.complete else 0):
+        assert labels is not None
+        chosen = choose_blocks(example.layout, labels.content > 0.5, rng)
+        layout = read_layout(crop(page, chosen), head)
+        texts = list(compress(example.texts, chosen))
+        own = labels.of(chosen)
+        source = replace(example.source, text="\n".join(compress(texts, own.content > 0.5)))
+        layout = mask_evidence(layout, rng) if rng.random() < 0.5 else layout
+        variants.append(Example(source, texts, layout, own, example.weight * _CROPPED_WEIGHT))
+    return tuple(variant for variant in variants if variant.teaches)
