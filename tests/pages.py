@@ -9,7 +9,6 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from pagepith import Options, Result
-from pagepith.page.head import read_head
 from pagepith.page.read import read_page
 from pagepith.select.selection import Selection
 
@@ -26,7 +25,7 @@ def whole(html, url=URL, page_type="article", drop=(), **options):
     page = read_page(html, url)
     keep = np.array([block.text not in drop for block in page.blocks], bool)
     selection = Selection(keep, keep.astype(np.float32), page_type, 1.0, 1.0, "baseline")
-    return Result(page, read_head(page), selection, Options(**options), None)
+    return Result(page, selection, Options(**options), None)
 
 
 def texts(html, content_type=None):

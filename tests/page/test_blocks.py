@@ -1,4 +1,3 @@
-import gc
 
 import pytest
 
@@ -181,16 +180,6 @@ def test_spans_shown_as_blocks_are_lines_of_code():
 
 def test_a_named_function_in_mathml_is_a_tex_command():
     assert texts("<math><mi>sin</mi><mi>x</mi></math>") == ["\\sin x"]
-
-
-@pytest.mark.parametrize("enabled", [True, False])
-def test_the_cycle_collector_is_left_as_it_was(enabled):
-    try:
-        (gc.enable if enabled else gc.disable)()
-        read_page("<p>a")
-        assert gc.isenabled() == enabled
-    finally:
-        gc.enable()
 
 
 def test_xpaths_count_namesakes_hidden_ones_too():

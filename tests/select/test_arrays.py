@@ -5,7 +5,6 @@ import itertools
 import numpy as np
 import pytest
 
-from pagepith.page.head import read_head
 from pagepith.page.read import read_page
 from pagepith.scoring.layout import read_layout
 from pagepith.scoring.lexicon import PHRASES, find_phrases, find_stop_words
@@ -17,7 +16,7 @@ from pagepith.select.best_f1 import best_f1
 
 def layout_of(html):
     page = read_page(html)
-    return read_layout(page, read_head(page))
+    return read_layout(page, page.head)
 
 
 def random_tree(rng, depth=0):

@@ -70,7 +70,7 @@ def test_the_header_beats_the_meta_tag():
 )
 def test_bytes_without_a_usable_label_are_detected(text, codec, label):
     page = read_page(f"{f'<meta charset={label}>' if label else ''}<p>{text}".encode(codec))
-    assert (page.blocks[0].text, page.warnings) == (text, ["encoding_guessed"])
+    assert (page.blocks[0].text, list(page.warnings)) == (text, ["encoding_guessed"])
 
 
 @pytest.mark.parametrize(("text", "codec"), [(WESTERN, "utf-8"), (RUSSIAN, "cp1251"), (CHINESE, "gbk")])
@@ -86,7 +86,7 @@ def test_a_stray_or_cut_byte_does_not_spoil_utf8():
 def test_long_utf8_is_valid_wherever_its_characters_fall(offset):
     text = "a" * offset + "🚢" * 10_000
     page = read_page(f"<p>{text}".encode(), content_type="text/html; charset=koi8-r")
-    assert (page.blocks[0].text, page.warnings) == (text, [])
+    assert (page.blocks[0].text, list(page.warnings)) == (text, [])
 
 
 def test_text_is_taken_as_already_decoded():
@@ -99,7 +99,7 @@ def test_gzip_is_opened_twice_over_and_in_members():
 
 def test_gzip_that_is_cut_short_gives_what_it_has_with_a_warning():
     page = read_page(gzip.compress(b"".join(b"<p>line %d" % n for n in range(2000)))[:1500])
-    assert (page.blocks[0].text, page.warnings) == ("line 0", ["truncated_input"])
+    assert (page.blocks[0].text, list(page.warnings)) == ("line 0", ["truncated_input"])
 
 
 @pytest.mark.parametrize("page", [b"a" * 1001, "é" * 501, gzip.compress(b"a" * 1001)])

@@ -4,8 +4,8 @@ from pagepith.errors import TooComplexError
 from pagepith.source import guard
 from tests.pages import texts
 
-OVER = guard.MAX_DEPTH + 10
-ATTRIBUTES = " ".join(f"a{n}" for n in range(guard.MAX_ATTRIBUTES + 1))
+OVER = guard.LIMITS.depth + 10
+ATTRIBUTES = " ".join(f"a{n}" for n in range(guard.LIMITS.attributes + 1))
 UNCLOSED = "".join(f"<b id={n}>" for n in range(2000))
 PAST_A_LIMIT = {
     "divs": ("<div>" * OVER, "deep"),
@@ -23,8 +23,14 @@ PAST_A_LIMIT = {
     "attributes of many bodies": ("<body " + ATTRIBUTES.replace(" ", "><body ") + ">", "attributes"),
     "reopened formatting": (f"<p>{UNCLOSED}" + "<p>x" * 2000, "unclosed"),
     "many tags far down": ("<div>" * 9000 + "<hr>" * 20_000, "deeply nested"),
-    "tags": ("<br>" * (guard.MAX_TAGS + 1), "tags"),
-    "table spans": ("<table>" + "<tr><td colspan=1000 rowspan=0>x" * 100, "spans"),
+    "tags": ("<br>" * (guard.LIMITS.tags + 1), "tags"),
+    "attributes in all": (("<hr " + " ".join("abcdefghijklmnopqrstuvwxyz") + ">") * 100_000, "tree"),
+    "copies of a long attribute": (f"<p><b title='{'x' * 100_000}'>" + "<p>x" * 5000, "tree"),
+    "different names": ("".join(f"<x{n}></x{n}>" for n in range(200_000)), "different names"),
+    "different fonts before rows": (
+        "<table>" + "".join(f"<font id={n}><tr>" for n in range(2000)),
+        "unclosed",
+    ),
 }
 CARELESS = {
     "paragraphs": "<p>x",
@@ -33,6 +39,11 @@ CARELESS = {
     "fonts around paragraphs": "<font face=a><p>x</font>",
     "links": "<p><a href=/a>x",
     "drawings": "<svg><path/><path/></svg><p>x</p>",
+    "headings closed by another level": "<h2><b></h3><p>x",
+    "tables": "<table><tr><td>x</td></tr>",
+    "rows in cells behind stray fonts": "<font size=2><tr><td>x</td></tr>",
+    "forms": "<form><p>x",
+    "bold around blocks": "<b><span><div>x</b></div>",
     "markup in scripts": "<script>'<div><div>'</script><p>x</p>",
 }
 

@@ -8,12 +8,10 @@ from pathlib import Path
 
 from pagepith.errors import BundleError, OptionError
 from pagepith.options import Options
-from pagepith.page.head import read_head
 from pagepith.page.read import read_page
 from pagepith.pipeline import select
 from pagepith.result import Result
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, Bundle, load_bundle
-from pagepith.select.overrides import without
 from pagepith.settings import path_setting
 from pagepith.sites.store import FolderStore, ProfileStore
 
@@ -68,12 +66,10 @@ class Extractor:
         options = _checked(options) or self.options
         if url is not None and not isinstance(url, str):
             raise OptionError(f"url must be text, not {type(url).__name__}")
-        page = read_page(html, url, content_type, options.max_bytes)
-        head = read_head(page)
-        page = without(page, options.exclude)
-        selection = select(page, head, options, self._bundle, self._store)
+        page = read_page(html, url, content_type, options.max_bytes, options.exclude)
+        page, selection = select(page, page.head, options, self._bundle, self._store)
         selection = replace(selection, warnings=selection.warnings + self._warnings)
-        return Result(page, head, selection, options, self.model_version)
+        return Result(page, selection, options, self.model_version)
 
 
 def extract(

@@ -25,7 +25,7 @@ from pagepith.select.overrides import blocks_matching
 from pagepith.select.rules import apply_rules, reader_comments
 from pagepith.select.scored import ScoredPage
 from pagepith.select.selection import Method, Selection, Step
-from pagepith.select.structured import structured_blocks
+from pagepith.select.structured import structured_paragraphs
 from pagepith.sites.advice import advise
 from pagepith.sites.evidence import SiteEvidence
 
@@ -134,10 +134,9 @@ def _vetted(
     """The selection with JSON-LD where that says more, the caller's `include`, and the page's warnings."""
     included = blocks_matching(page, options.include) if options.include else None
     # The caller's selectors speak of the markup, and JSON-LD would bring excluded text back.
-    blocks = [] if options.include or options.exclude else structured_blocks(head, kept_words)
+    blocks = [] if options.include or options.exclude else structured_paragraphs(head, kept_words)
     if blocks:
-        page.blocks += blocks
-        page.containers[0].hi = len(page.blocks)
+        page = replace(page, table=page.table.with_paragraphs(blocks))
         added = np.ones(len(blocks), bool)
         selection = replace(
             selection,
@@ -150,7 +149,7 @@ def _vetted(
         selection = replace(selection, keep=selection.keep | included)
     if interstitial:
         quality = selection.quality if blocks else min(selection.quality, _INTERSTITIAL_QUALITY)
-        return replace(selection, quality=quality, warnings=(*selection.warnings, interstitial))
+        return page, replace(selection, quality=quality, warnings=(*selection.warnings, interstitial))
     if not selection.keep.any():
-        return replace(selection, quality=0.0, warnings=(*selection.warnings, "no_content"))
-    return selection
+        return page, replace(selection, quality=0.0, warnings=(*selection.warnings, "no_content"))
+    return page, selection

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from pagepith.arrays import Mask
 from pagepith.errors import OptionError
 from pagepith.metadata.read import read_metadata
 from pagepith.options import Options
 from pagepith.page.addresses import Addresses
-from pagepith.page.head import Head
 from pagepith.page.model import Page
 from pagepith.page.xpath import XPaths
 from pagepith.render.chunks import DEFAULT_CHUNK_SIZE, Chunk, to_chunks
@@ -21,7 +21,7 @@ from pagepith.render.markdown import front_matter, to_markdown
 from pagepith.render.nodes import Node
 from pagepith.render.text import to_text
 from pagepith.select.interstitials import INTERSTITIALS
-from pagepith.select.selection import Mask, Method, Selection
+from pagepith.select.selection import Method, Selection
 
 if TYPE_CHECKING:
     from pagepith.record import ResultRecord
@@ -35,12 +35,10 @@ _FRONT_MATTER = (
 class Result:
     """A page's main content and metadata. It holds the parsed page; `to_record()` gives plain data."""
 
-    def __init__(
-        self, page: Page, head: Head, selection: Selection, options: Options, model_version: str | None
-    ) -> None:
-        self._page, self._head, self._selection, self._options = page, head, selection, options
+    def __init__(self, page: Page, selection: Selection, options: Options, model_version: str | None) -> None:
+        self._page, self._selection, self._options = page, selection, options
         self._kept: list[int] = selection.keep.nonzero()[0].tolist()
-        metadata = read_metadata(page, head, selection)
+        metadata = read_metadata(page, selection)
         self.url = page.url or metadata.canonical_url
         self.title = metadata.title
         self.authors = metadata.authors
@@ -115,7 +113,7 @@ def parts_of(result: Result) -> tuple[Page, Selection]:
 def with_blocks(result: Result, keep: Mask, method: Method) -> Result:
     """The same page with other blocks kept."""
     selection = replace(result._selection, keep=keep, method=method)
-    return Result(result._page, result._head, selection, result._options, result.model_version)
+    return Result(result._page, selection, result._options, result.model_version)
 
 
 def with_status(result: Result, status: int | None) -> Result:

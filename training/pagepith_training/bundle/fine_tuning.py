@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from pagepith.arrays import Indexes
 from pagepith.scoring.bundle import Bundle
 from pagepith.scoring.context import tree_inputs
 from pagepith.scoring.features import Features
 from pagepith.scoring.scorer import Logits, adapter_names
-from pagepith.select.selection import Indexes
 from pagepith_training.bundle.checkpoints import Checkpoints
 from pagepith_training.data.examples import Example
 from pagepith_training.scorer.fit_trees import ADAPTER, block_rows, train_trees

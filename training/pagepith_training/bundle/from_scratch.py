@@ -12,13 +12,13 @@ from typing import Any, TypeVar
 import numpy as np
 from tqdm import tqdm
 
+from pagepith.arrays import Floats, Indexes
 from pagepith.scoring.bundle import Bundle
 from pagepith.scoring.features import Features, measure, page_features
 from pagepith.scoring.graph import build_graph
 from pagepith.scoring.page_type import likeliest, types_by_rules
 from pagepith.scoring.quality import quality_inputs
 from pagepith.scoring.scorer import Logits, ensemble, run_trees, type_inputs
-from pagepith.select.selection import Floats, Indexes
 from pagepith_training.bundle.checkpoints import Checkpoints
 from pagepith_training.data.examples import Example
 from pagepith_training.scorer import fit_trees

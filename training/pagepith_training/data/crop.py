@@ -5,9 +5,9 @@ from itertools import compress
 
 import numpy as np
 
+from pagepith.arrays import Mask
 from pagepith.page.model import Page
 from pagepith.scoring.layout import Layout
-from pagepith.select.selection import Mask
 
 _FEWEST_CONTENT, _FEWEST_OTHERS = 2, 3
 _RUNS = 4

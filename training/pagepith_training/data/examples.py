@@ -8,17 +8,17 @@ from itertools import compress
 import numpy as np
 from tqdm import tqdm
 
+from pagepith.arrays import Floats, Mask
 from pagepith.errors import InputError
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.evaluation.measures import word_score
-from pagepith.page.head import Head, read_head
+from pagepith.page.head import Head
 from pagepith.page.model import Page
 from pagepith.page.read import read_page
 from pagepith.scoring.features import Features
 from pagepith.scoring.layout import Layout, read_layout
 from pagepith.scoring.scorer import scored_page
 from pagepith.select.rules import apply_rules
-from pagepith.select.selection import Floats, Mask
 from pagepith_training.data.crop import choose_blocks, crop
 from pagepith_training.data.labels import Labels, label_blocks
 from pagepith_training.data.masking import mask_evidence
@@ -74,7 +74,7 @@ def read_examples(
         if not page.blocks:
             log.warning("skipping %s: it has no visible text", source.path)
             continue
-        head = read_head(page)
+        head = page.head
         layout = read_layout(page, head)
         texts = [block.text for block in page.blocks]
         labels = label_blocks(texts, layout.structure.group, source)

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import numpy as np
 
-from pagepith.select.selection import Indexes
+from pagepith.arrays import Indexes
 
 _SITES_FOR_CHANCE = 50
 

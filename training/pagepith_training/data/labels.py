@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pagepith.arrays import Floats, Indexes, Mask
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.evaluation.measures import collapse, tokens
-from pagepith.select.selection import Floats, Indexes, Mask
 
 _GRAM = 3
 _ANCHOR_TOKENS = 5

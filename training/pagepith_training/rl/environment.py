@@ -7,10 +7,10 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
+from pagepith.arrays import Floats
 from pagepith.policy.actions import ACTIONS, CANDIDATES, PARAMETERS, STOP
 from pagepith.policy.episode import Episode
 from pagepith.policy.state import STATE_SIZE
-from pagepith.select.selection import Floats
 from pagepith_training.rl.pages import EpisodePage
 from pagepith_training.rl.rewards import STEP_COST, hole_cost, objective_of
 

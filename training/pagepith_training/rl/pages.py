@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from pagepith.arrays import Floats, Mask
 from pagepith.select.scored import ScoredPage
-from pagepith.select.selection import Floats, Mask
 from pagepith.sites.evidence import SiteEvidence
 
 

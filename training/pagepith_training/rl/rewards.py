@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from pagepith.arrays import Mask
 from pagepith.options import PAGE_TYPES
 from pagepith.policy.state import evidence_column
 from pagepith.select.scored import ScoredPage
-from pagepith.select.selection import Mask
 from pagepith_training.rl.pages import EpisodePage, Target
 
 STEP_COST = 0.0002

@@ -7,9 +7,9 @@ import lightgbm
 import numpy as np
 import torch
 
+from pagepith.arrays import Floats
 from pagepith.scoring.context import sigmoid, tree_inputs
 from pagepith.scoring.features import Features
-from pagepith.select.selection import Floats
 from pagepith_training.data.labels import Labels
 from pagepith_training.export import trees_to_onnx
 from pagepith_training.scorer.weights import block_weights

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from pagepith.arrays import Indexes
 from pagepith.scoring.text import BUCKETS
-from pagepith.select.selection import Indexes
 
 _MOST_TOKENS = np.iinfo(np.int16).max
 

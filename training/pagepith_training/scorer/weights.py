@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pagepith.select.selection import Floats
+from pagepith.arrays import Floats
 from pagepith_training.data.labels import Labels
 
 _PASSAGE_PAGE_WEIGHT = 0.6

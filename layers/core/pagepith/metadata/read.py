@@ -19,7 +19,8 @@ _HOST = re.compile(r"https?://(?:www\.)?([^/:?#]+)")
 _MAX_TAGS = 50
 
 
-def read_metadata(page: Page, head: Head, selection: Selection) -> Metadata:
+def read_metadata(page: Page, selection: Selection) -> Metadata:
+    head = page.head
     schema, meta = Schema(head), head.meta
     indexes = selection.keep.nonzero()[0]
     kept = range(int(indexes[0]), int(indexes[-1]) + 1) if len(indexes) else range(0)

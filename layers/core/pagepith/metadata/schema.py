@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pagepith.page.head import Head, schema_types
-from pagepith.page.text import without_invisibles
+from pagepith.page.model import without_invisibles
 
 Item = dict[str, Any]
 

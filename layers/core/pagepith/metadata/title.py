@@ -9,7 +9,6 @@ from pagepith.metadata.schema import Schema, one_line
 from pagepith.options import PageType
 from pagepith.page.head import Head
 from pagepith.page.model import CONTROL, LINK, Block, Container, Page
-from pagepith.page.text import prose_text
 
 _SEPARATOR = re.compile(
     r"(\s+[-–—·•»«/~>]{1,2}\s+|\s*(?:[|｜]|::)+\s*|(?<=[^\x00-\x7f])[_-]+(?=[^\x00-\x7f]))"
@@ -91,8 +90,8 @@ def site_in_title(title: str, headline: str | None) -> str | None:
 
 def _headings(page: Page, kept: range) -> list[_Heading]:
     found: dict[bool, list[_Heading]] = {True: [], False: []}
-    for container in page.containers:
-        if container.tag in ("h1", "h2", "h3") and 0 < container.hi - container.lo <= 3:
+    for container in page.table.containers_tagged(("h1", "h2", "h3")):
+        if 0 < container.hi - container.lo <= 3:
             top_level = container.tag == "h1"
             relevant = top_level or container.lo >= kept.start - _NEAR_BLOCKS
             if relevant and len(found[top_level]) < _MAX_HEADINGS:
@@ -107,14 +106,11 @@ def _headings(page: Page, kept: range) -> list[_Heading]:
 
 
 def _without_buttons(block: Block) -> str:
-    if len(block.pieces) == 1:
-        return block.text
-    words = [(text, mark) for text, mark in block.pieces if not (mark and mark.style & CONTROL)]
-    return (len(words) < len(block.pieces) and prose_text(words)) or block.text
+    return (block.text_without(CONTROL) if block.styles & CONTROL else "") or block.text
 
 
 def _is_logo(heading: Container, blocks: list[Block]) -> bool:
-    if not any(mark and mark.style & LINK for block in blocks for _, mark in block.pieces):
+    if not any(block.styles & LINK for block in blocks):
         return False
     link = heading.node.css_first("a[href]")
     return link is not None and _HOME_PAGE.fullmatch(link.attributes["href"] or "") is not None

@@ -32,8 +32,7 @@ class Addresses:
     @cached_property
     def _base(self) -> str:
         base = self._page.url or _joined("", self._canonical, _WEB_SCHEMES) or ""
-        declared = (href for node in self._page.tree.tags("base") if (href := node.attrs.get("href")))
-        return _joined(base, next(declared, None), _WEB_SCHEMES) or base
+        return _joined(base, self._page.head.base, _WEB_SCHEMES) or base
 
 
 def _joined(base: str, address: str | None, schemes: tuple[str, ...]) -> str | None:

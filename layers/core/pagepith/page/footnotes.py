@@ -4,8 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from pagepith.page import model
-from pagepith.page.model import Mark, Page, Piece
+from pagepith.page._core import RAISED, Container, Mark, Table
 from pagepith.source.tags import names
 
 _LABEL = re.compile(r"\s*[\[(]?(\d{1,4}|[a-z]|[ivx]{1,4}|note \d{1,3}|[*†‡]{1,3})[\])]?\s*")
@@ -13,39 +12,37 @@ _NOTE_NAME = re.compile(r"note|fn|ftn", re.IGNORECASE)
 _NOTE_TAGS = names("li p div aside dd")
 _MAX_NOTE_BLOCKS = 12
 _MAX_LABEL_PIECES = 4
+_LONGEST_LABEL = 13
 
 
 class Footnote(NamedTuple):
     block: int
     """The block that refers to the note."""
     link: int
-    """The `mem_id` of the referring link."""
+    """The mark of the referring link."""
     label: str
     note: int
     """The note's container."""
 
 
-def find_footnotes(page: Page) -> list[Footnote]:
+def find_footnotes(table: Table) -> tuple[Footnote, ...]:
     references = [
-        (index, link, labelled[1])
-        for index, block in enumerate(page.blocks)
-        if len(block.pieces) > 1
-        for text, mark in block.pieces
-        if mark and mark.style & model.LINK and len(text) < 14
-        if (link := _note_link(mark)) and (labelled := _LABEL.fullmatch(text))
+        (block, link, labelled[1])
+        for block, text, mark, link in table.fragment_links(_LONGEST_LABEL)
+        if (labelled := _LABEL.fullmatch(text)) and (mark.style & RAISED or _is_named_a_note(link))
     ]
     if not references:
-        return []
-    notes = _targets(page)
+        return ()
+    notes = _targets(table)
     found = []
-    for index, link, label in references:
-        note = notes.get(unquote((link.attrs["href"] or "").partition("#")[2]))
-        if note is not None and page.containers[note].lo > index:
-            found.append(Footnote(index, link.node.mem_id, label, note))
-    return found
+    for block, link, label in references:
+        note = notes.get(unquote(_fragment(link)))
+        if note is not None and note.lo > block:
+            found.append(Footnote(block, link.index, label, note.index))
+    return tuple(found)
 
 
-def without_label(pieces: list[Piece], label: str) -> list[Piece]:
+def without_label(pieces: list[tuple[str, Mark | None]], label: str) -> list[tuple[str, Mark | None]]:
     """A note's first pieces, less the number that stands before them in an element of its own."""
     for count in range(min(len(pieces), _MAX_LABEL_PIECES), 0, -1):
         opening = "".join(text for text, _ in pieces[:count])
@@ -54,22 +51,24 @@ def without_label(pieces: list[Piece], label: str) -> list[Piece]:
     return pieces
 
 
-def _note_link(mark: Mark) -> Mark | None:
-    link = mark if mark.tag == "a" else mark.outer
-    if link is None or link.tag != "a" or "#" not in (href := link.attrs.get("href") or ""):
-        return None
-    name = f"{link.attrs.get('class')} {link.attrs.get('role')} {href.partition('#')[2]}"
-    return link if mark.style & model.RAISED or _NOTE_NAME.search(name) else None
+def _fragment(link: Mark) -> str:
+    return link.attrs["href"].partition("#")[2]
 
 
-def _targets(page: Page) -> dict[str, int]:
+def _is_named_a_note(link: Mark) -> bool:
+    name = f"{link.attrs.get('class')} {link.attrs.get('role')} {_fragment(link)}"
+    return _NOTE_NAME.search(name) is not None
+
+
+def _targets(table: Table) -> dict[str, Container]:
     """The containers that may be notes, by their id or that of an anchor at their start."""
-    targets: dict[str, int] = {}
-    for index, container in enumerate(page.containers):
-        if container.tag in _NOTE_TAGS and 0 < container.hi - container.lo <= _MAX_NOTE_BLOCKS:
-            first = next(container.node.iter(), None)
+    targets: dict[str, Container] = {}
+    for container in table.containers_tagged(_NOTE_TAGS):
+        if 0 < container.hi - container.lo <= _MAX_NOTE_BLOCKS:
+            node = container.node
+            first = next(node.iter(), None)
             anchor = first.attributes if first is not None and first.tag in ("a", "span", "sup") else {}
-            for name in (container.attrs.get("id"), anchor.get("id"), anchor.get("name")):
+            for name in (node.id, anchor.get("id"), anchor.get("name")):
                 if name:
-                    targets.setdefault(name, index)
+                    targets.setdefault(name, container)
     return targets

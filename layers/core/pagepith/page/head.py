@@ -8,7 +8,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-from pagepith.page.model import Page
+from pagepith.page._core import Table
 
 _JSON_WRAPPING = re.compile(r"\A[^{\[]*+(?:\[CDATA\[[^{\[]*+)?")
 _TRAILING_COMMA = re.compile(r",\s*+(?=[}\]])")
@@ -34,15 +34,16 @@ class Head:
     """The contents after the first, for each name that is given more than once."""
     canonical: str | None = None
     """The canonical link's address, or else `og:url`, as written."""
+    base: str | None = None
 
     def all_of(self, name: str) -> list[str]:
         return [self.meta[name], *self.repeated.get(name, ())] if name in self.meta else []
 
 
-def read_head(page: Page) -> Head:
+def read_head(table: Table) -> Head:
     meta: dict[str, str] = {}
     repeated: dict[str, list[str]] = {}
-    for node in page.tree.tags("meta"):
+    for node in table.declared("meta"):
         attrs = node.attributes
         if content := (attrs.get("content") or "").strip():
             for kind in ("property", "name", "itemprop", "http-equiv"):
@@ -52,12 +53,13 @@ def read_head(page: Page) -> Head:
                         continue
                     if meta.setdefault(name, content) is not content:
                         repeated.setdefault(name, []).append(content)
-    title = page.tree.css_first("title")
+    title = next(iter(table.declared("title")), None)
     in_drawing = title is not None and title.parent is not None and title.parent.tag not in ("head", "body")
     text = " ".join(title.text().split()) if title and not in_drawing else ""
-    link = page.tree.css_first('link[rel="canonical" i]')
-    canonical = (link.attributes.get("href") if link else None) or meta.get("og:url")
-    return Head(text, meta, list(_json_ld(page)), repeated, canonical)
+    links = (node.attributes for node in table.declared("link", "rel", "canonical"))
+    canonical = next((link.get("href") for link in links if (link["rel"] or "").lower() == "canonical"), None)
+    base = next(filter(None, (node.attributes.get("href") for node in table.declared("base"))), None)
+    return Head(text, meta, list(_json_ld(table)), repeated, canonical or meta.get("og:url"), base)
 
 
 def _is_a_readers(node: LexborNode) -> bool:
@@ -79,10 +81,8 @@ def schema_types(item: dict[str, Any]) -> list[str]:
     return [name.rsplit("/", 1)[-1] for name in names if isinstance(name, str)]
 
 
-def _json_ld(page: Page) -> Iterator[dict[str, Any]]:
-    for node in page.tree.tags("script"):
-        if "ld+json" not in (node.attrs.get("type") or "").lower():
-            continue
+def _json_ld(table: Table) -> Iterator[dict[str, Any]]:
+    for node in table.declared("script", "type", "ld+json"):
         pending = [_parse(node.text())]
         while pending:
             item = pending.pop()

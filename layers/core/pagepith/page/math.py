@@ -7,10 +7,6 @@ from selectolax.lexbor import LexborNode
 
 from pagepith.source.tags import names
 
-MATH_TAGS = names("math mjx-container")
-MATH_CLASSES = names("katex katex-display mwe-math-element")
-MATHJAX_CLASSES = names("MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML MJXc-display")
-
 _DISPLAY_STYLE = re.compile(r"\{\\(?:display|text)style\s(.*)\}", re.DOTALL)
 _TEX_ESCAPES = str.maketrans({**{c: f"\\{c}" for c in "{}%#&_$"}, "\\": r"\backslash "}) | dict.fromkeys(
     range(0x2061, 0x2065)  # invisible operators
@@ -35,6 +31,9 @@ class Formula(NamedTuple):
 
 
 def read_formula(node: LexborNode) -> Formula | None:
+    """Of a MathML element, of one that holds it, or of the script in which MathJax 2 keeps the source."""
+    if node.tag == "script":
+        return Formula(_one_line(node.text()), "display" in (node.attributes["type"] or ""))
     math = node if node.tag == "math" else node.css_first("math")
     if math is None:
         return None
@@ -45,12 +44,6 @@ def read_formula(node: LexborNode) -> Formula | None:
         tex = wrapped[1]
     display = attrs.get("display") == "block" or "katex-display" in (node.attributes.get("class") or "")
     return Formula(_one_line(tex), display)
-
-
-def script_formula(node: LexborNode) -> Formula | None:
-    """MathJax 2 keeps a formula's source in a script."""
-    kind = node.attributes.get("type") or ""
-    return Formula(_one_line(node.text()), "display" in kind) if kind.startswith("math/tex") else None
 
 
 def _one_line(tex: str) -> str:

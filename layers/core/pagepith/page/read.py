@@ -1,16 +1,21 @@
 """Bytes or text in, a Page out."""
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from collections.abc import Iterable
 
-from pagepith.errors import EmptyInputError, InputError
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
+
+from pagepith.errors import EmptyInputError, InputError, OptionError
 from pagepith.options import DEFAULT_MAX_BYTES
+from pagepith.page._core import read_table
+from pagepith.page.footnotes import find_footnotes
+from pagepith.page.head import read_head
 from pagepith.page.model import Page
-from pagepith.page.tables import check_spans
-from pagepith.page.walk import Walk
 from pagepith.source.encoding import refuse_binary, to_utf8
 from pagepith.source.guard import check_markup
 from pagepith.source.unpack import check_size, unpack
 from pagepith.source.xhtml import as_html
+
+MAX_BLOCKS = 600_000
 
 
 def read_page(
@@ -18,7 +23,9 @@ def read_page(
     url: str | None = None,
     content_type: str | None = None,
     max_bytes: int = DEFAULT_MAX_BYTES,
+    exclude: Iterable[str] = (),
 ) -> Page:
+    """What matches a selector of `exclude` is not read. It stays in the tree, so that XPaths hold."""
     warnings: list[str] = []
     if isinstance(html, str):
         check_size(len(html), max_bytes)
@@ -33,6 +40,15 @@ def read_page(
     data = as_html(data, content_type)
     check_markup(data)
     tree = LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS)
-    walk = Walk(tree)
-    check_spans(walk.containers)
-    return Page(url, tree, walk.blocks, walk.containers, walk.media, warnings)
+    table = read_table(tree, matching(tree, exclude), MAX_BLOCKS)
+    return Page(url, table, read_head(table), find_footnotes(table), tuple(warnings))
+
+
+def matching(tree: LexborHTMLParser, selectors: Iterable[str]) -> list[LexborNode]:
+    nodes = []
+    for selector in selectors:
+        try:
+            nodes += tree.css(selector)
+        except (SelectolaxError, ValueError) as error:
+            raise OptionError(f"{selector!r} is not a CSS selector") from error
+    return nodes

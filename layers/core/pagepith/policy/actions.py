@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pagepith.select.selection import Floats, Mask
+from pagepith.arrays import Floats, Mask
 
 CANDIDATES = 10
 PARENT, PREVIOUS, NEXT, ADD, DROP, STOP = range(CANDIDATES, CANDIDATES + 6)

@@ -6,11 +6,11 @@ import copy
 
 import numpy as np
 
+from pagepith.arrays import Floats, Mask
 from pagepith.policy.actions import ACTIONS, ADD, CANDIDATES, DROP, MAX_STEPS, PARENT, STOP, filter_edit
 from pagepith.policy.regions import Region, blocks_in, core_of, find_candidates, relatives
 from pagepith.policy.state import Describer, join_state
 from pagepith.select.scored import ScoredPage
-from pagepith.select.selection import Floats, Mask
 from pagepith.sites.evidence import SiteEvidence
 
 _ADD_AND_DROP = np.array([True, False])

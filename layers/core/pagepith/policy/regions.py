@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pagepith.arrays import Floats, Mask
 from pagepith.policy.actions import CANDIDATES
 from pagepith.select.scored import ScoredPage
-from pagepith.select.selection import Floats, Mask
 
 SPAN, OUTSIDE, *DOUBTFUL = range(-1, -7, -1)
 _DOUBTS = np.array([0.1, 0.2, 0.3, 0.4], np.float32)

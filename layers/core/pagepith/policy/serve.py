@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pagepith.arrays import Mask
 from pagepith.policy.actions import ACTION_NAMES
 from pagepith.policy.episode import Episode
 from pagepith.policy.regions import blocks_in
 from pagepith.select.scored import ScoredPage
-from pagepith.select.selection import Mask, Step
+from pagepith.select.selection import Step
 from pagepith.sites.evidence import SiteEvidence
 
 if TYPE_CHECKING:

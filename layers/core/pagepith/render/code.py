@@ -4,7 +4,7 @@ import re
 
 from pagepith.page import model
 from pagepith.page.model import Attributes, Block, Page
-from pagepith.page.text import code_text
+from pagepith.render.pieces import code_text
 from pagepith.source.tags import names
 
 _NAME = r"([A-Za-z][\w+#-]{0,24})"

@@ -3,16 +3,16 @@
 from heapq import merge
 from typing import NamedTuple
 
+from pagepith.arrays import Mask
 from pagepith.options import Options
 from pagepith.page.addresses import Addresses
-from pagepith.page.footnotes import find_footnotes, without_label
+from pagepith.page.footnotes import without_label
 from pagepith.page.model import Block, Container, Page, Piece
 from pagepith.render.code import code_of, language_of
 from pagepith.render.media import MediaChoice
 from pagepith.render.nodes import Kind, Node, Span
 from pagepith.render.spans import DIRECTIONS, SpanReader
 from pagepith.render.tables import read_table, table_tag
-from pagepith.select.selection import Mask
 from pagepith.source.tags import HEADING_TAGS, LIST_TAGS
 
 # Markdown parsers stop at 20 levels, of which a list takes two. What lies deeper is flattened.
@@ -27,6 +27,12 @@ _BRANCHES: dict[str, Kind] = {
 }
 _PLAIN_TAGS = ("div", "p", "section")
 _LEAVES: dict[str, Kind] = {"dt": "term", "summary": "term", "figcaption": "caption", "caption": "caption"}
+
+
+class _Textless(NamedTuple):
+    text: str
+    container: int
+    pieces: list[Piece]
 
 
 class _Place(NamedTuple):
@@ -64,7 +70,7 @@ class _Builder:
         """Labels each kept note that kept text refers to, and returns the label of each link."""
         links: dict[int, str] = {}
         taken: set[str] = set()
-        for footnote in find_footnotes(self._page):
+        for footnote in self._page.footnotes:
             note = self._page.containers[footnote.note]
             if self._keep[footnote.block] and self._keep[note.lo : note.hi].any():
                 if footnote.note not in self._note_labels:
@@ -131,9 +137,11 @@ class _Builder:
 
     def _fill(self, choice: MediaChoice) -> None:
         page, keep = self._page, self._keep
-        pictures = [(m.before, 0, Block("", m.container, m.pieces)) for m in page.media if choice.keeps(m)]
+        pictures = [
+            (m.before, 0, _Textless("", m.container, m.pieces)) for m in page.media if choice.keeps(m)
+        ]
         rules = [
-            (c.lo, 0, Block("", index, []))
+            (c.lo, 0, _Textless("", index, []))
             for index, c in enumerate(page.containers)
             if c.tag == "hr" and 0 < c.lo < len(keep) and keep[c.lo - 1] and keep[c.lo]
         ]
@@ -163,7 +171,7 @@ class _Builder:
     def _without_label(self, block: Block, place: _Place) -> list[Piece]:
         """A note that opens with its own number would show it twice."""
         opens_note = place.branch in self._note_labels and block.text
-        if not opens_note or block is not self._page.blocks[self._page.containers[place.branch].lo]:
+        if not opens_note or block != self._page.blocks[self._page.containers[place.branch].lo]:
             return block.pieces
         return without_label(block.pieces, self._note_labels[place.branch])
 

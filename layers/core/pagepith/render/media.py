@@ -3,11 +3,10 @@
 import re
 from itertools import islice
 
+from pagepith.arrays import Mask
 from pagepith.options import Options
 from pagepith.page.addresses import Addresses
 from pagepith.page.model import Attributes, Container, Mark, Media, Page
-from pagepith.page.visibility import element_name
-from pagepith.select.selection import Mask
 from pagepith.source.tags import names
 
 IMAGE_TAGS = names("img amp-img")
@@ -66,6 +65,10 @@ def _is_speck(attrs: Attributes) -> bool:
 def _largest(source_set: str | None) -> str | None:
     candidates = _CANDIDATE.findall(source_set or "")
     return max(candidates, key=lambda c: float(c[1] or 1))[0].rstrip(",") if candidates else None
+
+
+def element_name(attrs: Attributes) -> str:
+    return f"{attrs.get('class') or ''} {attrs.get('id') or ''}".lower()
 
 
 def _is_figure(container: Container) -> bool:

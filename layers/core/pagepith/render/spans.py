@@ -8,9 +8,9 @@ from pagepith.options import Options
 from pagepith.page import model
 from pagepith.page.addresses import Addresses
 from pagepith.page.model import Mark, Page, Piece
-from pagepith.page.text import prose_text, without_invisibles
 from pagepith.render import media, tex
 from pagepith.render.nodes import Span, SpanKind, Style
+from pagepith.render.pieces import prose_text, without_invisibles
 from pagepith.source.tags import MEDIA_TAGS
 
 DIRECTIONS = ("ltr", "rtl", "auto")
@@ -62,10 +62,10 @@ class SpanReader:
 
     def _style(self, mark: Mark | None) -> tuple[Style, int | None]:
         unknown = []
-        while mark is not None and id(mark) not in self._styles:
+        while mark is not None and mark.index not in self._styles:
             unknown.append(mark)
             mark = mark.outer
-        style, note = self._styles[id(mark)] if mark else (_PLAIN, None)
+        style, note = self._styles[mark.index] if mark else (_PLAIN, None)
         for mark in reversed(unknown):
             tag, attrs = mark.tag, mark.attrs
             if tag in ("b", "strong"):
@@ -76,13 +76,13 @@ class SpanReader:
                 style = style._replace(struck=True)
             elif tag in ("sub", "sup"):
                 style = style._replace(shift=tag)
-            elif tag == "a" and mark.node.mem_id in self._notes:
-                note = mark.node.mem_id
+            elif tag == "a" and mark.index in self._notes:
+                note = mark.index
             elif tag == "a" and self._options.links and attrs.get("href") != "#":
                 style = style._replace(href=self._addresses.link(attrs.get("href")))
             if (direction := attrs.get("dir") or ("auto" if tag == "bdi" else None)) in DIRECTIONS:
                 style = style._replace(direction=direction)
-            self._styles[id(mark)] = style, note
+            self._styles[mark.index] = style, note
         return style, note
 
     def _add_media(self, spans: list[Span], mark: Mark, style: Style) -> None:

@@ -1,7 +1,7 @@
 """Tells a table of data from one used for layout, and puts its cells on a grid."""
 
 from pagepith.page.model import Container, Page
-from pagepith.page.tables import spans
+from pagepith.render.cell_spans import spans
 from pagepith.render.nodes import Node
 from pagepith.source.tags import CELL_TAGS, HEADING_TAGS
 

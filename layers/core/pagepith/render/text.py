@@ -28,9 +28,7 @@ def to_text(page: Page, kept: list[int]) -> str:
                 start, parts[-1] = previous, ""
             # Empty cells keep their tabs, so that each value stays in its column.
             skipped = containers[max(start, line - _MAX_SKIPPED) : line]
-            tabs = sum(
-                cell.parent == row and (cell.lo == cell.hi or cell is containers[start]) for cell in skipped
-            )
+            tabs = sum(cell.parent == row and (cell.lo == cell.hi or cell.index == start) for cell in skipped)
             parts.append("\t" * max(tabs, start != row))
         parts.append(block.text)
         previous = line

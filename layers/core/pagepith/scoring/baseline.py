@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pagepith.arrays import Floats, Mask
 from pagepith.scoring.layout import ROLE, Layout
 from pagepith.scoring.regions import group_sums, window_sums
 from pagepith.scoring.type_rules import TypeRules
-from pagepith.select.selection import Floats, Mask
 
 # A name such as `sidebar-layout` on most of the page's prose describes the layout, not the element.
 _WRAPPER_PROSE_SHARE = 0.55

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from pagepith.page.footnotes import find_footnotes
 from pagepith.page.model import Page
 from pagepith.source.tags import CELL_TAGS, HEADING_TAGS, LIST_TAGS
 
@@ -56,5 +55,5 @@ def read_bonds(page: Page) -> Bonds:
         for i in wholes
         if i not in layouts and owner[containers[i].parent] in layouts
     ]
-    notes = [(n.block, containers[n.note].lo, containers[n.note].hi) for n in find_footnotes(page)]
+    notes = [(n.block, containers[n.note].lo, containers[n.note].hi) for n in page.footnotes]
     return Bonds(ranges, notes)

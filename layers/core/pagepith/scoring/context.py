@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from pagepith.arrays import Floats
 from pagepith.scoring.features import Features
 from pagepith.scoring.layout import Layout
 from pagepith.scoring.names import ROLES
 from pagepith.scoring.regions import group_sums, shifted, window_sums
-from pagepith.select.selection import Floats
 
 _NEIGHBOUR_FEATURES = ("words", "prose", "style_link", "baseline")
 _PAGE_FEATURES = (

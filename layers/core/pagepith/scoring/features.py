@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pagepith.arrays import Floats
 from pagepith.options import PAGE_TYPES
 from pagepith.scoring.baseline import Verdict, judge
 from pagepith.scoring.layout import ROLE, Layout
@@ -14,7 +15,6 @@ from pagepith.scoring.regions import group_sums, shifted, window_sums
 from pagepith.scoring.structure import LINK_KINDS, STYLES, TAG_KINDS
 from pagepith.scoring.text import KIND, KINDS
 from pagepith.scoring.type_rules import TYPE_RULES
-from pagepith.select.selection import Floats
 
 FEATURE_VERSION = 1
 """Covers every model's inputs, the policy's state included."""

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
+from pagepith.arrays import Floats, Indexes, Mask
 from pagepith.page.head import Head, schema_types
 from pagepith.page.model import Page
 from pagepith.scoring.bonds import Bonds, read_bonds
@@ -14,7 +15,6 @@ from pagepith.scoring.names import ROLES
 from pagepith.scoring.regions import Regions
 from pagepith.scoring.structure import TAG_KINDS, Bags, Structure, read_structure
 from pagepith.scoring.text import BUCKETS, KIND, Texts, read_texts
-from pagepith.select.selection import Floats, Indexes, Mask
 
 ROLE = {name: column for column, name in enumerate(ROLES)}
 _LEADING_WORDS = 12

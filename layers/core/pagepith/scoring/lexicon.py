@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from pagepith.arrays import Floats, Mask
 from pagepith.scoring.text import BUCKETS, Texts, read_texts
 from pagepith.scoring.word_lists import read_table
-from pagepith.select.selection import Floats, Mask
 
 _PHRASE_TABLE = read_table("phrases")
 PHRASES = tuple(_PHRASE_TABLE)

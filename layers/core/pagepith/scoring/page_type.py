@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
+from pagepith.arrays import Floats, Indexes
 from pagepith.options import PAGE_TYPES, PageType
 from pagepith.scoring.layout import Layout
 from pagepith.scoring.names import BIT, token_hash
 from pagepith.scoring.text import BUCKETS
 from pagepith.scoring.type_rules import TYPE_RULES
-from pagepith.select.selection import Floats, Indexes
 
 # What a URL rule, a schema type and a marker class are each worth, and the head start of articles.
 _RULE_WEIGHTS = np.array([2.0, 1.6, 1.2], np.float32)

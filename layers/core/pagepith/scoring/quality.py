@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from pagepith.arrays import Floats, Mask
 from pagepith.scoring.context import sigmoid
 from pagepith.scoring.features import Features
 from pagepith.scoring.layout import Layout
 from pagepith.scoring.scorer import Logits
-from pagepith.select.selection import Floats, Mask
 
 _KEPT_FEATURES = (
     *(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pagepith.select.selection import Floats, Indexes, Mask
+from pagepith.arrays import Floats, Indexes, Mask
 
 
 @dataclass(frozen=True)

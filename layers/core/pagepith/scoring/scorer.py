@@ -5,6 +5,7 @@ from itertools import count, takewhile
 
 import numpy as np
 
+from pagepith.arrays import Floats
 from pagepith.options import PageType
 from pagepith.scoring.bundle import Bundle
 from pagepith.scoring.context import sigmoid, tree_inputs
@@ -14,7 +15,6 @@ from pagepith.scoring.layout import Layout
 from pagepith.scoring.page_type import certainly, type_tokens
 from pagepith.select.best_f1 import best_f1
 from pagepith.select.scored import BLOCK_EVIDENCE, ScoredPage
-from pagepith.select.selection import Floats
 
 _BOILERPLATE_ROLES = ("navigation", "footer", "sidebar", "related", "share", "advert", "signup", "consent")
 # Half of all blocks get lower log-odds than this from the network, and the trees would only agree.

@@ -5,12 +5,12 @@ from itertools import chain
 
 import numpy as np
 
-from pagepith.page import model
+from pagepith.arrays import Floats, Indexes
+from pagepith.page import _core as model
 from pagepith.page.model import Block, Page
 from pagepith.scoring.lexicon import bit_columns
 from pagepith.scoring.names import BIT, ROLES, describe
 from pagepith.scoring.regions import Regions
-from pagepith.select.selection import Floats, Indexes
 
 TAG_KINDS = ("other", "p", "h1", "h2", "h3", "h4", "li", "td", "th", "dt", "dd", "pre", "blockquote", "div")
 _TAG_KIND = {tag: number for number, tag in enumerate(TAG_KINDS)}
@@ -173,7 +173,7 @@ def _read_pieces(block: Block, index: int, host: str, styled: list[int]) -> tupl
                     if mark.tag == "a" or mark.outer is None:
                         break
                     mark = mark.outer
-                if mark is not link:
+                if mark != link:
                     link, links = mark, links + 1
                     link_kind = link_kind or _link_kind(mark.attrs.get("href") or "", host)
     return characters, links, link_kind, images

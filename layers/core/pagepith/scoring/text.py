@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from pagepith.select.selection import Floats, Indexes
+from pagepith.arrays import Floats, Indexes
 
 BUCKETS = 1 << 18
 KINDS = (

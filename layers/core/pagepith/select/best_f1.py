@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pagepith.select.selection import Floats, Mask
+from pagepith.arrays import Floats, Mask
 
 # The dial's ends weigh recall this many times less, and more, than precision.
 _DIAL_RANGE = 4.0

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pagepith.arrays import Floats, Mask
 from pagepith.scoring.baseline import Verdict
 from pagepith.scoring.layout import ROLE, Layout
 from pagepith.scoring.lexicon import PHRASES
@@ -10,7 +11,6 @@ from pagepith.scoring.regions import shifted
 from pagepith.scoring.structure import TAG_KINDS
 from pagepith.scoring.text import KIND
 from pagepith.scoring.type_rules import TYPE_RULES
-from pagepith.select.selection import Floats, Mask
 
 _DEEPEST_HEADINGS = 3
 # A forum's posts are often named comments too, so only a page that is surely an article loses them.

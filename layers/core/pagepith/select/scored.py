@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pagepith.select.selection import Floats, Indexes, Mask
+from pagepith.arrays import Floats, Indexes, Mask
 
 BLOCK_EVIDENCE = (
     "link_share",

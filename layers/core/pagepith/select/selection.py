@@ -3,15 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from pagepith.arrays import Floats, Mask
 from pagepith.options import PageType
 
 Method = Literal["rl", "baseline", "site_profile", "structured_data", "fallback"]
-Mask = NDArray[np.bool_]
-Floats = NDArray[np.float32]
-Indexes = NDArray[np.intp]
 
 
 class Step(NamedTuple):

@@ -2,7 +2,6 @@
 
 from pagepith.errors import InputError
 from pagepith.page.head import Head, schema_types
-from pagepith.page.model import Block
 from pagepith.page.read import read_page
 from pagepith.scoring.text import read_texts
 from pagepith.scoring.type_rules import TYPE_RULES
@@ -13,7 +12,7 @@ _LEAST_WORDS = 15
 _LEAST_GAIN = 1.5
 
 
-def structured_blocks(head: Head, kept_words: float) -> list[Block]:
+def structured_paragraphs(head: Head, kept_words: float) -> list[str]:
     """The fullest text that the page's JSON-LD offers, if it is worth more than what was kept."""
     if kept_words >= LITTLE_WORDS:
         return []
@@ -25,7 +24,7 @@ def structured_blocks(head: Head, kept_words: float) -> list[Block]:
                 texts = [text for field in profile.structured for text in _paragraphs(item.get(field))]
                 if texts and (words := float(read_texts(texts).words.sum())) > most:
                     best, most = texts, words
-    return [Block(text, 0, [(text, None)]) for text in best]
+    return best
 
 
 def _paragraphs(value: object) -> list[str]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pagepith.select.selection import Floats
+from pagepith.arrays import Floats
 
 
 @dataclass(frozen=True)

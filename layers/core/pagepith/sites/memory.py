@@ -4,10 +4,10 @@ import logging
 
 import numpy as np
 
+from pagepith.arrays import Floats, Mask
 from pagepith.errors import PagepithError
 from pagepith.page.model import Page
 from pagepith.select.scored import ScoredPage
-from pagepith.select.selection import Floats, Mask
 from pagepith.sites.evidence import SiteEvidence
 from pagepith.sites.outline import Outline, read_outline
 from pagepith.sites.patterns import blocks_at, content_pattern

@@ -6,8 +6,8 @@ from zlib import crc32
 
 import numpy as np
 
+from pagepith.arrays import Floats, Mask
 from pagepith.page.model import Page
-from pagepith.select.selection import Floats, Mask
 from pagepith.sites.profile import MAX_BLOCKS, MAX_CONTENT_BLOCKS, Hashes, RememberedPage
 
 _TRACKING = ("utm_", "fbclid", "gclid", "msclkid", "mc_", "_ga")

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from pagepith.arrays import Floats, Mask
 from pagepith.page.model import Container, Page
-from pagepith.select.selection import Floats, Mask
 
 _STEPS = 3
 _HOLDS_SHARE = 0.9

@@ -1,0 +1,133 @@
+# The block table, for the compiled modules that read it.
+
+cimport cython
+from libc.stdint cimport uint8_t, uintptr_t
+
+from pagepith.native.buffer cimport Buffer
+from pagepith.native.text cimport Text
+
+
+cdef struct Node:  # the start of lexbor's lxb_dom_node_t
+    void* events
+    uintptr_t name
+    uintptr_t prefix
+    uintptr_t namespace
+    void* document
+    Node* next
+    Node* previous
+    Node* parent
+    Node* first_child
+    Node* last_child
+    void* user
+    int type
+
+
+cdef enum:
+    # What an inline element, or any inline element around it, does to its text.
+    STYLE_LINK = 1
+    STYLE_STRONG = 2
+    STYLE_EMPHASIS = 4
+    STYLE_CODE = 8
+    STYLE_CONTROL = 16
+    STYLE_TIME = 32
+    STYLE_SMALL = 64
+    STYLE_RAISED = 128
+    NO_MARK = -1
+
+
+cdef enum MarkKind:
+    MARK_ELEMENT
+    MARK_BREAK
+    MARK_MEDIA
+    MARK_FORMULA
+    MARK_DISPLAY_FORMULA
+
+
+cdef enum PieceKind:
+    PIECE_TEXT
+    PIECE_LINE_END  # in code, the edge of an element that is a line: a newline, unless the source has one there
+    PIECE_BLANK_LINE
+
+
+cdef struct MarkRow:  # an inline element around a piece of text
+    Node* node
+    Text href
+    int outer
+    uint8_t style
+    uint8_t kind
+    uint8_t has_class
+    uint8_t is_box  # laid out by itself: as a block, or as an item of a flex or grid box
+    uint8_t has_fragment
+
+
+cdef struct PieceRow:  # source text and its innermost mark. A `br` is a newline, an image an empty text
+    Text text
+    int mark
+    PieceKind kind
+
+
+cdef struct BlockRow:
+    int container
+    int first_piece
+    int end_piece
+    int text_start
+    int text_size
+
+
+cdef struct ContainerRow:  # a block-level element, holding blocks `lo` to `hi - 1`
+    Node* node
+    int parent
+    int lo
+    int hi
+    uint8_t collapsed
+    uint8_t code
+    uint8_t keeps_newlines
+
+
+cdef struct MediaRow:  # images or embeds with no text beside them, standing just before block `before`
+    int before
+    int container
+    int first_piece
+    int end_piece
+
+
+@cython.final
+cdef class Table:
+    cdef readonly object tree
+    cdef Table source  # what a derived table's texts belong to
+    cdef Buffer block_memory, container_memory, media_memory, piece_memory, mark_memory
+    cdef Buffer text_memory, copied_texts, declarations
+    cdef BlockRow* block_rows
+    cdef ContainerRow* container_rows
+    cdef MediaRow* media_rows
+    cdef PieceRow* piece_rows
+    cdef MarkRow* mark_rows
+    cdef readonly int block_count, container_count, media_count
+    cdef int piece_count, mark_count
+
+    cdef int add_block(self, BlockRow row) except -1 nogil
+    cdef int add_container(self, ContainerRow row) except -1 nogil
+    cdef int add_media(self, MediaRow row) except -1 nogil
+    cdef int add_piece(self, PieceRow row) except -1 nogil
+    cdef int add_mark(self, MarkRow row) except -1 nogil
+    cdef const char* copy_of(self, Text text) except NULL nogil
+    cdef Table derived(self)
+    cdef object wrap(self, Node* node)
+    cdef object mark(self, int index)
+    cdef list pieces(self, int first, int end)
+
+
+cdef inline Text block_text(Table table, int block) noexcept nogil:
+    return Text(table.text_memory.data + table.block_rows[block].text_start, table.block_rows[block].text_size)
+
+
+cdef Text tag_of(const Node* node) noexcept nogil
+cdef Text tag_of_mark(const MarkRow* mark) noexcept nogil
+cdef Text attribute(const Node* node, const char* name) noexcept nogil
+cdef Text data_of(const Node* node) noexcept nogil
+cdef bint is_element(const Node* node) noexcept nogil
+cdef bint is_heading(Text tag) noexcept nogil
+cdef Node* following(Node* node, const Node* root) noexcept nogil
+cdef int write_prose(Buffer* out, const PieceRow* pieces, int count, const MarkRow* marks) except -1 nogil
+cdef int write_code(Buffer* out, const PieceRow* pieces, int count, const MarkRow* marks) except -1 nogil
+cdef int write_visible(Buffer* out, Text text) except -1 nogil

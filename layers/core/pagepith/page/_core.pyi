@@ -1,0 +1,75 @@
+from collections.abc import Iterable, Sequence
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from pagepith.arrays import Mask
+
+# What an inline element, or any inline element around it, does to its text.
+LINK: int
+STRONG: int
+EMPHASIS: int
+CODE: int
+CONTROL: int
+TIME: int
+SMALL: int
+RAISED: int
+
+class Mark:
+    """An inline element around a piece of text. `outer` leads to the next one out."""
+
+    index: int
+    tag: str
+    attrs: dict[str, str]
+    node: LexborNode
+    outer: Mark | None
+    style: int
+
+class Block:
+    index: int
+    text: str
+    container: int
+    pieces: list[tuple[str, Mark | None]]
+    styles: int
+    """Those of all its pieces."""
+
+    def text_without(self, styles: int) -> str: ...
+
+class Container:
+    """A block-level element, holding blocks `lo` to `hi - 1`."""
+
+    index: int
+    tag: str
+    attrs: dict[str, str]
+    node: LexborNode
+    parent: int
+    lo: int
+    hi: int
+    collapsed: bool
+    """Hidden until a script reveals it, as a tab or an accordion is."""
+    code: bool
+    """Holds one block whose whitespace is exact: a `pre`, or a highlighter's stand-in for one."""
+
+class Media:
+    """Images or embeds with no text beside them, standing just before block `before`."""
+
+    index: int
+    before: int
+    container: int
+    pieces: list[tuple[str, Mark | None]]
+
+class Table:
+    tree: LexborHTMLParser
+    blocks: Sequence[Block]
+    containers: Sequence[Container]
+    media: Sequence[Media]
+
+    def texts(self) -> list[str]: ...
+    def containers_tagged(self, tags: Iterable[str]) -> list[Container]: ...
+    def declared(self, tag: str, name: str = "", fragment: str = "") -> list[LexborNode]: ...
+    def fragment_links(self, longest: int) -> list[tuple[int, str, Mark, Mark]]: ...
+    def blocks_touching(self, nodes: Iterable[LexborNode]) -> Mask: ...
+    def cropped(self, chosen: Mask) -> Table: ...
+    def with_paragraphs(self, texts: Iterable[str]) -> Table: ...
+
+def read_table(tree: LexborHTMLParser, excluded: Iterable[LexborNode], max_blocks: int) -> Table: ...
+def without_invisibles(text: str) -> str: ...

@@ -1,0 +1,3 @@
+from pagepith.source.guard import Limits
+
+def first_broken_limit(data: bytes, limits: Limits) -> str | None: ...
