@@ -9,7 +9,7 @@ from pathlib import Path
 from pagepith.errors import BundleError, OptionError
 from pagepith.options import Options
 from pagepith.page.read import read_page
-from pagepith.pipeline import select
+from pagepith.pipeline import select_content
 from pagepith.result import Result
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, Bundle, load_bundle
 from pagepith.settings import path_setting
@@ -67,7 +67,7 @@ class Extractor:
         if url is not None and not isinstance(url, str):
             raise OptionError(f"url must be text, not {type(url).__name__}")
         page = read_page(html, url, content_type, options.max_bytes, options.exclude)
-        page, selection = select(page, page.head, options, self._bundle, self._store)
+        page, selection = select_content(page, options, self._bundle, self._store)
         selection = replace(selection, warnings=selection.warnings + self._warnings)
         return Result(page, selection, options, self.model_version)
 

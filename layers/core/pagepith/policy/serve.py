@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from pagepith.arrays import Mask
 from pagepith.policy.actions import ACTION_NAMES
 from pagepith.policy.episode import Episode
 from pagepith.policy.regions import blocks_in
+from pagepith.scoring.bundle import Bundle
 from pagepith.select.scored import ScoredPage
 from pagepith.select.selection import Step
 from pagepith.sites.evidence import SiteEvidence
 
-if TYPE_CHECKING:
-    from onnxruntime import InferenceSession
+MOST_BLOCKS = 50_000
+"""The policy holds dozens of numbers for each block at once, so a longer page is served without it."""
 
 
 def refine(
-    scored: ScoredPage, session: InferenceSession, site: SiteEvidence | None = None
+    scored: ScoredPage, bundle: Bundle, site: SiteEvidence | None = None
 ) -> tuple[Mask, tuple[Step, ...]]:
     """The selection after the policy's edits, and the steps that it took."""
     if not len(scored.keep):
@@ -27,8 +26,8 @@ def refine(
     episode = Episode(scored, site)
     steps = []
     while not episode.done:
-        actions, parameters = session.run(
-            None, {"state": episode.state()[None], "legal": episode.legal[None]}
+        actions, parameters = bundle.outputs(
+            "policy", {"state": episode.state()[None], "legal": episode.legal[None]}
         )
         episode.step(int(actions[0]), parameters[0])
         focused = np.flatnonzero(blocks_in(scored, episode.focus))

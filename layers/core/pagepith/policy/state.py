@@ -5,11 +5,10 @@ The first ten slots are the candidates. The last two are adding and dropping the
 
 import numpy as np
 
-from pagepith.arrays import Floats, Mask
+from pagepith.arrays import Floats, Mask, group_sums
 from pagepith.options import PAGE_TYPES
 from pagepith.policy.actions import CANDIDATES, MAX_STEPS
 from pagepith.policy.regions import Region
-from pagepith.scoring.regions import group_sums
 from pagepith.select.scored import BLOCK_EVIDENCE, ScoredPage
 from pagepith.sites.evidence import SiteEvidence
 

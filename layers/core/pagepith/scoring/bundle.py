@@ -14,24 +14,26 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pagepith.errors import BundleError
-from pagepith.scoring.features import FEATURE_VERSION
+from pagepith.scoring.features import FEATURE_VERSION, check_columns
+from pagepith.scoring.spec import Spec, first_spec
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 DEFAULT_BUNDLE = Path(__file__).parent.parent / "models" / "default"
 REQUIRED_MODELS = ("page_type", "network", "trees", "quality")
 PLAIN_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]*")
+_OUT_OF_MEMORY = re.compile(r"bad.alloc|failed to allocate|out of memory", re.IGNORECASE)
 _FALLBACK_PREFIX = "fallback_"
 
 
 class Bundle:
     """Models by name. They are held in memory, so the folder may go away once it is loaded."""
 
-    def __init__(self, models: Mapping[str, bytes], version: str) -> None:
-        self.version = version
+    def __init__(self, models: Mapping[str, bytes], version: str, spec: Spec) -> None:
+        self.version, self.spec = version, spec
         self._names = frozenset(models)
         self._unopened = dict(models)
         self._sessions: dict[str, InferenceSession] = {}
@@ -48,21 +50,34 @@ class Bundle:
             return self._sessions[name]
 
     def run(self, name: str, inputs: Mapping[str, np.ndarray]) -> np.ndarray:
+        return self.outputs(name, inputs)[0]
+
+    def outputs(self, name: str, inputs: Mapping[str, np.ndarray]) -> list[np.ndarray]:
         session = self.session(name)
         try:
-            return session.run(None, inputs)[0]
+            return session.run(None, inputs)
         except Exception as error:  # onnxruntime's errors share no base class
+            _raise_if_out_of_memory(error)
             raise BundleError(f"{name}.onnx of bundle {self.version} does not run: {error}") from error
 
 
 def load_bundle(path: str | Path) -> Bundle:
     models = {n.removesuffix(".onnx"): data for n, data in read_files(path).items() if n.endswith(".onnx")}
-    bundle = Bundle(models, read_manifest(path)["model_version"])
+    manifest = read_manifest(path)
+    bundle = Bundle(models, manifest["model_version"], spec_of(manifest))
     # Most pages never need the fallback's models, so those are opened on first use.
     for name in models:
         if not name.startswith(_FALLBACK_PREFIX):
             bundle.session(name)
     return bundle
+
+
+def spec_of(manifest: Mapping[str, Any]) -> Spec:
+    if manifest["format_version"] == 1:
+        return first_spec()
+    spec = Spec.parse(manifest.get("spec"))
+    check_columns(spec.columns)
+    return spec
 
 
 def read_files(path: str | Path) -> dict[str, bytes]:
@@ -89,11 +104,11 @@ def read_manifest(path: str | Path) -> dict[str, Any]:
         raise BundleError(f"{MANIFEST} in {path} is not valid JSON: {error}") from error
     if not isinstance(manifest, dict):
         raise BundleError(f"{MANIFEST} in {path} must hold a JSON object")
-    for key, supported in (("format_version", FORMAT_VERSION), ("feature_version", FEATURE_VERSION)):
-        if manifest.get(key) != supported:
+    for key, newest in (("format_version", FORMAT_VERSION), ("feature_version", FEATURE_VERSION)):
+        if manifest.get(key) not in range(1, newest + 1):
             raise BundleError(
                 f"the bundle in {path} has {key.replace('_', ' ')} {manifest.get(key)!r}; "
-                f"this pagepith reads {supported}"
+                f"this pagepith reads up to {newest}"
             )
     files, version = manifest.get("files"), manifest.get("model_version")
     if not isinstance(files, dict) or not isinstance(version, str):
@@ -119,4 +134,11 @@ def _open_session(name: str, model: bytes) -> InferenceSession:
     try:
         return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no base class
+        _raise_if_out_of_memory(error)
         raise BundleError(f"{name}.onnx is not a model that onnxruntime can load: {error}") from error
+
+
+def _raise_if_out_of_memory(error: Exception) -> None:
+    """onnxruntime reports it as it does a fault of the model's."""
+    if isinstance(error, MemoryError) or _OUT_OF_MEMORY.search(str(error)):
+        raise MemoryError("there is not enough memory to run the models") from error

@@ -2,43 +2,62 @@
 
 import numpy as np
 
+from pagepith.arrays import Indexes
 from pagepith.scoring.features import Features
+from pagepith.scoring.spec import Spec
 
 Graph = dict[str, np.ndarray]
+_NEAR_BLOCKS = 6
 
 
-def build_graph(features: Features) -> Graph:
+def build_graph(features: Features, spec: Spec, window: slice = slice(None)) -> Graph:
+    """The network takes a window of blocks for the whole page, though their features still speak of all of it."""
     layout = features.layout
-    structure, ranges = layout.structure, layout.regions
-    index = np.arange(len(layout.words))
-    by_end = np.argsort(ranges.hi, kind="stable")
-    group_sizes = np.bincount(structure.group)
-    group_ends = np.cumsum(group_sizes)
+    start, stop, _ = window.indices(len(layout.blocks))
+    blocks, regions = layout.blocks[window], layout.regions
+    reaching = (regions["lo"] < stop) & (regions["hi"] > start)
+    rows, renumbered = np.flatnonzero(reaching), reaching.cumsum() - 1
+    lo = np.maximum(regions["lo"][rows] - start, 0, dtype=np.intp)
+    hi = np.minimum(regions["hi"][rows] - start, len(blocks), dtype=np.intp)
+    index = np.arange(len(blocks))
+    by_end = hi.argsort(kind="stable")
+    group = blocks["group"].astype(np.intp)
+    group_sizes = np.bincount(group)
+    group_ends = group_sizes.cumsum()
     graph = {
-        "blocks": np.column_stack([features.blocks.values, np.tile(features.page_types, (len(index), 1))]),
-        "regions": np.ascontiguousarray(features.regions.values),
-        "weight": np.sqrt(layout.words)[:, None],
-        "lo": ranges.lo,
-        "hi": ranges.hi,
-        "parent": np.maximum(ranges.parent, 0),
-        "region": ranges.of_block,
-        "root": np.zeros_like(index),
+        "blocks": features.of_blocks(spec.columns.network_blocks, index + start),
+        "regions": features.of_regions(spec.columns.network_regions, rows),
+        "weight": np.sqrt(layout.words[window])[:, None],
+        "lo": lo,
+        "hi": hi,
+        "parent": renumbered[np.maximum(regions["parent"][rows], 0)],
+        "region": renumbered[blocks["region"]],
+        "root": np.zeros(len(blocks), np.intp),
         "previous": np.maximum(index - 1, 0),
-        "next": np.minimum(index + 1, index[-1]),
+        "next": np.minimum(index + 1, len(blocks) - 1),
         # A block's ancestors are the regions opened before it, less those closed before it.
-        "opened": np.searchsorted(ranges.lo, index, "right"),
+        "opened": lo.searchsorted(index, "right"),
         "by_end": by_end,
-        "closed": np.searchsorted(ranges.hi[by_end], index, "right"),
-        "by_group": np.argsort(structure.group, kind="stable"),
-        "group_lo": (group_ends - group_sizes)[structure.group],
-        "group_hi": group_ends[structure.group],
-        "behind": np.maximum(index - 6, 0),
-        "ahead": np.minimum(index + 7, len(index)),
+        "closed": hi[by_end].searchsorted(index, "right"),
+        "by_group": group.argsort(kind="stable"),
+        "group_lo": (group_ends - group_sizes)[group],
+        "group_hi": group_ends[group],
+        "behind": np.maximum(index - _NEAR_BLOCKS, 0),
+        "ahead": np.minimum(index + _NEAR_BLOCKS + 1, len(blocks)),
     }
-    for name, bags in (
-        ("block_names", structure.block_names),
-        ("region_names", structure.region_names),
-        ("words", layout.leading_words),
+    for name, tokens, sizes, wanted in (
+        ("block_names", layout.block_names, layout.blocks["name_count"], window),
+        ("region_names", layout.region_names, regions["name_count"], reaching),
+        ("words", layout.leading_words, layout.blocks["leading_count"], window),
     ):
-        graph[name], graph[f"{name}_sizes"] = bags.hashes, bags.sizes
+        graph[name], graph[f"{name}_sizes"] = _bags(tokens, sizes, wanted)
     return graph
+
+
+def _bags(tokens: np.ndarray, sizes: np.ndarray, wanted: slice | np.ndarray) -> tuple[Indexes, Indexes]:
+    own_sizes = sizes[wanted]
+    if len(own_sizes) < len(sizes):
+        chosen = np.zeros(len(sizes), bool)
+        chosen[wanted] = True
+        tokens = tokens[chosen.repeat(sizes)]
+    return tokens.astype(np.intp), own_sizes.astype(np.intp)

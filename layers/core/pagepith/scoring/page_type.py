@@ -1,31 +1,33 @@
 """The page's type: URL rules, then HTML signals, then a model that weighs both with the page's shape."""
 
 import re
+from zlib import crc32
 
 import numpy as np
 
 from pagepith.arrays import Floats, Indexes
 from pagepith.options import PAGE_TYPES, PageType
 from pagepith.scoring.layout import Layout
-from pagepith.scoring.names import BIT, token_hash
-from pagepith.scoring.text import BUCKETS
 from pagepith.scoring.type_rules import TYPE_RULES
+from pagepith.scoring.vocabulary import BUCKETS
 
+RULES = ("url", "schema", "marker")
 # What a URL rule, a schema type and a marker class are each worth, and the head start of articles.
 _RULE_WEIGHTS = np.array([2.0, 1.6, 1.2], np.float32)
 _ARTICLE_PRIOR = 1.0
 _BAG_WEIGHTS = np.array([1.8, 3.0, 3.0])
+_BEFORE_ANY = np.array([-1])
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 
 
 def rule_votes(layout: Layout) -> Floats:
-    """For each of PAGE_TYPES, whether its URL rule, schema types and markers match."""
+    """For each of PAGE_TYPES, whether each of RULES matches."""
     return np.array(
         [
             (
                 TYPE_RULES[name].url.search(layout.address) is not None,
                 not TYPE_RULES[name].schema.isdisjoint(layout.schema),
-                layout.structure.signals & BIT[f"{name}_marker"] > 0,
+                layout.roles & TYPE_RULES[name].marker > 0,
             )
             for name in PAGE_TYPES
         ],
@@ -59,17 +61,21 @@ def type_tokens(layout: Layout) -> tuple[Indexes, Floats]:
         *("path:" + word for word in _LETTERS.findall(path)),
         *("schema:" + name for name in layout.schema),
     ]
-    structure = layout.structure
     bags = [
         # The offset keeps a word of the title apart from the same word in the text.
         _distinct(np.array([token_hash(token) for token in stated]), (layout.title_words + 1) % BUCKETS),
-        _distinct(structure.region_names.hashes, structure.block_names.hashes),
-        _distinct(layout.leading_words.hashes),
+        _distinct(layout.region_names, layout.block_names),
+        _distinct(layout.leading_words),
     ]
     sizes = np.array([len(bag) for bag in bags])
     return np.concatenate(bags), np.repeat(_BAG_WEIGHTS / np.sqrt(sizes + 1), sizes).astype(np.float32)
 
 
-def _distinct(*bags: Indexes) -> Indexes:
-    ordered = np.sort(np.concatenate(bags).astype(np.int32))
-    return ordered[np.diff(ordered, prepend=-1) > 0].astype(np.intp)
+def token_hash(token: str) -> int:
+    return crc32(token.encode(errors="replace")) % BUCKETS
+
+
+def _distinct(*bags: np.ndarray) -> Indexes:
+    ordered = np.concatenate([_BEFORE_ANY, *bags], dtype=np.int32)
+    ordered.sort()
+    return ordered[1:][ordered[1:] != ordered[:-1]].astype(np.intp)

@@ -1,58 +1,60 @@
-"""Running a bundle's page-type model and block scorer."""
+"""Running each of a bundle's models on a page."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import count, takewhile
 
 import numpy as np
 
-from pagepith.arrays import Floats
-from pagepith.options import PageType
+from pagepith.arrays import Floats, Mask, sigmoid
+from pagepith.scoring._core import PageFeatures
 from pagepith.scoring.bundle import Bundle
-from pagepith.scoring.context import sigmoid, tree_inputs
-from pagepith.scoring.features import Features, Table, measure, page_features
+from pagepith.scoring.features import Features, Logits
 from pagepith.scoring.graph import build_graph
-from pagepith.scoring.layout import Layout
-from pagepith.scoring.page_type import certainly, type_tokens
-from pagepith.select.best_f1 import best_f1
-from pagepith.select.scored import BLOCK_EVIDENCE, ScoredPage
+from pagepith.scoring.page_type import type_tokens
+from pagepith.scoring.spec import Spec
 
-_BOILERPLATE_ROLES = ("navigation", "footer", "sidebar", "related", "share", "advert", "signup", "consent")
-# Half of all blocks get lower log-odds than this from the network, and the trees would only agree.
-_SETTLED = -4.5
-_SMALL_PAGE_BLOCKS, _SMALL_PAGE_LOG_ODDS = 50, 3
+WINDOW = 8192
+"""The most blocks that a model is given at once, which bounds its memory."""
 
 
-@dataclass(frozen=True)
-class Logits:
-    """Each block's log-odds of being content."""
-
-    network: Floats
-    final: Floats
+def type_inputs(page: PageFeatures, spec: Spec) -> dict[str, np.ndarray]:
+    tokens, weights = type_tokens(page.layout)
+    return {"features": page.row(spec.columns.page_type), "tokens": tokens, "weights": weights}
 
 
-def type_inputs(layout: Layout, page: Table) -> dict[str, np.ndarray]:
-    tokens, weights = type_tokens(layout)
-    return {"features": page.values, "tokens": tokens, "weights": weights}
+def predict_types(page: PageFeatures, bundle: Bundle) -> Floats:
+    return bundle.run("page_type", type_inputs(page, bundle.spec))
 
 
-def measure_page(layout: Layout, bundle: Bundle, page_type: PageType | None = None) -> Features:
-    page = page_features(layout)
-    page_types = certainly(page_type) if page_type else bundle.run("page_type", type_inputs(layout, page))
-    return measure(layout, page, page_types)
-
-
-def score(features: Features, bundle: Bundle) -> Logits:
-    return run_trees(features, bundle, "trees", bundle.run("network", build_graph(features)))
-
-
-def score_again(features: Features, bundle: Bundle, first: Logits) -> Logits:
-    """The heavier tier: an ensemble of networks, read by larger trees."""
-    network = ensemble(first.network, bundle.run("fallback_network", build_graph(features)))
-    return run_trees(features, bundle, "fallback_trees", network, blend=0.5)
+def run_network(features: Features, bundle: Bundle, name: str = "network") -> Floats:
+    """Each block's log-odds; from an ensemble, a row of them for each member."""
+    graphs = (build_graph(features, bundle.spec, window) for window in _windows(len(features.layout.blocks)))
+    return np.concatenate([bundle.run(name, graph) for graph in graphs], axis=-1)
 
 
 def ensemble(first: Floats, others: Floats) -> Floats:
     return (first + others.sum(axis=0)) / np.float32(1 + len(others))
+
+
+def run_trees(features: Features, bundle: Bundle, network: Floats, name: str = "trees") -> Floats:
+    """The log-odds once the trees have read the blocks that the network leaves open."""
+    open_blocks = np.flatnonzero(network > bundle.spec.settled_log_odds)
+    revised = network.copy()
+    revised[open_blocks] = _sum_of_trees(features, bundle, [name], network, open_blocks)
+    return revised
+
+
+def blend(trees: Floats, network: Floats, spec: Spec) -> Floats:
+    share = spec.fallback_network_share
+    mean = ((1 - share) * sigmoid(trees) + share * sigmoid(network)).clip(1e-6, 1 - 1e-6)
+    return np.log(mean / (1 - mean))
+
+
+def small_page_prior(features: Features, spec: Spec) -> Floats:
+    """Few labelled pages are tiny, and on a tiny page there is little for the baseline to keep by mistake."""
+    trusted = features.baseline.keep.astype(np.float32)
+    trusted[features.layout.headline] = 0
+    return trusted * spec.small_page_log_odds * max(0, 1 - len(trusted) / spec.small_page_blocks)
 
 
 def adapter_names(bundle: Bundle) -> list[str]:
@@ -60,50 +62,29 @@ def adapter_names(bundle: Bundle) -> list[str]:
     return list(takewhile(bundle.__contains__, (f"adapter_{number}" for number in count(1))))
 
 
-def run_trees(features: Features, bundle: Bundle, trees: str, network: Floats, blend: float = 0) -> Logits:
-    """`blend` is the network's own share in each block's final probability."""
-    inputs, final = tree_inputs(features, network), network.copy()
-    if (open_blocks := network > _SETTLED).any():
-        final[open_blocks] = bundle.run(trees, {"features": inputs[open_blocks]})[:, 0]
-    if blend:
-        mean = ((1 - blend) * sigmoid(final) + blend * sigmoid(network)).clip(1e-6, 1 - 1e-6)
-        final = np.log(mean / (1 - mean))
-    final += _small_page_prior(features)
-    for name in adapter_names(bundle):
-        final += bundle.run(name, {"features": inputs})[:, 0]
-    return Logits(network, final)
+def run_adapters(features: Features, bundle: Bundle, network: Floats) -> Floats | float:
+    """What fine-tuning adds to each block's log-odds."""
+    names = adapter_names(bundle)
+    return _sum_of_trees(features, bundle, names, network, np.arange(len(network))) if names else 0.0
 
 
-def _small_page_prior(features: Features) -> Floats:
-    """Few labelled pages are tiny, and on a tiny page there is little for the baseline to keep by mistake."""
-    trusted = features.verdict.keep.astype(np.float32)
-    trusted[features.layout.headline] = 0
-    return trusted * _SMALL_PAGE_LOG_ODDS * max(0, 1 - len(trusted) / _SMALL_PAGE_BLOCKS)
+def predict_quality(features: Features, bundle: Bundle, logits: Logits, keep: Mask) -> float:
+    inputs = features.of_selection(bundle.spec.columns.quality, logits, keep)
+    return float(sigmoid(bundle.run("quality", {"features": inputs[None]})).item())
 
 
-def scored_page(features: Features, logits: Floats, recall: float = 0.5) -> ScoredPage:
-    layout, blocks = features.layout, features.blocks
-    evidence = {
-        "link_share": layout.link_share,
-        "stop_share": layout.stop_share,
-        "ends_sentence": blocks["ends_sentence"],
-        "heading": layout.heading,
-        "title_overlap": layout.in_title,
-        "repeated": layout.is_repeat,
-        "baseline": features.verdict.keep,
-        "content_name": np.maximum(blocks["role_body"], blocks["role_profile_content"]),
-        "boilerplate_name": np.max([blocks[f"role_{role}"] for role in _BOILERPLATE_ROLES], axis=0),
-        "comment_name": blocks["role_comment"],
-    }
-    scores = sigmoid(logits)
-    return ScoredPage(
-        scores=scores,
-        keep=best_f1(scores, layout.words, recall),
-        words=layout.words,
-        evidence=np.array([evidence[name] for name in BLOCK_EVIDENCE], np.float32).T.clip(0, 1),
-        group=layout.structure.group,
-        lo=layout.regions.lo,
-        hi=layout.regions.hi,
-        parent=layout.regions.parent,
-        page_types=features.page_types,
-    )
+def _sum_of_trees(
+    features: Features, bundle: Bundle, names: list[str], network: Floats, rows: np.ndarray
+) -> Floats:
+    verdict, total = features.as_read_by(network), np.zeros(len(rows), np.float32)
+    for window in _windows(len(rows)):
+        inputs = {"features": features.of_blocks(bundle.spec.columns.trees, rows[window], verdict)}
+        for name in names:
+            total[window] += bundle.run(name, inputs)[:, 0]
+    return total
+
+
+def _windows(size: int) -> Iterator[slice]:
+    """Of about one length, so that the last is no scrap."""
+    parts = -(-size // WINDOW)
+    return (slice(size * part // parts, size * (part + 1) // parts) for part in range(parts))

@@ -2,7 +2,6 @@
 
 import re
 
-from pagepith.page.head import Head
 from pagepith.page.model import Page
 
 INTERSTITIALS = frozenset(("bot_challenge", "error_page", "login_wall", "javascript_required"))
@@ -75,13 +74,13 @@ _MAX_CHALLENGE_CHARACTERS = 3000
 _READ_BLOCKS = 400
 
 
-def find_interstitial(page: Page, head: Head, kept_words: float) -> str | None:
+def find_interstitial(page: Page, kept_words: float) -> str | None:
     """One of INTERSTITIALS, or None for an ordinary page."""
     if kept_words > _MAX_HEADLINE_WORDS:
         return None
     blocks = page.blocks[:_READ_BLOCKS]
     headings = [block.text for block in blocks if page.containers[block.container].tag == "h1"]
-    headlines = [line.lower() for line in (*_TITLE_SEPARATOR.split(head.title[:300]), *headings[:2])]
+    headlines = [line.lower() for line in (*_TITLE_SEPARATOR.split(page.head.title[:300]), *headings[:2])]
     text = " ".join(b.text[:1000] for b in blocks).lower() if kept_words <= _MAX_NOTICE_WORDS else ""
     if any(map(_CHALLENGE_TITLE.search, headlines)) or (
         len(text) < _MAX_CHALLENGE_CHARACTERS and _CHALLENGE_TEXT.search(text)

@@ -2,20 +2,27 @@
 
 from dataclasses import dataclass
 
-from pagepith.arrays import Floats, Indexes, Mask
+import numpy as np
 
-BLOCK_EVIDENCE = (
-    "link_share",
-    "stop_share",
-    "ends_sentence",
-    "heading",
-    "title_overlap",
-    "repeated",
-    "baseline",
-    "content_name",
-    "boilerplate_name",
-    "comment_name",
-)
+from pagepith.arrays import Floats, Indexes, Mask, sigmoid
+from pagepith.scoring._core import Columns
+from pagepith.scoring.features import Features
+from pagepith.select.best_f1 import best_f1
+
+_EVIDENCE_COLUMNS = {
+    "link_share": "block.style.link",
+    "stop_share": "block.stop_share",
+    "ends_sentence": "block.ends_sentence",
+    "heading": "block.heading",
+    "title_overlap": "block.in_title",
+    "repeated": "block.is_repeat",
+    "baseline": "block.baseline",
+    "content_name": "block.content_name",
+    "boilerplate_name": "block.boilerplate_name",
+    "comment_name": "block.role.comment",
+}
+BLOCK_EVIDENCE = tuple(_EVIDENCE_COLUMNS)
+_EVIDENCE = Columns(_EVIDENCE_COLUMNS.values())
 
 
 @dataclass(frozen=True)
@@ -42,3 +49,18 @@ class ScoredPage:
         """What the scorer expects of its own selection."""
         expected = self.words * self.scores
         return float(2 * (expected @ self.keep) / (self.words @ self.keep + expected.sum()))
+
+
+def scored_page(features: Features, logits: Floats, recall: float = 0.5) -> ScoredPage:
+    layout, scores = features.layout, sigmoid(logits)
+    return ScoredPage(
+        scores=scores,
+        keep=best_f1(scores, layout.words, recall),
+        words=layout.words,
+        evidence=np.minimum(features.of_blocks(_EVIDENCE), 1),
+        group=layout.blocks["group"].astype(np.intp),
+        lo=layout.regions["lo"].astype(np.intp),
+        hi=layout.regions["hi"].astype(np.intp),
+        parent=layout.regions["parent"].astype(np.intp),
+        page_types=features.page_types,
+    )

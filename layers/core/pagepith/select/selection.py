@@ -1,7 +1,9 @@
 """Which blocks are content, and how that was decided."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
 
 from pagepith.arrays import Floats, Mask
 from pagepith.options import PageType
@@ -28,3 +30,8 @@ class Selection:
     method: Method
     steps: tuple[Step, ...] = ()
     warnings: tuple[str, ...] = ()
+
+    @classmethod
+    def of_nothing(cls, page_type: PageType) -> Self:
+        """For a page with no blocks."""
+        return cls(np.zeros(0, bool), np.zeros(0, np.float32), page_type, 0.0, 0.0, "baseline")

@@ -3,7 +3,7 @@
 from pagepith.errors import InputError
 from pagepith.page.head import Head, schema_types
 from pagepith.page.read import read_page
-from pagepith.scoring.text import read_texts
+from pagepith.scoring.lexicon import lexicon
 from pagepith.scoring.type_rules import TYPE_RULES
 
 LITTLE_WORDS = 50
@@ -19,10 +19,10 @@ def structured_paragraphs(head: Head, kept_words: float) -> list[str]:
     best: list[str] = []
     most = max(_LEAST_WORDS, _LEAST_GAIN * kept_words)
     for item in head.json_ld:
-        for profile in TYPE_RULES.values():
-            if not profile.schema.isdisjoint(schema_types(item)):
-                texts = [text for field in profile.structured for text in _paragraphs(item.get(field))]
-                if texts and (words := float(read_texts(texts).words.sum())) > most:
+        for rules in TYPE_RULES.values():
+            if not rules.schema.isdisjoint(schema_types(item)):
+                texts = [text for field in rules.structured for text in _paragraphs(item.get(field))]
+                if texts and (words := sum(map(lexicon().count_words, texts))) > most:
                     best, most = texts, words
     return best
 

@@ -63,7 +63,7 @@ def read_outline(page: Page, words: Floats, url: str | None) -> Outline | None:
     if not host or len(host) > _MAX_HOST or not page.blocks:
         return None
     query = sorted(pair for pair in parse_qsl(parts.query) if not pair[0].startswith(_TRACKING))
-    blocks = np.array([_hash(block.text) for block in page.blocks], np.uint32)
+    blocks = np.array([_hash(text) for text in page.table.texts()], np.uint32)
     return Outline(host.removeprefix("www."), _hash(f"{parts.path.rstrip('/')}?{query}"), blocks, words)
 
 

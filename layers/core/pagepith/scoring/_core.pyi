@@ -1,0 +1,67 @@
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from pagepith.arrays import Floats, Mask
+from pagepith.page._core import Table
+from pagepith.scoring.layout import Layout
+
+class NameRoles:
+    def __init__(
+        self, whole_names: Mapping[str, int], parts: Mapping[str, int], stems: Mapping[str, int]
+    ) -> None: ...
+
+class Lexicon:
+    def __init__(
+        self,
+        kinds: np.ndarray,
+        lower_case: np.ndarray,
+        worth: Floats,
+        stop_words: Iterable[Iterable[str]],
+        phrases: Iterable[Iterable[str]],
+        names: NameRoles,
+    ) -> None: ...
+    def count_words(self, text: str) -> float: ...
+
+def measure_table(
+    table: Table, lexicon: Lexicon, host: bytes, statements: Sequence[bytes]
+) -> dict[str, Any]: ...
+
+class Baseline:
+    keep: Mask
+    boilerplate: Mask
+    """Named as furniture, by itself or by a region around it."""
+    main: int
+    """The region that holds the content."""
+
+    def __init__(
+        self, layout: Layout, dropped_roles: int, link_limit: float, clutter_cost: float
+    ) -> None: ...
+
+class Columns:
+    names: tuple[str, ...]
+
+    def __init__(self, names: Iterable[str]) -> None: ...
+
+class PageFeatures:
+    layout: Layout
+
+    def __init__(self, layout: Layout, stated: dict[str, float]) -> None: ...
+    def row(self, columns: Columns) -> Floats: ...
+
+class BlockFeatures:
+    def __init__(self, page: PageFeatures, page_types: Floats, baseline: Baseline) -> None: ...
+    def of_blocks(
+        self, columns: Columns, rows: np.ndarray, network: NetworkFeatures | None = None
+    ) -> Floats: ...
+    def of_regions(self, columns: Columns, rows: np.ndarray) -> Floats: ...
+
+class NetworkFeatures:
+    def __init__(self, features: BlockFeatures, log_odds: Floats) -> None: ...
+
+class SelectionFeatures:
+    def __init__(
+        self, features: BlockFeatures, network_log_odds: Floats, final_log_odds: Floats, keep: Mask
+    ) -> None: ...
+    def row(self, columns: Columns) -> Floats: ...

@@ -1,0 +1,60 @@
+"""A block table's statistics, the baseline's verdict and the models' features, all without the GIL."""
+
+cimport cython
+from libc.math cimport expf, fabs, log, log1p, sqrt, sqrtf
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free, qsort
+from libc.string cimport memcpy, memset
+
+from pagepith.native.arrays cimport memory_of
+from pagepith.native.buffer cimport *
+from pagepith.native.hash_map cimport *
+from pagepith.native.text cimport *
+from pagepith.page._core cimport *
+
+import numpy as np
+
+from pagepith.errors import BundleError
+from pagepith.options import PAGE_TYPES
+from pagepith.scoring import vocabulary
+
+include "statistics.pxi"
+include "words.pxi"
+include "names.pxi"
+include "structure.pxi"
+include "lists_and_tables.pxi"
+include "wording.pxi"
+include "baseline.pxi"
+include "page_features.pxi"
+include "block_features.pxi"
+include "network_features.pxi"
+include "selection_features.pxi"
+include "columns.pxi"
+
+
+def measure_table(Table table not None, Lexicon lexicon not None, bytes host not None, statements):
+    """The fields of a Layout. `statements` are the head's title, description and structured text, as UTF-8."""
+    if not table.block_count:
+        raise ValueError("a page with no blocks has no layout")
+    blocks = np.zeros(table.block_count, BLOCK_STATS)
+    cdef BlockStats* stats = <BlockStats*> memory_of(blocks, table.block_count * sizeof(BlockStats))
+    cdef Structure structure = Structure(table, lexicon)
+    cdef Wording wording = Wording(table, lexicon, statements)
+    cdef Arena arena = Arena()
+    cdef Buffer* ranges = arena.buffer()
+    cdef Text site = text_of(host)
+    with nogil:
+        structure.read(stats, site)
+        find_lists_and_tables(table, arena, ranges)
+        wording.read(stats)
+    return {
+        "blocks": blocks,
+        "regions": array_of(&structure.regions, REGION_STATS),
+        "block_names": array_of(&structure.block_names, np.int32),
+        "region_names": array_of(&structure.region_names, np.int32),
+        "leading_words": array_of(&wording.leading_words, np.int32),
+        "title_words": array_of(&wording.title_words, np.int32),
+        "lists_and_tables": array_of(ranges, np.int32).reshape(-1, 2),
+        "roles": structure.roles,
+        "headline": wording.headline,
+    }
