@@ -14,7 +14,7 @@ from warcio.warcwriter import WARCWriter
 from infra.local.arguments import files_in
 from infra.local.built_function import BuiltFunction
 from infra.local.stack import LocalStack
-from pagepith.cloud.messages import Pointer, send
+from pagepith.cloud.aws.messages import Pointer, send
 from pagepith.options import DEFAULT_MAX_BYTES
 from pagepith.source.unpack import unpack
 
@@ -69,11 +69,9 @@ def main() -> None:
             for step in ["split", *["part"] * args.parts]:
                 print(f"{step}: ", end="", flush=True)
                 local.pollers(invoke)["ArchiveQueue"].poll()
-        record = local.stack.results.read(pointer)
+        record = local.results.read(pointer)
         parts = record.archive.parts if record and record.archive else []
-        written = [
-            found["Metadata"] for part in parts if (found := local.stack.results.bucket.head(part.key))
-        ]
+        written = [found["Metadata"] for part in parts if (found := local.results.bucket.head(part.key))]
         print(f"{len(parts)} parts in the manifest; written: {written}")
 
 

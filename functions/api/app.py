@@ -8,8 +8,8 @@ from functions.shared.telemetry import log_error, logger
 from pagepith.cloud.api.endpoints import Endpoints
 from pagepith.cloud.api.http import Request
 from pagepith.cloud.api.routes import error_response, respond
-from pagepith.cloud.buckets import Bucket
-from pagepith.cloud.records import Failure
+from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.extraction.records import ErrorDetail
 from pagepith.cloud.training_data import TrainingData
 
 
@@ -33,7 +33,7 @@ def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
         response = respond(endpoints, event["routeKey"], request)
     except Exception as error:
         log_error("request failed", error)
-        response = error_response(500, Failure(code="internal_error", message="the request failed"))
+        response = error_response(500, ErrorDetail(code="internal_error", message="the request failed"))
     logger.info("answered", extra={"route": event["routeKey"], "status": response.status})
     return {
         "statusCode": response.status,

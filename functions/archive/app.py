@@ -5,7 +5,7 @@ from typing import Any
 from functions.shared.batch import process_batch
 from functions.shared.service import ServiceSettings
 from functions.shared.telemetry import logger, metrics
-from pagepith.cloud.archives import Archives
+from pagepith.cloud.extraction.archives import Archives
 
 
 class ArchiveSettings(ServiceSettings):

@@ -5,11 +5,11 @@ from typing import Any, Literal
 from functions.shared.batch import process_batch
 from functions.shared.service import ServiceSettings
 from functions.shared.telemetry import count, logger, metrics
-from pagepith.cloud.buckets import Bucket
-from pagepith.cloud.fallback import Fallback
-from pagepith.cloud.language_models import BedrockChat, Secret
-from pagepith.cloud.messages import Delivery
-from pagepith.cloud.results import Outcome
+from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.aws.language_models import BedrockChat, Secret
+from pagepith.cloud.aws.messages import Delivery
+from pagepith.cloud.extraction.fallback import Fallback
+from pagepith.cloud.extraction.results import Outcome
 from pagepith.cloud.training_data import TrainingData
 from pagepith.llm.chat import ChatModel
 from pagepith.llm.openai import OpenAIChat

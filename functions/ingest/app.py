@@ -5,10 +5,10 @@ from typing import Any
 from functions.shared.batch import process_batch, run_step
 from functions.shared.service import ServiceSettings
 from functions.shared.telemetry import count, logger, metrics
-from pagepith.cloud.ingest import Ingest
-from pagepith.cloud.messages import Delivery, pointers_in_s3_event
-from pagepith.cloud.results import Outcome
-from pagepith.cloud.serving import is_degraded
+from pagepith.cloud.aws.messages import Delivery, pointers_in_s3_event
+from pagepith.cloud.extraction.ingest import Ingest
+from pagepith.cloud.extraction.results import Outcome
+from pagepith.cloud.extraction.serving import is_degraded
 
 
 class IngestSettings(ServiceSettings):

@@ -6,8 +6,8 @@ from typing import Any
 
 from functions.shared.settings import Settings
 from functions.shared.telemetry import logger
-from pagepith.cloud.launch import launch
-from pagepith.cloud.training_job import JobSettings
+from pagepith.cloud.retraining.launch import launch
+from pagepith.cloud.retraining.training_job import JobSettings
 
 
 class LaunchSettings(Settings):

@@ -4,10 +4,10 @@ from typing import Any
 
 from functions.shared.settings import Settings
 from functions.shared.telemetry import count, logger, metrics
-from pagepith.cloud.buckets import Bucket
-from pagepith.cloud.gate import Gate
+from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.model_store import ModelStore
-from pagepith.cloud.promotion import Promotion
+from pagepith.cloud.retraining.gate import Gate
+from pagepith.cloud.retraining.promotion import Promotion
 from pagepith.cloud.training_data import TrainingData
 
 

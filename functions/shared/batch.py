@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from functions.shared.telemetry import count, log_error, logger
+from pagepith.cloud.aws.messages import Delivery, pointers_in_message
 from pagepith.cloud.errors import GaveUpError
-from pagepith.cloud.messages import Delivery, pointers_in_message
-from pagepith.cloud.results import Outcome
+from pagepith.cloud.extraction.results import Outcome
 
 Step = Callable[[Delivery], Outcome]
 

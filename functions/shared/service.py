@@ -3,12 +3,12 @@
 from pydantic import Field
 
 from functions.shared.settings import Settings
-from pagepith.cloud.buckets import Bucket
+from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.aws.profiles import DynamoProfileStore
+from pagepith.cloud.extraction.results import ResultStore
+from pagepith.cloud.extraction.service import Service
+from pagepith.cloud.extraction.serving import ServingModel
 from pagepith.cloud.model_store import ModelStore
-from pagepith.cloud.profiles import DynamoProfileStore
-from pagepith.cloud.results import ResultStore
-from pagepith.cloud.service import Service
-from pagepith.cloud.serving import ServingModel
 
 
 class ServiceSettings(Settings):

@@ -8,7 +8,7 @@ from pathlib import Path
 from infra.local.built_function import LAYER, BuiltFunction, artifact
 from infra.local.stack import LocalStack
 from infra.templates import ROOT
-from pagepith.cloud.messages import Pointer
+from pagepith.cloud.aws.messages import Pointer
 
 LIMIT_BYTES = 262_144_000
 
@@ -36,7 +36,7 @@ def main() -> None:
         pollers = local.pollers(lambda name, event: functions[name].invoke(event))
         while sum(poller.poll() for poller in pollers.values()):
             pass
-        record = local.stack.results.read(Pointer(bucket=pages.name, key="page.html"))
+        record = local.results.read(Pointer(bucket=pages.name, key="page.html"))
         result = record.result if record and record.status == "final" else None
         if result is None or "Warm the water" not in result.content or result.model_version == "baseline":
             sys.exit(

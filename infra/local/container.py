@@ -9,8 +9,8 @@ import tarfile
 from pathlib import Path
 from typing import Any
 
-from pagepith.cloud.buckets import Bucket, split_address
-from pagepith.cloud.training_job import ML_ROOT
+from pagepith.cloud.aws.buckets import Bucket, split_address
+from pagepith.cloud.retraining.training_job import ML_ROOT
 
 
 class Container:

@@ -7,7 +7,7 @@ from typing import Any
 
 from infra.local.resolve import Resource
 from infra.local.worker import InvocationError
-from pagepith.cloud.clients import client
+from pagepith.cloud.aws.clients import client
 
 _IDLE_SECONDS = (0.02, 0.5)
 

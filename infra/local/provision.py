@@ -3,7 +3,7 @@
 import json
 
 from infra.local.resolve import Deployment, Resource
-from pagepith.cloud.clients import client
+from pagepith.cloud.aws.clients import client
 
 
 def provision(deployment: Deployment, stack_name: str) -> None:

@@ -9,10 +9,10 @@ from tqdm import tqdm
 
 from infra.local.arguments import files_in, fresh_logs, parser_for
 from infra.local.stack import LocalStack
-from pagepith.cloud.buckets import Bucket
-from pagepith.cloud.messages import Pointer
-from pagepith.cloud.queues import depth
-from pagepith.cloud.records import PageRecord
+from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.aws.messages import Pointer
+from pagepith.cloud.aws.queues import depth
+from pagepith.cloud.extraction.records import PageRecord
 
 TABLE_ROWS = 20
 # moto's queues slow down as they grow.
@@ -33,7 +33,7 @@ def main() -> int:
     with LocalStack(dict(args.parameters), concurrency=concurrency, logs=fresh_logs("run")) as local:
         local.start_polling(leave=["FallbackQueue"] if args.no_fallback else [])
         _send(local, files)
-        pages, results = local.stack["PagesBucket"], local.stack.results
+        pages, results = local.stack["PagesBucket"], local.results
         records = {key: results.read(Pointer(bucket=pages, key=key)) for key in files}
         _print_table(records)
         print(f"left in the fallback queue: {depth(local.stack['FallbackQueue']).waiting:,}")

@@ -21,9 +21,10 @@ from infra.local.provision import provision
 from infra.local.resolve import Deployment
 from infra.local.worker import Worker
 from infra.loopback import stay_on_loopback
-from pagepith.cloud.clients import forget_clients
-from pagepith.cloud.queues import depth
-from pagepith.cloud.stack import Stack
+from pagepith.cloud.aws.clients import forget_clients
+from pagepith.cloud.aws.queues import depth
+from pagepith.cloud.aws.stack import Stack
+from pagepith.cloud.extraction.results import ResultStore
 
 NAME = "pagepith"
 
@@ -73,6 +74,7 @@ class LocalStack:
             provision(self.deployment, NAME)
             gateway.add_routes(self.deployment)
             self.stack = Stack.find(NAME)
+            self.results = ResultStore.of(self.stack)
             self._cleanup = cleanup.pop_all()
         return self
 

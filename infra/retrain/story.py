@@ -14,8 +14,8 @@ from infra.local.stack import LocalStack
 from infra.local.training_service import TrainingService
 from infra.retrain.scenario import StoryPage, write_corpus
 from pagepith.cli.main import main as pagepith_command
-from pagepith.cloud.buckets import split_address
-from pagepith.cloud.messages import Pointer
+from pagepith.cloud.aws.buckets import split_address
+from pagepith.cloud.aws.messages import Pointer
 from pagepith.errors import PagepithError
 
 
@@ -138,7 +138,7 @@ class Story:
         pages.put("page.html", self._pages[0].html.encode())
         while self._local.pollers()["IngestQueue"].poll():
             pass
-        record = self._local.stack.results.read(Pointer(bucket=pages.name, key="page.html"))
+        record = self._local.results.read(Pointer(bucket=pages.name, key="page.html"))
         served = record and record.result and record.result.model_version
         self._check(served == version, f"{claim}: {version}", served)
 

@@ -11,7 +11,7 @@ from infra.local.arguments import files_in, fresh_logs, parser_for
 from infra.local.stack import LocalStack
 from infra.soak.audit import audit
 from infra.soak.traffic import Traffic
-from pagepith.cloud.queues import DEAD_LETTER_QUEUES, redrive
+from pagepith.cloud.aws.queues import DEAD_LETTER_QUEUES, redrive
 
 UPLOADS_AHEAD = 40
 LONGEST_LIFE_CALLS = 2000

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from infra.local.events import s3_event_body
-from pagepith.cloud.clients import client
-from pagepith.cloud.messages import SQS_BATCH, send_batch
-from pagepith.cloud.stack import Stack
+from pagepith.cloud.aws.clients import client
+from pagepith.cloud.aws.messages import SQS_BATCH, send_batch
+from pagepith.cloud.aws.stack import Stack
 
 Kind = Literal["page", "empty", "binary", "poison"]
 OVERWRITTEN_SHARE = 0.15

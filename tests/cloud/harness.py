@@ -11,8 +11,8 @@ from werkzeug.wrappers import Response
 from infra.local.events import s3_event_body
 from infra.local.worker import lambda_context
 from infra.templates import ROOT
-from pagepith.cloud.messages import Pointer
-from pagepith.cloud.queues import depth
+from pagepith.cloud.aws.messages import Pointer
+from pagepith.cloud.aws.queues import depth
 from pagepith.scoring.bundle import DEFAULT_BUNDLE
 
 ARTICLE = (ROOT / "samples" / "article.html").read_bytes()
@@ -36,7 +36,7 @@ def bundle_named(folder, version):
 class Harness:
     def __init__(self, local):
         self.local, self.stack = local, local.stack
-        self.pages, self.results = local.stack.bucket("Pages"), local.stack.results
+        self.pages, self.results = local.stack.bucket("Pages"), local.results
         self.pollers = local.pollers(self.invoke)
         self.modules = {}
 

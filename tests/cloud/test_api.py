@@ -12,8 +12,8 @@ from infra.templates import ROOT
 from pagepith import Extractor
 from pagepith.cloud.api import endpoints, routes
 from pagepith.cloud.api.openapi import document
-from pagepith.cloud.buckets import Bucket
-from pagepith.cloud.clients import forget_clients
+from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.aws.clients import forget_clients
 from pagepith.cloud.documents import now
 from pagepith.evaluation.corpus import read_corpus
 from tests.cloud.harness import ALL_DOUBTFUL, ALL_FINAL, ARTICLE, article

@@ -5,7 +5,7 @@ from werkzeug.wrappers import Request, Response
 
 from pagepith import Extractor
 from pagepith.cli.main import main
-from pagepith.cloud.clients import client
+from pagepith.cloud.aws.clients import client
 from pagepith.result import parts_of, with_blocks
 from tests.cloud.harness import ALL_DOUBTFUL, ARTICLE, article, writes
 

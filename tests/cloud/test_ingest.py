@@ -5,8 +5,8 @@ import pytest
 from botocore.exceptions import ClientError
 
 from pagepith import Extractor
+from pagepith.cloud.aws.messages import send_batch
 from pagepith.cloud.errors import VersionError
-from pagepith.cloud.messages import send_batch
 from tests.cloud.harness import ALL_DOUBTFUL, ALL_FINAL, ARTICLE, article, calls, denied, writes
 
 

@@ -5,9 +5,9 @@ import pytest
 from werkzeug.wrappers import Request, Response
 
 import pagepith
-from pagepith.cloud.clients import forget_clients
+from pagepith.cloud.aws.clients import forget_clients
+from pagepith.cloud.aws.language_models import BedrockChat
 from pagepith.cloud.errors import CloudError
-from pagepith.cloud.language_models import BedrockChat
 from pagepith.llm.chat import (
     CutOffError,
     MalformedError,

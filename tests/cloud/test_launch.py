@@ -7,8 +7,8 @@ from infra.local.service_model import violations
 from infra.local.training_service import TrainingService
 from pagepith.cli.main import main
 from pagepith.cloud.documents import now
+from pagepith.cloud.retraining.training_job import Inputs, JobSettings, job_request
 from pagepith.cloud.training_data import Label, TrainingData
-from pagepith.cloud.training_job import Inputs, JobSettings, job_request
 from tests.cloud.harness import ARTICLE, calls
 from tests.cloud.retraining import ready_to_train, write_corpus
 

@@ -6,8 +6,8 @@ import pytest
 from pagepith import Extractor
 from pagepith.cli.main import main
 from pagepith.cloud.errors import ConflictError
+from pagepith.cloud.extraction.serving import ServingModel
 from pagepith.cloud.model_store import ModelStore
-from pagepith.cloud.serving import ServingModel
 from pagepith.errors import BundleError
 from tests.cloud.harness import ALL_FINAL, ARTICLE, bundle_named, writes
 

@@ -4,12 +4,12 @@ import pytest
 from werkzeug.wrappers import Response
 
 from pagepith.cli.main import main
-from pagepith.cloud import backfill
-from pagepith.cloud.buckets import Bucket
-from pagepith.cloud.clients import client
+from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.aws.clients import client
+from pagepith.cloud.aws.messages import send_batch
+from pagepith.cloud.aws.queues import peek
 from pagepith.cloud.errors import CloudError
-from pagepith.cloud.messages import send_batch
-from pagepith.cloud.queues import peek
+from pagepith.cloud.extraction import backfill
 from tests.cloud.harness import ALL_FINAL, ARTICLE, article, calls
 
 

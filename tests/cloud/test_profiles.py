@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pagepith.cloud.profiles import DynamoProfileStore
+from pagepith.cloud.aws.profiles import DynamoProfileStore
 from pagepith.sites.store import StoreError
 from tests.cloud.harness import ALL_FINAL, ARTICLE, calls, denied
 

@@ -5,10 +5,10 @@ import tarfile
 import pytest
 
 from pagepith.cli.main import main
-from pagepith.cloud.buckets import split_address
+from pagepith.cloud.aws.buckets import split_address
 from pagepith.cloud.errors import ConflictError
-from pagepith.cloud.gate import Gate, Measurement, measure
 from pagepith.cloud.model_store import ModelStore
+from pagepith.cloud.retraining.gate import Gate, Measurement, measure
 from pagepith.cloud.training_data import TrainingData
 from pagepith.evaluation.corpus import read_corpus
 from pagepith.scoring.provenance import site_digest

@@ -9,7 +9,7 @@ import pytest
 from botocore.exceptions import ClientError
 from moto import settings
 
-from pagepith.cloud.clients import client, forget_clients
+from pagepith.cloud.aws.clients import client, forget_clients
 from pagepith.cloud.model_store import ModelStore
 from tests.cloud.harness import ALL_DOUBTFUL, ARTICLE, bundle_named
 from tests.cloud.test_archives import pages, warc

@@ -11,7 +11,7 @@ from pagepith.cli.stack_option import add_stack_option, open_stack
 from pagepith.errors import OptionError
 
 if TYPE_CHECKING:
-    from pagepith.cloud.stack import Stack
+    from pagepith.cloud.aws.stack import Stack
 
 POLL_SECONDS = 15
 _ENDED = ("Completed", "Failed", "Stopped")
@@ -42,7 +42,7 @@ def run(args: Namespace) -> int:
 
 
 def _push_code(stack: Stack, args: Namespace) -> int:
-    from pagepith.cloud.training_job import SOURCE_KEY
+    from pagepith.cloud.retraining.training_job import SOURCE_KEY
     from pagepith_training.sagemaker.source import source_archive
 
     bucket = stack.bucket("Training")
@@ -54,9 +54,9 @@ def _push_code(stack: Stack, args: Namespace) -> int:
 def _submit(stack: Stack, args: Namespace) -> int:
     from pagepith.cloud.documents import now
     from pagepith.cloud.errors import CloudError
-    from pagepith.cloud.launch import running_job, training_jobs
-    from pagepith.cloud.promotion import report_key
-    from pagepith.cloud.training_job import JobSettings, find_inputs, job_request
+    from pagepith.cloud.retraining.launch import running_job, training_jobs
+    from pagepith.cloud.retraining.promotion import report_key
+    from pagepith.cloud.retraining.training_job import JobSettings, find_inputs, job_request
     from pagepith_training.sagemaker.hyperparameters import parse_hyperparameters
 
     if not all("=" in pair for pair in args.set):

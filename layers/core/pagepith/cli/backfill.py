@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from pagepith.cloud.backfill import Backfill
+    from pagepith.cloud.extraction.backfill import Backfill
 
     with open_stack(args, "backfill") as stack:
         backfill = Backfill(stack, args.address, redo=args.redo, restart=args.restart)

@@ -54,8 +54,8 @@ def run(args: Namespace) -> int:
 
 
 def _from_bucket(args: Namespace) -> None:
-    from pagepith.cloud.buckets import Bucket, split_address
-    from pagepith.cloud.clients import aws_errors
+    from pagepith.cloud.aws.buckets import Bucket, split_address
+    from pagepith.cloud.aws.clients import aws_errors
     from pagepith.cloud.model_store import ModelStore
 
     bucket, prefix = split_address(args.source)

@@ -55,7 +55,7 @@ def _publish(store: ModelStore, args: Namespace) -> None:
 
 
 def _promote(store: ModelStore, args: Namespace) -> None:
-    from pagepith.cloud.serving import load_release
+    from pagepith.cloud.model_loading import load_release
 
     release = store.release(args.version)
     load_release(store, release)
@@ -64,7 +64,7 @@ def _promote(store: ModelStore, args: Namespace) -> None:
 
 
 def _roll_back(store: ModelStore, args: Namespace) -> None:
-    from pagepith.cloud.serving import load_release
+    from pagepith.cloud.model_loading import load_release
 
     current, etag = store.current()
     if current is None or etag is None or current.release is None:

@@ -14,7 +14,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from pagepith.cloud.queues import DEAD_LETTER_QUEUES, redrive
+    from pagepith.cloud.aws.queues import DEAD_LETTER_QUEUES, redrive
 
     with open_stack(args, "redrive") as stack:
         for dead_letters, queue in DEAD_LETTER_QUEUES.items():

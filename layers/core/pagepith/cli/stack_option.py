@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pagepith.cloud.stack import Stack
+    from pagepith.cloud.aws.stack import Stack
 
 
 def add_stack_option(parser: ArgumentParser) -> None:
@@ -22,8 +22,8 @@ def add_stack_option(parser: ArgumentParser) -> None:
 
 @contextmanager
 def open_stack(args: Namespace, doing: str) -> Iterator[Stack]:
-    from pagepith.cloud.clients import aws_errors
-    from pagepith.cloud.stack import Stack
+    from pagepith.cloud.aws.clients import aws_errors
+    from pagepith.cloud.aws.stack import Stack
 
     with aws_errors(doing):
         yield Stack.find(args.stack)

@@ -21,7 +21,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from pagepith.cloud.queues import DEAD_LETTER_QUEUES, WORK_QUEUES, depth, peek
+    from pagepith.cloud.aws.queues import DEAD_LETTER_QUEUES, WORK_QUEUES, depth, peek
+    from pagepith.cloud.extraction.results import ResultStore
 
     with open_stack(args, "read the stack's status") as stack:
         depths = {name: depth(stack[name]) for name in (*WORK_QUEUES, *DEAD_LETTER_QUEUES)}
@@ -30,7 +31,7 @@ def run(args: Namespace) -> int:
             for name in DEAD_LETTER_QUEUES
             for pointer in peek(stack[name], min(depths[name].waiting, LISTED_DEAD_LETTERS))
         ]
-        found = () if args.failures is None else stack.results.failures(args.failures)
+        found = () if args.failures is None else ResultStore.of(stack).failures(args.failures)
         failures = [{"result": key, **failure.model_dump()} for key, failure in found]
     if args.json:
         queues = {name: counts._asdict() for name, counts in depths.items()}

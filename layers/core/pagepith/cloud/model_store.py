@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, BaseModel, Field
 
-from pagepith.cloud.buckets import Bucket
+from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.documents import Document, now
 from pagepith.cloud.errors import ConflictError
 from pagepith.errors import BundleError

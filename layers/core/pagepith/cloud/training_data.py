@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from pagepith.cloud.buckets import Bucket
+from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.documents import Document
 from pagepith.errors import DataError
 from pagepith.evaluation.corpus import CorpusPage, read_corpus

@@ -8,20 +8,22 @@ from datetime import timedelta
 from pagepith import Options, __version__
 from pagepith.cloud.api import schemas
 from pagepith.cloud.api.http import BadRequestError, NotFoundError, Request
-from pagepith.cloud.buckets import Bucket
-from pagepith.cloud.clients import aws_errors
+from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.aws.clients import aws_errors
+from pagepith.cloud.aws.messages import Pointer
 from pagepith.cloud.documents import now
 from pagepith.cloud.errors import CloudError
-from pagepith.cloud.messages import Pointer
-from pagepith.cloud.records import Failure, PageRecord, Submission
-from pagepith.cloud.service import Service
-from pagepith.cloud.sources import open_source
+from pagepith.cloud.extraction.records import ErrorDetail, PageRecord, Submission
+from pagepith.cloud.extraction.service import Service
+from pagepith.cloud.extraction.sources import open_source
 from pagepith.cloud.training_data import Label, TrainingData, check_text_is_on_page
 from pagepith.record import ResultRecord
 
 API_PREFIX = "api/"
 UPLOAD_SECONDS = 900
-UPLOAD_EXPIRED = Failure(code="upload_expired", message="no page arrived before the upload address expired")
+UPLOAD_EXPIRED = ErrorDetail(
+    code="upload_expired", message="no page arrived before the upload address expired"
+)
 FALLBACK_UNAVAILABLE = "fallback_unavailable"
 _UTF8_HTML = "text/html; charset=utf-8"
 

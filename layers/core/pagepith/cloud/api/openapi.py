@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from pydantic import BaseModel
-from pydantic.json_schema import models_json_schema
+from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from pagepith import __version__
 from pagepith.cloud.api import schemas
@@ -19,11 +19,20 @@ _SIGNATURE = {
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
 
 
+class _PublishedNames(GenerateJsonSchema):
+    """Generated clients name their classes after the schemas, so a schema outlives its class's name."""
+
+    def normalize_name(self, name: str) -> str:
+        return "Failure" if name == "ErrorDetail" else super().normalize_name(name)
+
+
 def document() -> dict[str, Any]:
     models: list[type[BaseModel]] = [schemas.ErrorAnswer, schemas.HandoverAnswer]
     models += [model for route in ROUTES.values() for model in (route.request, route.answer) if model]
     _, found = models_json_schema(
-        [(m, "validation") for m in models], ref_template="#/components/schemas/{model}"
+        [(m, "validation") for m in models],
+        ref_template="#/components/schemas/{model}",
+        schema_generator=_PublishedNames,
     )
     paths: dict[str, dict[str, Any]] = {}
     for key, route in ROUTES.items():

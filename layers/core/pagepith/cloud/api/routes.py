@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from pagepith.cloud.api import schemas
 from pagepith.cloud.api.endpoints import Endpoints
 from pagepith.cloud.api.http import NotFoundError, Request, Response, status_of
-from pagepith.cloud.clients import aws_errors
-from pagepith.cloud.records import Failure
+from pagepith.cloud.aws.clients import aws_errors
+from pagepith.cloud.extraction.records import ErrorDetail
 from pagepith.errors import PagepithError
 
 # Lambda allows 6 MiB, which includes the envelope around the body.
@@ -67,15 +67,15 @@ def respond(endpoints: Endpoints, route_key: str, request: Request) -> Response:
     except PagepithError as error:
         status = status_of(error)
         if status < 500:
-            return error_response(status, Failure.of(error))
+            return error_response(status, ErrorDetail.of(error))
         # The cause names buckets and roles, which are for the operator to see.
         logger.error("%s: %s", error.code, error)
         return error_response(
-            status, Failure(code=error.code, message="the service cannot answer; try again")
+            status, ErrorDetail(code=error.code, message="the service cannot answer; try again")
         )
 
 
-def error_response(status: int, failure: Failure) -> Response:
+def error_response(status: int, failure: ErrorDetail) -> Response:
     return Response(status, schemas.ErrorAnswer(error=failure).model_dump_json())
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
-from pagepith.cloud.records import Failure, FallbackReport, Status
+from pagepith.cloud.extraction.records import ErrorDetail, FallbackReport, Status
 from pagepith.options import Options, PageType
 from pagepith.record import ResultRecord
 
@@ -58,7 +58,7 @@ class ResultAnswer(BaseModel):
     id: Id
     status: Status
     result: ResultRecord | None = None
-    error: Failure | None = None
+    error: ErrorDetail | None = None
     fallback: FallbackReport | None = None
 
 
@@ -77,4 +77,4 @@ class HandoverAnswer(BaseModel):
 
 
 class ErrorAnswer(BaseModel):
-    error: Failure
+    error: ErrorDetail

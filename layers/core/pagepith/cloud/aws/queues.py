@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from pagepith.cloud.clients import client
+from pagepith.cloud.aws.clients import client
+from pagepith.cloud.aws.messages import SQS_BATCH, Pointer, pointers_in_message, send_batch
 from pagepith.cloud.errors import FormatError
-from pagepith.cloud.messages import SQS_BATCH, Pointer, pointers_in_message, send_batch
 
 DEAD_LETTER_QUEUES = {
     "IngestDeadLetters": "IngestQueue",

@@ -7,9 +7,9 @@ from email.errors import HeaderParseError
 from email.header import decode_header, make_header
 from typing import Any
 
-from pagepith.cloud.buckets import Bucket
-from pagepith.cloud.messages import Pointer
-from pagepith.cloud.records import GAVE_UP, PAGE_DELETED, PageRecord, Source
+from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.aws.messages import Pointer
+from pagepith.cloud.extraction.records import GAVE_UP, PAGE_DELETED, PageRecord, Source
 from pagepith.errors import TooLargeError
 
 

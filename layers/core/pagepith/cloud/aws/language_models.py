@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from botocore.exceptions import ClientError
 
-from pagepith.cloud.clients import aws_errors, client, error_code
+from pagepith.cloud.aws.clients import aws_errors, client, error_code
 from pagepith.llm.chat import CutOffError, MalformedError, RefusedError, Reply
 
 _TRANSIENT = {

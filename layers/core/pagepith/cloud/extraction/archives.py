@@ -9,19 +9,27 @@ from dataclasses import dataclass
 from typing import IO
 
 from pagepith import Options
-from pagepith.cloud.archive_ranges import find_ranges
-from pagepith.cloud.buckets import Bucket
+from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.aws.messages import Delivery, Pointer, send
 from pagepith.cloud.documents import Document
 from pagepith.cloud.errors import ConflictError
-from pagepith.cloud.messages import Delivery, Pointer, send
-from pagepith.cloud.records import GAVE_UP, ArchiveLine, ArchiveManifest, Failure, PageRecord, Part, Source
-from pagepith.cloud.results import Outcome
-from pagepith.cloud.service import PAGE_ERRORS, Service
-from pagepith.cloud.sources import after_deletion, open_source
+from pagepith.cloud.extraction.archive_ranges import find_ranges
+from pagepith.cloud.extraction.records import (
+    GAVE_UP,
+    ArchiveLine,
+    ArchiveManifest,
+    ErrorDetail,
+    PageRecord,
+    Part,
+    Source,
+)
+from pagepith.cloud.extraction.results import Outcome
+from pagepith.cloud.extraction.service import PAGE_ERRORS, Service
+from pagepith.cloud.extraction.sources import after_deletion, open_source
 from pagepith.result import with_status
 from pagepith.source.warc import WarcError, WarcPage, read_warc
 
-KILLED_WORKER = Failure(code="killed_worker", message="two attempts at this part ended at this page")
+KILLED_WORKER = ErrorDetail(code="killed_worker", message="two attempts at this part ended at this page")
 _STRIKES = 2
 
 
@@ -130,7 +138,7 @@ class Archives:
                     )
                     line.result = with_status(result, page.status).to_record()
                 except PAGE_ERRORS as error:
-                    line.error = Failure.of(error)
+                    line.error = ErrorDetail.of(error)
             yield line
 
     def _pages(self, stream: IO[bytes]) -> Iterator[WarcPage]:

@@ -10,12 +10,12 @@ from typing import Any, Literal
 from pydantic import AwareDatetime, Field
 
 from pagepith import Extractor
-from pagepith.cloud.buckets import Bucket, split_address
-from pagepith.cloud.clients import client
+from pagepith.cloud.aws.buckets import Bucket, split_address
+from pagepith.cloud.aws.clients import client
 from pagepith.cloud.documents import Document, now
-from pagepith.cloud.gate import Gate, Measurement, measure
+from pagepith.cloud.model_loading import load_extractor, load_release
 from pagepith.cloud.model_store import Current, ModelStore
-from pagepith.cloud.serving import load_extractor, load_release
+from pagepith.cloud.retraining.gate import Gate, Measurement, measure
 from pagepith.cloud.training_data import TrainingData
 from pagepith.errors import BundleError, DataError
 from pagepith.scoring.provenance import trained_on

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from botocore.exceptions import ClientError
 
-from pagepith.cloud.clients import aws_errors, client, error_code
+from pagepith.cloud.aws.clients import aws_errors, client, error_code
 from pagepith.cloud.errors import CloudError
 from pagepith.sites.store import StoreError
 

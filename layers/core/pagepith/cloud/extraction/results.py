@@ -8,11 +8,13 @@ meanwhile. Whatever it replaces was therefore made from a state no newer than it
 import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Self
 
-from pagepith.cloud.buckets import MAX_KEY_BYTES, Bucket
+from pagepith.cloud.aws.buckets import MAX_KEY_BYTES, Bucket
+from pagepith.cloud.aws.messages import Pointer
+from pagepith.cloud.aws.stack import Stack
 from pagepith.cloud.errors import ConflictError, FormatError, VersionError
-from pagepith.cloud.messages import Pointer
-from pagepith.cloud.records import Failure, PageRecord
+from pagepith.cloud.extraction.records import ErrorDetail, PageRecord
 
 RESERVED_PREFIX = "_pagepith/"
 SCRATCH_PREFIX = f"{RESERVED_PREFIX}scratch/"
@@ -33,6 +35,10 @@ class ResultStore:
     bucket: Bucket
     pages_bucket: str
 
+    @classmethod
+    def of(cls, stack: Stack) -> Self:
+        return cls(stack.bucket("Results"), stack["PagesBucket"])
+
     def key(self, pointer: Pointer, suffix: str) -> str:
         """The object's key plus `suffix`, except where that is too long or could be another's."""
         own = pointer.bucket == self.pages_bucket
@@ -52,7 +58,7 @@ class ResultStore:
     def read(self, pointer: Pointer) -> PageRecord | None:
         return self._read(pointer)[0]
 
-    def failures(self, prefix: str) -> Iterator[tuple[str, Failure]]:
+    def failures(self, prefix: str) -> Iterator[tuple[str, ErrorDetail]]:
         """Each failed record's key and error. Only records with no K.md beside them need reading."""
         keys = {item["Key"] for item in self.bucket.objects(prefix)}
         for key in sorted(keys):

@@ -1,22 +1,18 @@
 """The extractor that a warm function uses, kept in step with the model bucket."""
 
 import logging
-import tempfile
 import time
-from pathlib import Path
 
-from pagepith import Extractor, Options
-from pagepith.cloud.clients import aws_errors
+from pagepith import Extractor
+from pagepith.cloud.aws.clients import aws_errors
 from pagepith.cloud.errors import CloudError, FormatError
+from pagepith.cloud.model_loading import load_release
 from pagepith.cloud.model_store import ModelStore, Release
 from pagepith.errors import BundleError
 from pagepith.sites.store import ProfileStore, StoreError
 
 UNREACHABLE = "model_store_unreachable"
 REFUSED = "model_update_refused"
-_TRIAL_PAGE = (
-    "<title>Trial</title><nav><a href=/>Home</a></nav><h1>Trial</h1>" + "<p>A page to try it on.</p>" * 3
-)
 
 logger = logging.getLogger(__name__)
 
@@ -24,24 +20,6 @@ logger = logging.getLogger(__name__)
 def is_degraded(warnings: list[str]) -> bool:
     """Whether a result was made without something that the stack should have given it."""
     return not {UNREACHABLE, REFUSED, StoreError.code, "model_unavailable"}.isdisjoint(warnings)
-
-
-def load_extractor(folder: Path, profiles: ProfileStore | None = None) -> Extractor:
-    """A bundle with the right hashes can still be unable to run, so try it on a page first."""
-    try:
-        trial = Extractor(folder)
-        trial.extract(_TRIAL_PAGE, options=Options(fallback=True, quality_threshold=1.0))
-    except BundleError:
-        raise
-    except Exception as error:  # onnxruntime's errors have no common base
-        raise BundleError(f"the bundle fails on a trial page: {error}") from error
-    return Extractor(folder, site_profiles=profiles) if profiles else trial
-
-
-def load_release(store: ModelStore, release: Release, profiles: ProfileStore | None = None) -> Extractor:
-    with tempfile.TemporaryDirectory() as scratch:
-        store.download(release, Path(scratch, "bundle"))
-        return load_extractor(Path(scratch, "bundle"), profiles)
 
 
 class ServingModel:

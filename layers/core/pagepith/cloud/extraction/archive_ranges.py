@@ -2,18 +2,18 @@
 
 from itertools import pairwise
 
-from pagepith.cloud.records import Failure
+from pagepith.cloud.extraction.records import ErrorDetail
 from pagepith.source.warc import Readable, WarcError, read_warc
 
 PART_BYTES = 32 * 1024 * 1024
 _SNIFFED_BYTES = 1024
 
 
-def find_ranges(stream: Readable, size: int, pages: int) -> tuple[list[tuple[int, int]], Failure | None]:
+def find_ranges(stream: Readable, size: int, pages: int) -> tuple[list[tuple[int, int]], ErrorDetail | None]:
     """Ranges `[start, end)` of at most `pages` pages, and what stopped the reading early, if anything."""
     starts: list[int] = []
     in_part = 0
-    damage = None if size else Failure.of(WarcError("the archive is empty"))
+    damage = None if size else ErrorDetail.of(WarcError("the archive is empty"))
     try:
         for page in read_warc(stream, _SNIFFED_BYTES):
             if not starts or in_part >= pages or page.offset - starts[-1] >= PART_BYTES:
@@ -21,5 +21,5 @@ def find_ranges(stream: Readable, size: int, pages: int) -> tuple[list[tuple[int
                 in_part = 0
             in_part += 1
     except WarcError as error:
-        damage = Failure.of(error)
+        damage = ErrorDetail.of(error)
     return list(pairwise([*starts, size])), damage

@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 from pagepith.cloud.documents import Document, now
 from pagepith.cloud.errors import GaveUpError
@@ -14,7 +14,9 @@ Status = Literal["pending", "provisional", "final", "failed"]
 Winner = Literal["first", "local_model", "language_model"]
 
 
-class Failure(BaseModel):
+class ErrorDetail(BaseModel):
+    model_config = ConfigDict(title="Failure")
+
     code: str
     message: str
 
@@ -23,9 +25,9 @@ class Failure(BaseModel):
         return cls(code=error.code, message=str(error))
 
 
-PAGE_DELETED = Failure(code="page_deleted", message="the object was deleted before it could be read")
+PAGE_DELETED = ErrorDetail(code="page_deleted", message="the object was deleted before it could be read")
 PAGE_REPLACED = "page_replaced"
-GAVE_UP = Failure(code=GaveUpError.code, message="every attempt failed; `pagepith redrive` tries again")
+GAVE_UP = ErrorDetail(code=GaveUpError.code, message="every attempt failed; `pagepith redrive` tries again")
 
 
 class Source(BaseModel):
@@ -49,7 +51,7 @@ class FallbackReport(BaseModel):
     winner: Winner
     reason: str
     first: ResultRecord = Field(description="The provisional answer.")
-    language_model_error: Failure | None = None
+    language_model_error: ErrorDetail | None = None
     language_model_tokens: int = 0
 
 
@@ -65,7 +67,7 @@ class Part(BaseModel):
 
 class ArchiveManifest(BaseModel):
     parts: list[Part]
-    damage: Failure | None = Field(None, description="Why the end of the file could not be read.")
+    damage: ErrorDetail | None = Field(None, description="Why the end of the file could not be read.")
 
 
 class ArchiveLine(Document):
@@ -75,7 +77,7 @@ class ArchiveLine(Document):
     url: str | None
     http_status: int | None
     result: ResultRecord | None = None
-    error: Failure | None = None
+    error: ErrorDetail | None = None
 
 
 class PageRecord(Document):
@@ -84,7 +86,7 @@ class PageRecord(Document):
     source: Source | None = None
     submission: Submission | None = None
     result: ResultRecord | None = None
-    error: Failure | None = None
+    error: ErrorDetail | None = None
     fallback: FallbackReport | None = None
     archive: ArchiveManifest | None = None
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote_plus
 
 from pydantic import AwareDatetime
 
-from pagepith.cloud.clients import client
+from pagepith.cloud.aws.clients import client
 from pagepith.cloud.documents import Document
 from pagepith.cloud.errors import CloudError, FormatError
 

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from botocore.exceptions import ClientError
 
-from pagepith.cloud.clients import client, error_code, presigner
+from pagepith.cloud.aws.clients import client, error_code, presigner
 from pagepith.cloud.errors import CloudError, ConflictError
 
 MAX_KEY_BYTES = 1024

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from pagepith import Options, Result
-from pagepith.cloud.records import Submission
-from pagepith.cloud.results import ResultStore
-from pagepith.cloud.serving import ServingModel
-from pagepith.cloud.sources import SourceObject
+from pagepith.cloud.extraction.records import Submission
+from pagepith.cloud.extraction.results import ResultStore
+from pagepith.cloud.extraction.serving import ServingModel
+from pagepith.cloud.extraction.sources import SourceObject
 from pagepith.errors import InputError, OptionError
 
 PAGE_ERRORS = (InputError, OptionError)

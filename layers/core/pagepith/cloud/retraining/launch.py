@@ -6,9 +6,9 @@ from typing import Literal
 
 from botocore.exceptions import ClientError
 
-from pagepith.cloud.buckets import Bucket
-from pagepith.cloud.clients import client, error_code
-from pagepith.cloud.training_job import FINGERPRINT, JobSettings, find_inputs, job_request
+from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.aws.clients import client, error_code
+from pagepith.cloud.retraining.training_job import FINGERPRINT, JobSettings, find_inputs, job_request
 from pagepith.errors import DataError
 
 _RUNNING = {"InProgress", "Stopping"}

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from pagepith.cloud.archives import is_archive
-from pagepith.cloud.messages import Delivery, Pointer, send
-from pagepith.cloud.records import Failure, PageRecord, Submission
-from pagepith.cloud.results import Outcome
-from pagepith.cloud.service import PAGE_ERRORS, Service
-from pagepith.cloud.sources import SourceObject, after_deletion, open_source
+from pagepith.cloud.aws.messages import Delivery, Pointer, send
+from pagepith.cloud.extraction.archives import is_archive
+from pagepith.cloud.extraction.records import ErrorDetail, PageRecord, Submission
+from pagepith.cloud.extraction.results import Outcome
+from pagepith.cloud.extraction.service import PAGE_ERRORS, Service
+from pagepith.cloud.extraction.sources import SourceObject, after_deletion, open_source
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,9 @@ class Ingest:
             html = page.read(self.service.max_bytes)
             result = self.service.extract_object(page, html, asked, fallback=False).to_record()
         except PAGE_ERRORS as error:
-            return PageRecord(status="failed", source=page.source, submission=asked, error=Failure.of(error))
+            return PageRecord(
+                status="failed", source=page.source, submission=asked, error=ErrorDetail.of(error)
+            )
         doubtful = self.service.is_doubtful(result.quality_score)
         return PageRecord(
             status="provisional" if doubtful else "final", source=page.source, submission=asked, result=result

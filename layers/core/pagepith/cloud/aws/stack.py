@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from pagepith.cloud.buckets import Bucket
-from pagepith.cloud.clients import aws_errors, client
+from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.aws.clients import aws_errors, client
 from pagepith.cloud.errors import CloudError
-from pagepith.cloud.results import ResultStore
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,3 @@ class Stack:
 
     def bucket(self, name: str) -> Bucket:
         return Bucket(self[f"{name}Bucket"])
-
-    @property
-    def results(self) -> ResultStore:
-        return ResultStore(self.bucket("Results"), self["PagesBucket"])

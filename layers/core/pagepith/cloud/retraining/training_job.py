@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict
 
-from pagepith.cloud.buckets import Bucket
-from pagepith.cloud.clients import client
+from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.aws.clients import client
 from pagepith.cloud.documents import Document
 from pagepith.cloud.training_data import HOLDOUT_INDEX
 from pagepith.errors import DataError

@@ -3,11 +3,18 @@
 from dataclasses import dataclass
 
 from pagepith import Result
-from pagepith.cloud.messages import Delivery, Pointer
-from pagepith.cloud.records import GAVE_UP, PAGE_DELETED, PAGE_REPLACED, Failure, FallbackReport, PageRecord
-from pagepith.cloud.results import Outcome
-from pagepith.cloud.service import PAGE_ERRORS, Service
-from pagepith.cloud.sources import open_source
+from pagepith.cloud.aws.messages import Delivery, Pointer
+from pagepith.cloud.extraction.records import (
+    GAVE_UP,
+    PAGE_DELETED,
+    PAGE_REPLACED,
+    ErrorDetail,
+    FallbackReport,
+    PageRecord,
+)
+from pagepith.cloud.extraction.results import Outcome
+from pagepith.cloud.extraction.service import PAGE_ERRORS, Service
+from pagepith.cloud.extraction.sources import open_source
 from pagepith.cloud.training_data import Label, TrainingData
 from pagepith.llm.chat import NoAnswerError
 from pagepith.llm.selector import BlockSelector
@@ -68,7 +75,7 @@ class Fallback:
         try:
             answer, tokens = self.language_model.redo(redone)
         except NoAnswerError as error:
-            return result, report.model_copy(update={"language_model_error": Failure.of(error)})
+            return result, report.model_copy(update={"language_model_error": ErrorDetail.of(error)})
         if self.model_labels and answer.url:
             label = Label(url=answer.url, text=answer.content)
             self.model_labels.add_label("model-labelled", html, content_type, label)

@@ -1,0 +1,1 @@
+"""AWS's services, wrapped: clients, buckets, queues and the stack that names them."""

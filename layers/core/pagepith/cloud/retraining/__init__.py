@@ -1,0 +1,1 @@
+"""The scheduled training job, and the gate that its model must pass."""
