@@ -1,17 +1,14 @@
 """The pages in files, folders and WARC archives, one at a time and always in the same order."""
 
-import gzip
 import json
 import os
 import re
-import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
 from pagepith.batch.items import Failure
-from pagepith.source.unpack import GZIP_MAGIC
+from pagepith.source.gunzip import GZIP_MAGIC, GzipError, GzipReader, gunzip
 from pagepith.source.warc import WarcError, read_warc
 
 _PAGE_SUFFIX = re.compile(r"\.(?:[sx]?html?|xht)(?:\.gz)?$", re.IGNORECASE)
@@ -75,12 +72,12 @@ class _Inflated:
     def __init__(self, file: BinaryIO) -> None:
         zipped = file.read(2) == GZIP_MAGIC
         file.seek(0)
-        self._read = gzip.GzipFile(fileobj=file).read1 if zipped else file.read
+        self._read = GzipReader(file).read if zipped else file.read
 
     def read(self, size: int) -> bytes:
         try:
             return self._read(size)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        except GzipError as error:
             raise WarcError(f"the WARC is damaged or cut short ({error})") from error
 
 
@@ -95,8 +92,7 @@ def _kind(path: Path) -> Literal["page", "warc", "other"]:
     except OSError:
         return "page"
     if start.startswith(GZIP_MAGIC):
-        with suppress(zlib.error):
-            start = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(start, _SNIFFED_BYTES)
+        start = gunzip(start, _SNIFFED_BYTES)[0]
     if start.startswith(b"WARC/"):
         return "warc"
     return "page" if _LOOKS_LIKE_HTML.match(start.replace(b"\0", b"")) else "other"

@@ -18,7 +18,8 @@ from pagepith.evaluation.measures import word_score
 from pagepith.options import PageType
 from pagepith.result import Result, parts_of
 from pagepith.source.encoding import to_utf8
-from pagepith.source.unpack import GZIP_MAGIC, unpack
+from pagepith.source.gunzip import GZIP_MAGIC
+from pagepith.source.unpack import unpack
 
 MIN_SHARE_ON_PAGE = 0.7
 HOLDOUT_INDEX = "holdout.json"

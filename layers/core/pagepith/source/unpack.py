@@ -1,15 +1,13 @@
 """Opens gzip, and refuses what is no web page."""
 
 import re
-import zlib
 
 from pagepith.errors import NotHtmlError, TooLargeError
+from pagepith.source.gunzip import GZIP_MAGIC, CutShortError, TooManyMembersError, gunzip
 
-GZIP_MAGIC = b"\x1f\x8b"
 # A .gz file that was served with gzip encoding arrives wrapped twice.
 _MAX_WRAPPINGS = 3
 _MAX_MEMBERS = 10_000
-_INFLATE_STEP = 1 << 16
 _OTHER_FORMATS = {
     "a PDF": rb"(?:\xef\xbb\xbf)?\s*%PDF-",
     "a PNG image": rb"\x89PNG",
@@ -34,7 +32,7 @@ def unpack(data: bytes, max_bytes: int, warnings: list[str]) -> bytes:
         check_size(len(data), max_bytes)
         if not data.startswith(GZIP_MAGIC):
             break
-        data = _gunzip(data, max_bytes, warnings)
+        data = _unwrap(data, max_bytes, warnings)
     name = None
     if found := _OTHER_FORMAT.match(data, 0, 1024):
         name = list(_OTHER_FORMATS)[(found.lastindex or 1) - 1]
@@ -50,23 +48,15 @@ def check_size(size: int, max_bytes: int, when: str = "") -> None:
         raise TooLargeError(f"the page is over the limit of {max_bytes:,} bytes{when}")
 
 
-def _gunzip(data: bytes, max_bytes: int, warnings: list[str]) -> bytes:
-    unpacked = bytearray()
-    position = 0
-    for _ in range(_MAX_MEMBERS):
-        member = zlib.decompressobj(16 + zlib.MAX_WBITS)
-        while not member.eof and position < len(data):
-            step = data[position : position + _INFLATE_STEP]
-            try:
-                unpacked += member.decompress(step, max_bytes + 1 - len(unpacked))
-            except zlib.error as error:
-                raise NotHtmlError(f"the input is damaged gzip data ({error})") from error
-            check_size(len(unpacked), max_bytes, " once decompressed")
-            position += len(step) - len(member.unused_data)
-        if not member.eof:
-            if not unpacked:
-                raise NotHtmlError("the input is gzip data that is cut short")
-            warnings.append("truncated_input")
-        if not data.startswith(GZIP_MAGIC, position):
-            return bytes(unpacked)
-    raise NotHtmlError(f"the input is gzip data of more than {_MAX_MEMBERS:,} members")
+def _unwrap(data: bytes, max_bytes: int, warnings: list[str]) -> bytes:
+    unpacked, error = gunzip(data, max_bytes + 1, ignore_rest=True, max_members=_MAX_MEMBERS)
+    check_size(len(unpacked), max_bytes, " once decompressed")
+    if isinstance(error, CutShortError):
+        if not unpacked:
+            raise NotHtmlError("the input is gzip data that is cut short")
+        warnings.append("truncated_input")
+    elif isinstance(error, TooManyMembersError):
+        raise NotHtmlError(f"the input is gzip data of {error}")
+    elif error:
+        raise NotHtmlError(f"the input is damaged gzip data ({error})") from error
+    return unpacked

@@ -1,8 +1,5 @@
 """Requests, responses, and the status that each error gets."""
 
-import gzip
-import io
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -20,6 +17,7 @@ from pagepith.errors import (
     PagepithError,
     TooLargeError,
 )
+from pagepith.source.gunzip import gunzip
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -75,11 +73,9 @@ class Request:
             return self.body
         if encoding not in ("gzip", "x-gzip"):
             raise EncodingError("the only Content-Encoding accepted is gzip")
-        try:
-            with gzip.open(io.BytesIO(self.body)) as stream:
-                content = stream.read(max_bytes + 1)
-        except (OSError, EOFError, zlib.error):
-            raise BadRequestError("the body is not complete gzip data") from None
+        content, error = gunzip(self.body, max_bytes + 1)
+        if error:
+            raise BadRequestError("the body is not complete gzip data")
         if len(content) > max_bytes:
             raise TooLargeError(f"the body unpacks to more than {max_bytes:,} bytes")
         return content
