@@ -22,8 +22,8 @@ from pagepith_training.rl.comparison import HELD_OUT_SHARE, compare, table
 from pagepith_training.rl.pages import EpisodePage
 from pagepith_training.rl.run import Run, learn_forecast
 from pagepith_training.rl.served import to_onnx
-from pagepith_training.rl.settings import PolicySettings
 from pagepith_training.rl.split import Split, split_by_site
+from pagepith_training.settings import PolicySettings
 
 _SEEDS = 3
 _FEW_UPDATES = 1 / 32

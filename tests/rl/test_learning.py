@@ -12,8 +12,8 @@ from pagepith_training.rl.forecast import Forecast
 from pagepith_training.rl.play import mean_score, serve
 from pagepith_training.rl.run import Run
 from pagepith_training.rl.served import NEVER, ONNX_FILE, WEIGHTS_FILE, load_policy, save_policy, to_onnx
-from pagepith_training.rl.settings import ALGORITHMS, PolicySettings
 from pagepith_training.rl.split import split_by_site
+from pagepith_training.settings import ALGORITHMS, PolicySettings
 from tests.rl.tasks import comment_pages, mixed_pages
 
 SPLIT = split_by_site(mixed_pages(12) + comment_pages(12))

@@ -16,7 +16,6 @@ from pagepith_training.rl.pages import Target
 from pagepith_training.rl.play import mean_score
 from pagepith_training.rl.run import Run
 from pagepith_training.rl.served import ONNX_FILE, WEIGHTS_FILE, load_policy
-from pagepith_training.rl.settings import ALGORITHMS, PolicySettings
 from pagepith_training.rl.split import split_by_site
 from pagepith_training.rl.tracking import EXPERIMENT, import_mlflow
 from pagepith_training.rl.trainer import (
@@ -26,6 +25,7 @@ from pagepith_training.rl.trainer import (
     TrainingStopped,
     train_policy,
 )
+from pagepith_training.settings import ALGORITHMS, PolicySettings
 from tests.rl.tasks import comment_pages
 
 PAGES = comment_pages(24)

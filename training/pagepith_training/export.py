@@ -2,14 +2,16 @@
 
 import io
 import warnings
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
-import lightgbm
 import numpy as np
 import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
+
+if TYPE_CHECKING:
+    import lightgbm
 
 _OPSET, _ML_OPSET, _IR_VERSION = 17, 5, 10
 
@@ -25,25 +27,39 @@ class _Positional(torch.nn.Module):
 
 def module_to_onnx(module: torch.nn.Module, example: Mapping[str, np.ndarray]) -> bytes:
     """Export a module that takes a dictionary of tensors, each of any length."""
-    names = list(example)
+    inputs = {name: torch.tensor(array) for name, array in example.items()}
+    lengths = {name: f"{name}_length" for name in inputs}
+    return torch_to_onnx(_Positional(module.cpu(), list(inputs)).eval(), inputs, ["output"], lengths)
+
+
+def torch_to_onnx(
+    module: torch.nn.Module,
+    inputs: Mapping[str, torch.Tensor],
+    outputs: Sequence[str],
+    lengths: Mapping[str, str],
+    properties: Mapping[str, str] | None = None,
+) -> bytes:
+    """`inputs` are examples, in the module's order. `lengths` names each first axis that may vary."""
     file = io.BytesIO()
     with warnings.catch_warnings():
         # The tracing exporter is deprecated, but its successor needs another large package.
         warnings.simplefilter("ignore", DeprecationWarning)
         torch.onnx.export(
-            _Positional(module.cpu(), names).eval(),
-            tuple(torch.tensor(array) for array in example.values()),
+            module,
+            tuple(inputs.values()),
             file,  # type: ignore[arg-type]
-            input_names=names,
-            output_names=["output"],
-            dynamic_axes={name: {0: f"{name}_length"} for name in names},
+            input_names=list(inputs),
+            output_names=list(outputs),
+            dynamic_axes={name: {0: length} for name, length in lengths.items()},
             opset_version=_OPSET,
             dynamo=False,
         )
-    return file.getvalue()
+    model = onnx.load_from_string(file.getvalue())
+    helper.set_model_props(model, dict(properties or {}))
+    return bytes(model.SerializeToString())
 
 
-def trees_to_onnx(booster: lightgbm.Booster) -> bytes:
+def trees_to_onnx(booster: "lightgbm.Booster") -> bytes:
     """A model from `features` to the trees' raw score. Inputs must hold no NaN."""
     splits: list[list[float]] = []
     leaves: list[float] = []

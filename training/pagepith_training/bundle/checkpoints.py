@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pagepith.errors import DataError
-from pagepith_training.rl.tensors import write_atomically
+from pagepith_training.files import write_atomically
 
 FORMAT_VERSION = 1
 _RUN_FILE = "run.json"

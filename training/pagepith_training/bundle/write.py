@@ -9,7 +9,7 @@ from typing import Any
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.scoring.bundle import FORMAT_VERSION, MANIFEST
 from pagepith.scoring.features import FEATURE_VERSION
-from pagepith_training.rl.tensors import write_atomically
+from pagepith_training.files import write_atomically
 
 
 def fingerprint(pages: Sequence[CorpusPage]) -> str:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pagepith.errors import OptionError
 from pagepith.evaluation.corpus import read_corpora
 from pagepith_training.rl.arguments import add_search_arguments, data_folders
-from pagepith_training.rl.settings import ALGORITHMS, DEFAULT_EPISODES, PolicySettings
+from pagepith_training.settings import ALGORITHMS, DEFAULT_EPISODES, PolicySettings
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pagepith.errors import OptionError
 from pagepith.evaluation.corpus import read_corpora
 from pagepith_training.rl.arguments import add_search_arguments, best_hyperparameters_file, data_folders
-from pagepith_training.rl.settings import ALGORITHMS, PolicySettings
+from pagepith_training.settings import ALGORITHMS, PolicySettings
 
 
 def configure(parser: ArgumentParser) -> None:

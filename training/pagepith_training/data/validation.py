@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pagepith.errors import DataError
 from pagepith_training.data.examples import Example
-from pagepith_training.rl.split import MIN_PAGES
+from pagepith_training.settings import MIN_PAGES
 
 MIN_LABELLED_PAGES = 20
 

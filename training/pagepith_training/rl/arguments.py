@@ -7,7 +7,7 @@ from typing import Any
 
 from pagepith.errors import OptionError
 from pagepith.settings import path_setting
-from pagepith_training.rl.settings import ALGORITHMS, DEFAULT_EPISODES, PolicySettings
+from pagepith_training.settings import ALGORITHMS, DEFAULT_EPISODES, PolicySettings
 
 HYPERPARAMETERS_VERSION = 1
 DEFAULT_RESULTS = Path("results")

@@ -10,8 +10,8 @@ from tqdm import tqdm
 from pagepith_training.rl.play import mean_score
 from pagepith_training.rl.run import Run, learn_forecast
 from pagepith_training.rl.served import NEVER, Policy
-from pagepith_training.rl.settings import PolicySettings
 from pagepith_training.rl.split import Split
+from pagepith_training.settings import PolicySettings
 
 FORMAT_VERSION = 1
 HELD_OUT_SHARE = 0.3

@@ -16,9 +16,9 @@ from pagepith_training.rl.forecast import Forecast, fit_forecast
 from pagepith_training.rl.networks import REWARD_SCALE
 from pagepith_training.rl.play import explore, mean_score
 from pagepith_training.rl.served import Policy
-from pagepith_training.rl.settings import PolicySettings
 from pagepith_training.rl.split import Split
 from pagepith_training.rl.tensors import load_tensors, nest, save_tensors, unnest
+from pagepith_training.settings import PolicySettings
 
 ROUND_EPISODES = 64
 _VALIDATIONS = 10

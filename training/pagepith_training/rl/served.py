@@ -1,22 +1,21 @@
 """The policy as it is served, and its two files: ONNX to run, and safetensors to train on from."""
 
 import copy
-import io
-import warnings
 from pathlib import Path
 
-import onnx
 import torch
 from torch import Tensor, nn
 
 from pagepith.errors import BundleError, OptionError
 from pagepith.policy.actions import ACTIONS, CANDIDATES, STOP
 from pagepith.policy.state import EDITED_COLUMN, STATE_SIZE, STATE_VERSION
+from pagepith_training.export import torch_to_onnx
+from pagepith_training.files import write_atomically
 from pagepith_training.rl.agent import Agent
 from pagepith_training.rl.algorithms import make_agent
 from pagepith_training.rl.forecast import Forecast
 from pagepith_training.rl.networks import by_action, for_action, only_legal
-from pagepith_training.rl.tensors import load_tensors, save_tensors, write_atomically
+from pagepith_training.rl.tensors import load_tensors, save_tensors
 
 ONNX_FILE, WEIGHTS_FILE = "policy.onnx", "policy.safetensors"
 NEVER = 1e6
@@ -24,7 +23,6 @@ NEVER = 1e6
 # On held-out sites, edits after the first mostly give its gain back, so they must clear more margins.
 _LATER_MARGINS = 4
 _KIND = "policy"
-_OPSET = 17
 
 
 class Policy(nn.Module):
@@ -51,26 +49,11 @@ class Policy(nn.Module):
 
 
 def to_onnx(policy: Policy) -> bytes:
-    example = torch.zeros(2, STATE_SIZE), torch.ones(2, ACTIONS, dtype=torch.bool)
-    names = ["state", "legal", "action", "parameters"]
+    inputs = {"state": torch.zeros(2, STATE_SIZE), "legal": torch.ones(2, ACTIONS, dtype=torch.bool)}
+    outputs = ["action", "parameters"]
     on_cpu = policy if policy.agent.device.type == "cpu" else copy.deepcopy(policy).cpu()
-    file = io.BytesIO()
-    with warnings.catch_warnings():
-        # The tracing exporter is deprecated, but its successor needs another large package.
-        warnings.simplefilter("ignore", DeprecationWarning)
-        torch.onnx.export(
-            on_cpu,
-            example,
-            file,  # type: ignore[arg-type]
-            input_names=names[:2],
-            output_names=names[2:],
-            dynamic_axes={name: {0: "batch"} for name in names},
-            opset_version=_OPSET,
-            dynamo=False,
-        )
-    model = onnx.load_from_string(file.getvalue())
-    onnx.helper.set_model_props(model, {"algorithm": policy.agent.name, "state_version": str(STATE_VERSION)})
-    return bytes(model.SerializeToString())
+    properties = {"algorithm": policy.agent.name, "state_version": str(STATE_VERSION)}
+    return torch_to_onnx(on_cpu, inputs, outputs, dict.fromkeys([*inputs, *outputs], "batch"), properties)
 
 
 def save_policy(policy: Policy, directory: Path) -> None:

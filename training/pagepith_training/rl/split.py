@@ -9,8 +9,8 @@ from typing import NamedTuple
 from pagepith.errors import DataError
 from pagepith_training.rl.environment import Task
 from pagepith_training.rl.pages import EpisodePage
+from pagepith_training.settings import MIN_PAGES
 
-MIN_PAGES = 10
 _HELD_OUT_SHARE = 0.15
 _LEAST_HELD_OUT = 3
 _MASKED_WEIGHT = 0.5

@@ -1,7 +1,6 @@
 """Safetensors files with a versioned JSON header, written atomically. Nothing is pickled."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from torch import Tensor
 
 from pagepith.errors import BundleError
 from pagepith.policy.state import STATE_VERSION
+from pagepith_training.files import write_atomically
 
 FORMAT_VERSION = 1
 Tensors = dict[str, Tensor]
@@ -23,15 +23,6 @@ def nest(prefix: str, tensors: Tensors) -> Tensors:
 def unnest(prefix: str, tensors: Tensors) -> Tensors:
     start = f"{prefix}/"
     return {name.removeprefix(start): tensor for name, tensor in tensors.items() if name.startswith(start)}
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    partial = path.with_name(path.name + ".partial")
-    with partial.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
 
 
 def save_tensors(path: Path, kind: str, tensors: Tensors, header: dict[str, Any]) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 from tqdm import tqdm
 
 from pagepith.errors import PagepithError
+from pagepith_training.files import write_atomically
 from pagepith_training.rl.algorithms import make_config
 from pagepith_training.rl.forecast import Forecast
 from pagepith_training.rl.pages import EpisodePage
@@ -21,10 +22,9 @@ from pagepith_training.rl.plots import plot_run
 from pagepith_training.rl.report import PolicyReport
 from pagepith_training.rl.run import Run, learn_forecast
 from pagepith_training.rl.served import NEVER, WEIGHTS_FILE, Policy, load_policy, save_policy
-from pagepith_training.rl.settings import PolicySettings
 from pagepith_training.rl.split import split_by_site
-from pagepith_training.rl.tensors import write_atomically
 from pagepith_training.rl.tracking import Tracker, tracked
+from pagepith_training.settings import PolicySettings
 
 CHECKPOINT_FILE = "policy-checkpoint.safetensors"
 REPORT_FILE, PLOT_FILE = "policy-report.json", "policy-training.png"

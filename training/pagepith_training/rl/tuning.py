@@ -12,13 +12,13 @@ from optuna.trial import TrialState
 from tqdm import tqdm
 
 from pagepith.errors import OptionError
+from pagepith_training.files import write_atomically
 from pagepith_training.rl.algorithms import AGENTS
 from pagepith_training.rl.arguments import HYPERPARAMETERS_VERSION, best_hyperparameters_file
 from pagepith_training.rl.play import mean_score
 from pagepith_training.rl.run import Run, fingerprint, learn_forecast
-from pagepith_training.rl.settings import PolicySettings
 from pagepith_training.rl.split import Split
-from pagepith_training.rl.tensors import write_atomically
+from pagepith_training.settings import PolicySettings
 
 STUDY_VERSION = 1
 # A grid tries these values. TPE searches the whole range between the floats' ends.

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, Json, ValidationError, field_validator
 
 from pagepith.errors import OptionError
-from pagepith_training.rl.settings import ALGORITHMS, DEFAULT_EPISODES
+from pagepith_training.settings import ALGORITHMS, DEFAULT_EPISODES
 
 
 class Hyperparameters(BaseModel):

@@ -10,16 +10,15 @@ from pagepith.scoring.bundle import MANIFEST, read_manifest
 from pagepith_training.bundle.episodes import load_episode_pages
 from pagepith_training.bundle.run import train_bundle
 from pagepith_training.bundle.write import fingerprint
+from pagepith_training.files import write_atomically
 from pagepith_training.rl.algorithms import make_config
 from pagepith_training.rl.arguments import best_hyperparameters_file
-from pagepith_training.rl.settings import PolicySettings
 from pagepith_training.rl.split import split_by_site
-from pagepith_training.rl.tensors import write_atomically
 from pagepith_training.rl.trainer import TrainingStopped
 from pagepith_training.rl.tuning import tune
 from pagepith_training.sagemaker.channels import training_pages
 from pagepith_training.sagemaker.hyperparameters import Hyperparameters, parse_hyperparameters
-from pagepith_training.settings import QUICK, Effort, TrainingSettings
+from pagepith_training.settings import QUICK, Effort, PolicySettings, TrainingSettings
 
 BEGUN_VERSION = 1
 
