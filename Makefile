@@ -14,6 +14,8 @@ SAM_VERSION := 1.170.0
 # So has the SageMaker SDK, which holds protobuf back.
 SAGEMAKER := .cache/sagemaker/bin/python
 SAGEMAKER_VERSION := 3.27.0
+BUILD := PYTHONPATH=layers/core $(BIN)/python -m pagepith_build
+FUZZ_CC ?= gcc
 LAMBDA := .cache/lambda/bin/python
 # Makes pyenv offer Lambda's Python when it has it. It does nothing elsewhere.
 WITH_LAMBDA_PYTHON := PYENV_VERSION=3.13:$(shell pyenv version-name 2>/dev/null)
@@ -23,13 +25,16 @@ export SAM_CLI_TELEMETRY := 0
 # Container images often set this, and uv installs no bytecode: every worker would compile boto3 again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help setup run serve soak retrain-local test lint build check-build check-install check-sagemaker \
-	deploy bundle bench bench-lambda bench-warc openapi pins clean
+.PHONY: help setup extensions run serve soak retrain-local test lint fuzz build check-build check-install \
+	check-sagemaker deploy bundle bench bench-lambda bench-warc openapi pins clean
 
 help: ## list these targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
 
-setup: $(VENV)/.local ## install what the local stack needs (no torch)
+setup: extensions ## install what the local stack needs (no torch)
+
+extensions: $(VENV)/.local ## compile the Cython modules that have changed
+	@$(BUILD)
 
 run: setup ## send PAGES=dir through the local stack; OUT=dir keeps the results
 	@$(BIN)/python -m infra.local.run --pages "$(PAGES)" $(if $(OUT),--out "$(OUT)") $(ARGS)
@@ -40,17 +45,26 @@ serve: setup ## keep the local stack and its API up on loopback
 soak: setup ## send UPLOADS of PAGES=dir through the local stack with faults, then audit it
 	@$(BIN)/python -m infra.soak --pages "$(PAGES)" --uploads $(UPLOADS) --seed $(SEED) $(ARGS)
 
-retrain-local: $(VENV)/.full ## play scheduled retraining on the local stack with DATA=dir
+retrain-local: $(VENV)/.full extensions ## play scheduled retraining on the local stack with DATA=dir
 	@$(BIN)/python -m infra.retrain --data "$(GIVEN_DATA)" $(ARGS)
 
-test: $(VENV)/.full ## run the tests
+test: $(VENV)/.full extensions ## run the tests
 	$(BIN)/python -m pytest $(ARGS)
 
-lint: $(VENV)/.full ## ruff, mypy, and cfn-lint on the translated templates
+lint: $(VENV)/.full extensions ## ruff, mypy, import-linter, and cfn-lint on the translated templates
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/python -m infra.checks.lint_templates
+
+# libstdc++ is preloaded too, or the sanitizer dies at onnxruntime's first exception. Python leaks by design.
+fuzz: $(VENV)/.local ## run mutated pages through a build with AddressSanitizer and UBSan (Linux, gcc)
+	@CC=$(FUZZ_CC) $(BUILD) --target sanitized --out .cache/fuzz
+	LD_PRELOAD="$$($(FUZZ_CC) -print-file-name=libasan.so) libstdc++.so.6" \
+		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:$$ASAN_OPTIONS \
+		UBSAN_OPTIONS=print_stacktrace=1:$$UBSAN_OPTIONS \
+		PYTHONMALLOC=malloc PYTHONPATH="$(CURDIR)/.cache/fuzz" $(BIN)/python -m infra.fuzz $(ARGS)
 
 build: setup $(SAM) ## sam build, without Docker
 	@mkdir -p .cache/sam-home
@@ -60,19 +74,19 @@ build: setup $(SAM) ## sam build, without Docker
 check-build: build .cache/lambda/.ready ## check the build's size, and run its handlers under awslambdaric
 	$(BIN)/python -m infra.checks.build --python $(LAMBDA)
 
-check-install: setup ## install a wheel and the last commit in clean environments, and extract a page
+check-install: setup ## install an sdist, a wheel and the last commit in clean environments, and extract a page
 	bash infra/checks/install.sh $(UV)
 
-check-sagemaker: .cache/sagemaker/.ready ## run `pagepith sagemaker submit` with the real SDK against a stand-in
+check-sagemaker: extensions .cache/sagemaker/.ready ## run `pagepith sagemaker submit` with the real SDK against a stand-in
 	$(SAGEMAKER) -m pytest --quiet tests/cloud/test_submit.py
 
 deploy: build ## sam deploy --guided
 	$(SAM) deploy --guided
 
-bundle: $(VENV)/.full ## reproduce the shipped bundle and its figures from DATA=dir
+bundle: $(VENV)/.full extensions ## reproduce the shipped bundle and its figures from DATA=dir
 	$(BIN)/python -m benchmarks.reproduce --data-dir "$(GIVEN_DATA)" $(ARGS)
 
-bench: $(VENV)/.full ## accuracy and speed against the rivals on DATA=dir
+bench: $(VENV)/.full extensions ## accuracy and speed against the rivals on DATA=dir
 	$(BIN)/python -m benchmarks.rivals --data-dir "$(GIVEN_DATA)" $(ARGS)
 
 bench-lambda: build .cache/lambda/.ready ## cold start and CPU of the built functions on PAGES=dir
@@ -86,18 +100,21 @@ openapi: setup ## write docs/openapi.json
 
 pins: ## write constraints.txt from what is installed in .venv
 	{ echo "# Every version that the project, its tests and the Lambda layer use. Written by \`make pins\`."; \
-	  $(UV) pip freeze --quiet --python $(BIN)/python --exclude-editable | grep -v '^pip==' | sed 's/+.*//'; \
+	  $(UV) pip freeze --quiet --python $(BIN)/python --exclude-editable | grep -Ev '^(pip|ziglang)==' | sed 's/+.*//'; \
 	} > constraints.txt
 
 clean: ## remove builds and caches, but not .venv
 	rm -rf .aws-sam .cache build dist
+	find layers/core -name '*.so' -delete
 
 $(UV):
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pagepith needs Python 3.11 or later: set PYTHON=")'
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt uv
 
-$(VENV)/.local: pyproject.toml constraints.txt | $(UV)
+$(VENV)/.local: pyproject.toml constraints.txt layers/core/pagepith_build/compilers.py | $(UV)
+	needed=$$($(BUILD) --requirements) && $(INSTALL) $$needed
+	@$(BUILD)
 	$(INSTALL) --editable '.[aws]' --group local
 	@touch $@
 
@@ -111,7 +128,7 @@ $(SAM): | $(UV)
 	$(UV) venv --quiet --clear --python $(BIN)/python .cache/sam
 	$(UV) pip install --quiet --python .cache/sam/bin/python aws-sam-cli==$(SAM_VERSION)
 
-.cache/sagemaker/.ready: pyproject.toml | $(UV)
+.cache/sagemaker/.ready: pyproject.toml | extensions
 	$(UV) venv --quiet --clear --python $(BIN)/python .cache/sagemaker
 	$(UV) pip install --quiet --python $(SAGEMAKER) --editable '.[sagemaker]' --group local \
 		sagemaker==$(SAGEMAKER_VERSION) pytest regex

@@ -11,6 +11,7 @@ from typing import Any
 
 from pagepith.cloud.aws.buckets import Bucket, split_address
 from pagepith.cloud.retraining.training_job import ML_ROOT
+from pagepith_build.extensions import work_folder
 
 
 class Container:
@@ -32,6 +33,8 @@ class Container:
         image = {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             "PIP_NO_INDEX": "1",
+            # Source that this checkout has compiled already is not compiled again.
+            "PAGEPITH_BUILD_DIR": str(work_folder()),
         }
         with log.open("wb") as output:
             self.process = subprocess.Popen(

@@ -1,11 +1,14 @@
 """The container's side of a job. `make retrain-local` runs it to the end on real pages."""
 
+import io
 import json
+import tarfile
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+import pagepith
 from infra.local.container import Container
 from pagepith.cli.main import main
 from pagepith.cloud.training_data import Label, TrainingData
@@ -13,7 +16,7 @@ from pagepith.errors import DataError
 from pagepith.evaluation.corpus import read_corpus
 from pagepith_training.sagemaker.channels import training_pages
 from pagepith_training.sagemaker.hyperparameters import parse_hyperparameters
-from pagepith_training.sagemaker.source import requirements
+from pagepith_training.sagemaker.source import requirements, source_archive
 from pagepith_training.sagemaker.tasks import pages_of_this_job
 from tests.cloud.harness import ARTICLE
 from tests.cloud.retraining import ready_to_train, write_corpus
@@ -29,6 +32,18 @@ def test_the_job_installs_pinned_training_requirements_but_no_torch():
     listed = dict(line.split("==") for line in requirements())
     assert {"lightgbm", "selectolax"} <= listed.keys()
     assert not {"torch", "boto3", "sagemaker"} & listed.keys()
+
+
+def test_the_job_gets_the_source_and_nothing_that_was_compiled_here(tmp_path, monkeypatch):
+    source = {"_core.pyx", "_core.pxd", "walk.pxi"}
+    (tmp_path / "__pycache__").mkdir()
+    for name in (*source, "_core.abi3.so", "_core.pyd", "__pycache__/a.pyc"):
+        (tmp_path / name).touch()
+    monkeypatch.setattr(pagepith, "__path__", [str(tmp_path)])
+    with tarfile.open(fileobj=io.BytesIO(source_archive())) as archive:
+        names = archive.getnames()
+    assert {name.removeprefix("pagepith/") for name in names if name.startswith("pagepith/")} == source
+    assert "pagepith_build/__main__.py" in names
 
 
 def test_which_label_of_a_page_is_trained_on(aws, tmp_path):

@@ -1,4 +1,4 @@
-"""The training code as the archive that a job unpacks: this very installation, and its requirements."""
+"""The training code as the archive that a job unpacks: this installation's source and requirements."""
 
 import io
 import re
@@ -7,7 +7,9 @@ from importlib import metadata
 from pathlib import Path
 
 import pagepith
+import pagepith_build
 import pagepith_training
+from pagepith_build.package import is_compiled
 
 _REQUIREMENT = re.compile(r"(?P<name>[\w.-]+)(?P<versions>[^;]*)(?:;\s*extra == .(?P<extra>\w+).)?")
 
@@ -15,8 +17,8 @@ _REQUIREMENT = re.compile(r"(?P<name>[\w.-]+)(?P<versions>[^;]*)(?:;\s*extra == 
 def source_archive() -> bytes:
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
-        for package in (pagepith, pagepith_training):
-            archive.add(package.__path__[0], package.__name__, filter=_without_bytecode)
+        for package in (pagepith, pagepith_build, pagepith_training):
+            archive.add(package.__path__[0], package.__name__, filter=_only_source)
         archive.add(Path(__file__).with_name("start.sh"), "start.sh")
         listed = "".join(f"{line}\n" for line in requirements()).encode()
         entry = tarfile.TarInfo("requirements.txt")
@@ -38,5 +40,6 @@ def requirements() -> list[str]:
     return lines
 
 
-def _without_bytecode(entry: tarfile.TarInfo) -> tarfile.TarInfo | None:
-    return None if "__pycache__" in entry.name else entry
+def _only_source(entry: tarfile.TarInfo) -> tarfile.TarInfo | None:
+    """The job compiles the source itself: what was compiled here may be for another system."""
+    return None if is_compiled(entry.name) else entry

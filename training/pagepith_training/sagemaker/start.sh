@@ -1,8 +1,16 @@
 #!/usr/bin/env bash
 # The container's entry point. $1 is /opt/ml; the working directory holds the unpacked source.
 set -u
-if ! python -m pip install --quiet --disable-pip-version-check --requirement requirements.txt; then
-  echo "cannot install the training code's requirements; the job's log has pip's message" > "$1/output/failure"
+root=$1
+
+fail() {
+  echo "cannot $1; the job's log says why" > "$root/output/failure"
   exit 1
-fi
-exec python -m pagepith_training.sagemaker.entry "$1"
+}
+
+python -m pagepith_build --requirements | tr ' ' '\n' > build-requirements.txt
+python -m pip install --quiet --disable-pip-version-check \
+  --requirement requirements.txt --requirement build-requirements.txt ||
+  fail "install the training code's requirements"
+python -m pagepith_build || fail "compile pagepith"
+exec python -m pagepith_training.sagemaker.entry "$root"

@@ -1,0 +1,41 @@
+/* What Python's headers need to know about x86_64 Linux with glibc. It stands in for the host's pyconfig.h. */
+#ifndef Py_PYCONFIG_H
+#define Py_PYCONFIG_H
+
+#define _GNU_SOURCE 1
+#define _FILE_OFFSET_BITS 64
+
+#define STDC_HEADERS 1
+#define HAVE_ERRNO_H 1
+#define HAVE_PTHREAD_H 1
+#define HAVE_STDDEF_H 1
+#define HAVE_SYS_STAT_H 1
+#define HAVE_SYS_TIME_H 1
+#define HAVE_SYS_TYPES_H 1
+#define HAVE_UNISTD_H 1
+#define HAVE_WCHAR_H 1
+
+#define HAVE_FORK 1
+#define HAVE_SSIZE_T 1
+#define HAVE_STD_ATOMIC 1
+#define WITH_DOC_STRINGS 1
+#define DOUBLE_IS_LITTLE_ENDIAN_IEEE754 1
+
+#define ALIGNOF_LONG 8
+#define ALIGNOF_MAX_ALIGN_T 16
+#define ALIGNOF_SIZE_T 8
+#define SIZEOF_DOUBLE 8
+#define SIZEOF_FLOAT 4
+#define SIZEOF_INT 4
+#define SIZEOF_LONG 8
+#define SIZEOF_LONG_LONG 8
+#define SIZEOF_OFF_T 8
+#define SIZEOF_PID_T 4
+#define SIZEOF_SHORT 2
+#define SIZEOF_SIZE_T 8
+#define SIZEOF_TIME_T 8
+#define SIZEOF_UINTPTR_T 8
+#define SIZEOF_VOID_P 8
+#define SIZEOF_WCHAR_T 4
+
+#endif
