@@ -55,7 +55,7 @@ lint: $(VENV)/.full extensions ## ruff, mypy, import-linter, and cfn-lint on the
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/python -m infra.checks.lint_templates
 
 # libstdc++ is preloaded too, or the sanitizer dies at onnxruntime's first exception. Python leaks by design.
