@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from pagepith.cloud.buckets import Bucket
+from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.documents import Document
 from pagepith.errors import DataError
 from pagepith.evaluation.corpus import CorpusPage, read_corpus
@@ -18,7 +18,8 @@ from pagepith.evaluation.measures import word_score
 from pagepith.options import PageType
 from pagepith.result import Result, parts_of
 from pagepith.source.encoding import to_utf8
-from pagepith.source.unpack import GZIP_MAGIC, unpack
+from pagepith.source.gunzip import GZIP_MAGIC
+from pagepith.source.unpack import unpack
 
 MIN_SHARE_ON_PAGE = 0.7
 HOLDOUT_INDEX = "holdout.json"
