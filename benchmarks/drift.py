@@ -47,7 +47,9 @@ def library_of(commit: str | None, scratch: Path) -> Path:
     if commit is None:
         return ROOT / "layers" / "core"
     source, library = Path(tempfile.mkdtemp(dir=scratch)), tempfile.mkdtemp(dir=scratch)
-    with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(["git", "archive", commit], cwd=ROOT))) as tar:
+    with tarfile.open(
+        fileobj=io.BytesIO(subprocess.check_output(["git", "archive", commit], cwd=ROOT))
+    ) as tar:
         tar.extractall(source, filter="data")
     install = ["pip", "install", "--quiet", "--python", sys.executable, "--no-deps", "--target", library]
     subprocess.run([Path(sys.executable).with_name("uv"), *install, source], check=True)
@@ -72,14 +74,18 @@ def changed_columns(old: dict[str, np.ndarray], new: dict[str, np.ndarray]) -> I
     for name in sorted(old.keys() | new.keys()):
         if name not in old or name not in new or old[name].shape != new[name].shape:
             yield f"{name}: its shape"
-        elif (moved := ~np.isclose(old[name], new[name], _TOLERANCE * (old[name].dtype.kind == "f"), _TOLERANCE)).any():
+        elif (
+            moved := ~np.isclose(old[name], new[name], _TOLERANCE * (old[name].dtype.kind == "f"), _TOLERANCE)
+        ).any():
             columns = np.flatnonzero(np.atleast_2d(moved).any(axis=0)) if name in _COLUMN_NAMES else ()
             yield from [f"{name}: {_COLUMN_NAMES[name][column]}" for column in columns] or [name]
 
 
 def differences(stage: str, old: Snapshot, new: Snapshot) -> list[str]:
     if stage not in old or stage not in new:
-        return [f"{old.get(stage)} -> {new.get(stage)}"] if stage == "error" and old.keys() != new.keys() else []
+        return (
+            [f"{old.get(stage)} -> {new.get(stage)}"] if stage == "error" and old.keys() != new.keys() else []
+        )
     before, after = old[stage], new[stage]
     if stage == "features":
         return list(changed_columns(before, after))
@@ -89,14 +95,20 @@ def differences(stage: str, old: Snapshot, new: Snapshot) -> list[str]:
         changed = (name for name in before if not _alike(before[name], after.get(name)))
         return [f"{name}: {before[name]!r} -> {after.get(name)!r}" for name in changed]
     if stage == "selection":
-        before, after = ([t for t, kept in zip(s["blocks"], s[stage], strict=True) if kept] for s in (old, new))
+        before, after = (
+            [t for t, kept in zip(s["blocks"], s[stage], strict=True) if kept] for s in (old, new)
+        )
     elif stage != "blocks":
         before, after = before.splitlines(), after.splitlines()
     return list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:] or ["only in order or spacing"]
 
 
 def _alike(first: object, second: object) -> bool:
-    return abs(first - second) < 0.01 if isinstance(first, float) and isinstance(second, float) else first == second
+    return (
+        abs(first - second) < 0.01
+        if isinstance(first, float) and isinstance(second, float)
+        else first == second
+    )
 
 
 def main() -> None:
@@ -125,7 +137,7 @@ def main() -> None:
                     report = args.output_dir / stage / f"{page.corpus}-{page.name}.txt"
                     report.write_text("\n".join(lines) + "\n", encoding="utf-8")
     for stage in STAGES:
-        print(f"{stage:<10} differs on {changed[stage]:>5} of {len(pages):,} pages ({changed[stage] / len(pages):.2%})")
+        print(f"{stage:<10} differs on {changed[stage]:>5} pages ({changed[stage] / len(pages):.2%})")
     for column, count in columns.most_common(20):
         print(f"  {count:>5}  {column}")
     print(f"The differences are in {args.output_dir}")

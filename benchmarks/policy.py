@@ -11,9 +11,10 @@ import torch
 
 from benchmarks.reproduce import NEVER_TRAINED_ON, add_fold_arguments
 from pagepith.evaluation.corpus import read_corpus
+from pagepith.pipeline import measure, score
 from pagepith.policy.serve import refine
 from pagepith.scoring.bundle import Bundle, load_bundle
-from pagepith.scoring.scorer import measure_page, score
+from pagepith.scoring.spec import first_spec
 from pagepith_training.bundle.cross_validation import OutOfFold
 from pagepith_training.bundle.episodes import episode_page
 from pagepith_training.data.examples import read_examples
@@ -34,7 +35,7 @@ def scored_pages(data: Path, folds: Path) -> list[EpisodePage]:
     pages = []
     for example in read_examples([page for page in read_corpus(data) if page.corpus != NEVER_TRAINED_ON]):
         bundle = load(chooser.bundle_for(example.source))
-        features = measure_page(example.layout, bundle)
+        features = measure(example.layout, bundle)
         pages.append(episode_page(example, features, score(features, bundle)))
     return pages
 
@@ -54,10 +55,11 @@ def time_training(pages: list[EpisodePage], updates_per_episode: float) -> Run:
 
 
 def time_serving(pages: list[EpisodePage], run: Run) -> None:
-    session = Bundle({"policy": to_onnx(run.policy)}, "benchmark").session("policy")
+    bundle = Bundle({"policy": to_onnx(run.policy)}, "benchmark", first_spec())
+    bundle.session("policy")
     started = time.process_time()
     for page in pages:
-        refine(page.scored, session)
+        refine(page.scored, bundle)
     print(f"serving: {1000 * (time.process_time() - started) / len(pages):.2f} CPU ms a page\n")
 
 

@@ -2,25 +2,43 @@
 
 import gzip
 import json
+import re
 import resource
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 Extract = Callable[[bytes, str | None], str]
+# pagesift gives only Markdown, and its addresses are no words of the page.
+_ADDRESS = re.compile(r"\]\([^()\s]*\)")
 
 
-def load_pagepith() -> Extract:
+def load_pagepith(model: str | None = None) -> Extract:
     import pagepith
 
     def extract(html: bytes, url: str | None) -> str:
-        result = pagepith.extract(html, url)
+        result = pagepith.extract(html, url, model=model)
         # Anything that is computed on demand must be paid for here.
         _ = result.title, result.author, result.date, result.quality_score
         return result.content
 
     return extract
+
+
+def load_pagepith_record() -> Extract:
+    import pagepith
+
+    return lambda html, url: pagepith.extract(html, url).to_record().content
+
+
+def load_pagesift() -> Extract:
+    import pagesift
+    from resiliparse.parse.encoding import bytes_to_str, detect_encoding
+
+    # It takes only text.
+    return lambda html, url: pagesift.convert(bytes_to_str(html, detect_encoding(html)), url)
 
 
 def load_trafilatura() -> Extract:
@@ -58,10 +76,13 @@ def load_chromerag() -> Extract:
 
 LOADERS = {
     "pagepith": load_pagepith,
+    "pagepith, whole record": load_pagepith_record,
+    "pagepith, baseline": partial(load_pagepith, "baseline"),
     "rs-trafilatura": load_rs_trafilatura,
     "trafilatura": load_trafilatura,
     "ChromeRAG": load_chromerag,
     "resiliparse": load_resiliparse,
+    "pagesift": load_pagesift,
 }
 
 
@@ -84,7 +105,8 @@ def run_all(names: list[str]) -> None:
                 text = extract(html, url)
             except Exception:  # a failure scores as empty output
                 text = ""
-            answers[name] = text, time.process_time() - started
+            spent = time.process_time() - started
+            answers[name] = _ADDRESS.sub("]", text) if name == "pagesift" else text, spent
         print(json.dumps(answers), flush=True)
 
 

@@ -1,4 +1,4 @@
-"""pagepith and four rivals on the same pages, in the same process: accuracy, CPU, start-up and memory."""
+"""pagepith and five rivals on the same pages, in the same process: accuracy, CPU, start-up and memory."""
 
 import json
 import os
@@ -22,7 +22,13 @@ from pagepith.scoring.provenance import trained_on
 from pagepith_training.bundle.cross_validation import OutOfFold, headline_figures
 
 ROOT = Path(__file__).parent.parent
-RIVALS = ("rs-trafilatura==0.1.1", "trafilatura==2.4.0", "chromerag==0.1.4", "resiliparse==2.1.0")
+RIVALS = (
+    "rs-trafilatura==0.1.1",
+    "trafilatura==2.4.0",
+    "chromerag==0.1.4",
+    "resiliparse==2.1.0",
+    "pagesift==0.80.0",
+)
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
 _STARTS = 5
 
@@ -93,7 +99,7 @@ def plot(accuracy: Figures, cost: Figures, path: Path) -> None:
     axes = figure.subplots()
     for name, figures in accuracy.items():
         point = cost[name]["CPU ms a page"], statistics.mean(figures.values())
-        axes.scatter(*point, s=60, color="crimson" if name == "pagepith" else "slategrey")
+        axes.scatter(*point, s=60, color="crimson" if name.startswith("pagepith") else "slategrey")
         axes.annotate(name, point, xytext=(7, 4), textcoords="offset points")
     axes.set(xscale="log", xlabel="CPU ms a page", ylabel="F1, mean over the corpora")
     axes.xaxis.set_major_formatter("{x:g}")
@@ -117,6 +123,7 @@ def main() -> None:
 
     timed = statistics.mode(page.corpus for page in pages)
     by_size = sorted(pages, key=lambda page: len(read_html(str(page.path))))
+    del scores["pagepith, whole record"]  # its text is the same, and was not scored out of fold
     accuracy = {name: headline_figures(own) for name, own in scores.items()}
     cost = {
         name: {

@@ -31,7 +31,9 @@ def record_inputs(inputs: dict[str, np.ndarray]) -> None:
     bundle_type.run = recording
 
 
-def snapshot(html: bytes, url: str | None, model: str | None, inputs: dict[str, np.ndarray]) -> dict[str, Any]:
+def snapshot(
+    html: bytes, url: str | None, model: str | None, inputs: dict[str, np.ndarray]
+) -> dict[str, Any]:
     inputs.clear()
     try:
         result = pagepith.extract(html, url, model=model)

@@ -1,4 +1,3 @@
-
 import pytest
 
 from pagepith.page.read import read_page

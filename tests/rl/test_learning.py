@@ -1,12 +1,13 @@
 """Every algorithm learns by itself, with an untrained forecast and no margin, and serves as it trained."""
 
 import numpy as np
-import onnxruntime
 import pytest
 import torch
 
 from pagepith.policy.actions import PARAMETER_NAMES
 from pagepith.policy.serve import refine
+from pagepith.scoring.bundle import Bundle
+from pagepith.scoring.spec import first_spec
 from pagepith_training.rl.algorithms import AGENTS
 from pagepith_training.rl.forecast import Forecast
 from pagepith_training.rl.play import mean_score, serve
@@ -19,10 +20,8 @@ from tests.rl.tasks import comment_pages, mixed_pages
 SPLIT = split_by_site(mixed_pages(12) + comment_pages(12))
 
 
-def session_of(model):
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+def bundle_of(model):
+    return Bundle({"policy": model}, "test", first_spec())
 
 
 @pytest.fixture(scope="module", params=ALGORITHMS)
@@ -57,13 +56,13 @@ def test_it_learns_an_edit_that_needs_the_right_parameters(policy):
 
 def test_torch_and_onnx_choose_the_same(policy, tmp_path):
     save_policy(policy, tmp_path)
-    session, loaded = session_of(tmp_path / ONNX_FILE), load_policy(tmp_path / WEIGHTS_FILE)
+    bundle, loaded = bundle_of((tmp_path / ONNX_FILE).read_bytes()), load_policy(tmp_path / WEIGHTS_FILE)
     rng = np.random.default_rng(0)
     states = np.stack([task.start.state() for task in SPLIT.training] * 8)
     states += rng.normal(0, 0.2, states.shape).astype(np.float32)
     legal = rng.random((len(states), 16)) < 0.4
     legal[:, -1] = True
-    actions, parameters = session.run(None, {"state": states, "legal": legal})
+    actions, parameters = bundle.outputs("policy", {"state": states, "legal": legal})
     assert len(set(actions)) > 1 and legal[np.arange(len(legal)), actions].all()
     assert parameters.shape == (len(states), len(PARAMETER_NAMES))
     for network in (policy, loaded):
@@ -72,14 +71,14 @@ def test_torch_and_onnx_choose_the_same(policy, tmp_path):
         assert actions.tolist() == expected[0].tolist()
         np.testing.assert_allclose(parameters, expected[1].cpu(), atol=1e-4)
     for task, episode in zip(SPLIT.training, serve(policy, SPLIT.training), strict=True):
-        keep, steps = refine(task.page.scored, session)
+        keep, steps = refine(task.page.scored, bundle)
         assert (keep == episode.keep).all() and len(steps) == episode.steps
 
 
 def test_under_the_margin_it_stops_at_once(policy):
     policy.margin.fill_(NEVER)
     page = mixed_pages(1)[0].scored
-    keep, steps = refine(page, session_of(to_onnx(policy)))
+    keep, steps = refine(page, bundle_of(to_onnx(policy)))
     policy.margin.fill_(-NEVER)
     assert (keep == page.keep).all()
     assert [step.action for step in steps] == ["stop"]

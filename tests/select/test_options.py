@@ -13,7 +13,6 @@ from pagepith.errors import BundleError, OptionError
 from pagepith.scoring.baseline import judge
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, read_manifest
 from pagepith.scoring.page_type import certainly
-from pagepith.scoring.type_rules import TYPE_RULES
 from pagepith.select.rules import apply_rules
 from tests.select.test_arrays import layout_of
 from tests.select.test_plain_pages import CLOSING, OPENING, page
@@ -96,7 +95,7 @@ def test_structures_are_kept_or_dropped_whole_and_sections_keep_their_headings()
         "<h1>Top</h1><ul><li>one<li>two<li>three</ul><h2>Part</h2><p>Text.</p><ol><li>a<li>b<li>c</ol>"
     )
     keep = np.array([0, 1, 0, 1, 0, 1, 0, 0, 1], bool)
-    verdict = judge(layout, TYPE_RULES["article"])
+    verdict = judge(layout, "article")
     assert apply_rules(layout, keep, verdict, certainly("article")).tolist() == [0, 1, 1, 1, 1, 1, 0, 0, 0]
 
 
@@ -106,7 +105,7 @@ def test_structures_are_kept_or_dropped_whole_and_sections_keep_their_headings()
 def test_an_article_loses_its_comments_and_a_forum_its_copies(page_type, kept):
     paragraphs = "".join(f"<p>{text}</p>" for text in (OPENING, CLOSING, OPENING))
     layout = layout_of(f'<h1>Top</h1>{paragraphs}<div class="comment"><p>{COMMENT}</p></div>')
-    verdict = judge(layout, TYPE_RULES[page_type])
+    verdict = judge(layout, page_type)
     assert apply_rules(layout, np.ones(5, bool), verdict, certainly(page_type)).tolist() == kept
 
 
@@ -151,7 +150,7 @@ def test_the_shipped_bundle_is_whole_and_small():
     ("change", "message"),
     [
         ({"feature_version": 99}, "feature version 99"),
-        ({"format_version": 2}, "format version 2"),
+        ({"format_version": 3}, "format version 3"),
         ({"files": {}}, "lacks page_type.onnx"),
         ({"files": {"../trees.onnx": ""}}, "not a plain name"),
         ({}, "trees.onnx .* is damaged"),

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from pagepith.page.read import read_page
+from pagepith.scoring.spec import first_spec
 from pagepith.select.best_f1 import best_f1
 from pagepith.sites.advice import advise
 from pagepith.sites.memory import RETIRE_AFTER_MISSES, Visit
@@ -55,7 +56,7 @@ def test_text_that_other_pages_repeat_is_dropped_in_a_later_run(store):
     assert np.sign(seen.evidence.placed).tolist() == [-1, 1, 1, 1, 1, -1]
     assert (seen.evidence.pages, seen.evidence.quality) == (2, pytest.approx(0.8))
     assert scored.keep.tolist() == [0, 1, 1, 1, 1, 1]
-    assert advise(scored, seen.evidence).keep.tolist() == [0, 1, 1, 1, 1, 0]
+    assert advise(scored, seen.evidence, first_spec()).keep.tolist() == [0, 1, 1, 1, 1, 0]
     assert [(pattern.xpath, pattern.held) for pattern in profile(store).patterns] == [(STORY_PATTERN, 2)]
 
 

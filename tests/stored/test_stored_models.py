@@ -55,6 +55,7 @@ def test_a_version_1_bundle_can_be_fine_tuned_again(extractor, tmp_path):
     assert main(["train", *folders, "--quick", "--episodes", "64"]) == 0
     inherited = {name: digest for name, digest in manifest(BUNDLE)["files"].items() if "policy" not in name}
     assert inherited.items() < manifest(models)["files"].items() and (models / "adapter_2.onnx").is_file()
+    assert (manifest(models)["format_version"], manifest(models)["feature_version"]) == (1, 1)
     html = (HERE / "pages" / "mill-0.html").read_text(encoding="utf-8")
     paragraph = html.partition("</h1><p>")[2].partition("</p>")[0]
     assert paragraph in extractor.extract(html).content

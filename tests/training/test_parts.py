@@ -6,9 +6,10 @@ import pytest
 import torch
 
 from pagepith.evaluation.corpus import CorpusPage, read_corpus
+from pagepith.pipeline import measure
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, Bundle, load_bundle
 from pagepith.scoring.graph import build_graph
-from pagepith.scoring.scorer import measure_page
+from pagepith.scoring.spec import first_spec
 from pagepith_training.data.examples import read_examples
 from pagepith_training.data.folds import assign_folds
 from pagepith_training.data.labels import label_blocks
@@ -57,7 +58,9 @@ def test_trees_score_alike_in_onnx(varied):
     booster = lightgbm.train(
         {"objective": "cross_entropy", "verbose": -1, "num_threads": 1}, lightgbm.Dataset(inputs, targets), 20
     )
-    served = Bundle({"trees": trees_to_onnx(booster)}, "test").run("trees", {"features": inputs})
+    served = Bundle({"trees": trees_to_onnx(booster)}, "test", first_spec()).run(
+        "trees", {"features": inputs}
+    )
     assert served[:, 0] == pytest.approx(booster.predict(inputs, raw_score=True), abs=1e-5)
 
 
@@ -65,13 +68,13 @@ def test_the_network_scores_a_page_alike_alone_in_a_batch_and_in_onnx(tmp_path):
     examples = read_examples(read_corpus(write_corpus(tmp_path / "pages", sites=30, pages=1)))
     bundle = load_bundle(DEFAULT_BUNDLE)
     pages = [
-        LabelledGraph(build_graph(measure_page(e.layout, bundle)), e.labels, e.source.site, 1)
+        LabelledGraph(build_graph(measure(e.layout, bundle), bundle.spec), e.labels, e.source.site, 1)
         for e in examples
     ]
     network = fit(pages, Effort(epochs=1, least_steps=10), seed=0).cpu()
     graphs = [page.graph for page in pages[:4]]
     in_training = network.train()({name: torch.from_numpy(array) for name, array in join(graphs).items()})
-    served = Bundle({"network": module_to_onnx(network, graphs[0])}, "test")
+    served = Bundle({"network": module_to_onnx(network, graphs[0])}, "test", first_spec())
     assert np.concatenate([served.run("network", g) for g in graphs]) == pytest.approx(
         in_training.numpy(), abs=1e-3
     )

@@ -56,6 +56,7 @@ def trained(data, tmp_path_factory):
 
 def test_a_bundle_from_scratch_learns_its_corpus_s_taste(data, trained):
     assert f1(None, data / "judge") < 0.95 < 0.97 < f1(trained, data / "judge")
+    assert "block.words" in read_manifest(trained)["spec"]["columns"]["trees"]
     assert trained_on(trained, ["mill0.example", "mill15.example"]) == [True, False]
     assert json.loads((trained / "report.json").read_text())["ablation"]["scorer"]["taught"] > 0.97
     assert (trained / "calibration.png").is_file() and len(

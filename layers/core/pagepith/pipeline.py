@@ -128,7 +128,7 @@ class _Decider:
     site: SiteEvidence | None
 
     def decide(self, logits: Logits, scored: ScoredPage) -> Selection:
-        """From scores to a selection: the site's advice, the policy's edits, the rules, and then its quality."""
+        """From scores to a selection: the site's advice, the policy's edits, the rules, then quality."""
         features, bundle = self.features, self.bundle
         method: Method = "rl"
         if self.site is not None:

@@ -8,12 +8,14 @@ from pathlib import Path
 from tqdm import tqdm
 
 from pagepith.evaluation.corpus import CorpusPage
+from pagepith.pipeline import measure, score
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, Bundle, load_bundle
-from pagepith.scoring.features import Features
+from pagepith.scoring.features import Features, Logits
 from pagepith.scoring.provenance import trained_on
-from pagepith.scoring.scorer import Logits, measure_page, score, scored_page
+from pagepith.select.scored import scored_page
 from pagepith_training.bundle.checkpoints import Checkpoints
 from pagepith_training.bundle.from_scratch import FoldTrainer
+from pagepith_training.bundle.write import training_spec
 from pagepith_training.data.examples import Example, read_examples
 from pagepith_training.data.folds import assign_folds
 from pagepith_training.data.validation import check_enough
@@ -42,7 +44,7 @@ def out_of_fold_pages(examples: Sequence[Example], trainer: FoldTrainer) -> list
 
 
 def score_examples(examples: Sequence[Example], bundle: Bundle) -> tuple[list[Features], list[Logits]]:
-    features = [measure_page(example.layout, bundle) for example in examples]
+    features = [measure(example.layout, bundle) for example in examples]
     return features, [
         score(one, bundle) for one in tqdm(features, "Scoring pages", unit="page", disable=None)
     ]
@@ -61,4 +63,6 @@ def load_episode_pages(pages: Sequence[CorpusPage], model: Path | None = None) -
     folds = assign_folds([e.source.site for e in examples], [e.teaches for e in examples], Effort.folds)
     with tempfile.TemporaryDirectory() as folder:
         checkpoints = Checkpoints(Path(folder), {}, resume=False)
-        return out_of_fold_pages(examples, FoldTrainer(examples, folds, Effort(), 0, checkpoints))
+        return out_of_fold_pages(
+            examples, FoldTrainer(examples, folds, training_spec(), Effort(), 0, checkpoints)
+        )

@@ -7,9 +7,8 @@ import numpy as np
 
 from pagepith.arrays import Indexes
 from pagepith.scoring.bundle import Bundle
-from pagepith.scoring.context import tree_inputs
-from pagepith.scoring.features import Features
-from pagepith.scoring.scorer import Logits, adapter_names
+from pagepith.scoring.features import Features, Logits
+from pagepith.scoring.scorer import adapter_names, run_adapters
 from pagepith_training.bundle.checkpoints import Checkpoints
 from pagepith_training.data.examples import Example
 from pagepith_training.scorer.fit_trees import ADAPTER, block_rows, train_trees
@@ -36,7 +35,7 @@ def fine_tune(
     checkpoints: Checkpoints,
 ) -> Tuning:
     rows = {
-        i: block_rows(features[i], logits[i].network, e.labels, e.weight, i, logits[i].final)
+        i: block_rows(features[i], bundle.spec, logits[i].network, e.labels, e.weight, i, logits[i].final)
         for i, e in enumerate(examples)
         if e.labels and e.teaches
     }
@@ -50,17 +49,20 @@ def fine_tune(
         chosen = [row for i, row in rows.items() if folds[i] != without_fold]
         return train_trees(chosen, ADAPTER, _TREES, seed)
 
-    by_fold = Bundle(
-        {str(k): checkpoints.model(f"adapter-{k}", partial(train, k)) for k in set(folds)}, "folds"
-    )
-    tuned = [
-        replace(
-            old, final=old.final + by_fold.run(str(fold), {"features": tree_inputs(page, old.network)})[:, 0]
+    by_fold = {
+        fold: Bundle(
+            {"adapter_1": checkpoints.model(f"adapter-{fold}", partial(train, fold))}, "fold", bundle.spec
         )
+        for fold in set(folds)
+    }
+    tuned = [
+        replace(old, final=old.final + run_adapters(page, by_fold[fold], old.network))
         for page, old, fold in zip(features, logits, folds, strict=True)
     ]
     before, after = (
-        np.mean([examples[i].f1(examples[i].selection(features[i], scores[i].final)) for i in judges])
+        np.mean(
+            [examples[i].f1(examples[i].selection(features[i], scores[i].final, bundle.spec)) for i in judges]
+        )
         for scores in (logits, tuned)
     )
     figures = f"scorer: word F1 on {len(judges)} held-out pages went from {before:.4f} to {after:.4f}."

@@ -13,12 +13,14 @@ import numpy as np
 from tqdm import tqdm
 
 from pagepith.arrays import Floats, Indexes
+from pagepith.pipeline import score
+from pagepith.scoring.baseline import judge
 from pagepith.scoring.bundle import Bundle
-from pagepith.scoring.features import Features, measure, page_features
+from pagepith.scoring.features import Features, Logits, page_features
 from pagepith.scoring.graph import build_graph
 from pagepith.scoring.page_type import likeliest, types_by_rules
-from pagepith.scoring.quality import quality_inputs
-from pagepith.scoring.scorer import Logits, ensemble, run_trees, type_inputs
+from pagepith.scoring.scorer import ensemble, type_inputs
+from pagepith.scoring.spec import Spec
 from pagepith_training.bundle.checkpoints import Checkpoints
 from pagepith_training.data.examples import Example
 from pagepith_training.scorer import fit_trees
@@ -39,11 +41,17 @@ class FoldTrainer:
     """Features and log-odds are listed by view: the examples in their order, then all their variants."""
 
     def __init__(
-        self, examples: list[Example], folds: Indexes, effort: Effort, seed: int, checkpoints: Checkpoints
+        self,
+        examples: list[Example],
+        folds: Indexes,
+        spec: Spec,
+        effort: Effort,
+        seed: int,
+        checkpoints: Checkpoints,
     ) -> None:
         self.models: dict[int, dict[str, bytes]] = defaultdict(dict)
         """For each fold and for WHOLE, the ONNX files by name."""
-        self._effort, self._seed, self._checkpoints = effort, seed, checkpoints
+        self._spec, self._effort, self._seed, self._checkpoints = spec, effort, seed, checkpoints
         self._examples = [*examples, *(variant for example in examples for variant in example.variants)]
         self._originals = [*range(len(examples)), *(i for i, e in enumerate(examples) for _ in e.variants)]
         self._folds = folds[self._originals]
@@ -52,7 +60,7 @@ class FoldTrainer:
     def features(self) -> list[Features]:
         layouts = [example.layout for example in self._examples]
         pages = [page_features(layout) for layout in layouts]
-        inputs = list(map(type_inputs, layouts, pages))
+        inputs = [type_inputs(page, self._spec) for page in pages]
         typed = {}
         for view, example in enumerate(self._examples):
             # Where nobody gave a type, the rules' word stands in.
@@ -60,16 +68,16 @@ class FoldTrainer:
             if example.weight:
                 typed[view] = TypedPage(inputs[view], example.source.site, page_type, example.weight)
         self._fit("page_type", typed, train_type_model)
-        return list(map(measure, layouts, pages, self._predict("page_type", inputs.__getitem__)))
+        return [
+            Features(page, page_types, judge(page.layout, likeliest(page_types)))
+            for page, page_types in zip(pages, self._predict("page_type", inputs.__getitem__), strict=True)
+        ]
 
     @cached_property
     def logits(self) -> list[Logits]:
         network = self._network("network", train_network)
         self._trees("trees", network, fit_trees.SCORER, self._effort.trees)
-        return [
-            run_trees(features, bundle, "trees", first)
-            for features, bundle, first in zip(self.features, self._unaware_bundles(), network, strict=True)
-        ]
+        return list(map(score, self.features, self._unaware_bundles(), network))
 
     def views(self) -> list[list[int]]:
         """For each example, its own view and then those of its variants."""
@@ -90,8 +98,8 @@ class FoldTrainer:
             zip(self._examples, self.features, self.logits, strict=True)
         ):
             if example.weight and example.source.text is not None:
-                keep = example.selection(features, logits.final)
-                inputs, f1 = quality_inputs(features, logits, keep), example.f1(keep)
+                keep = example.selection(features, logits.final, self._spec)
+                inputs, f1 = features.of_selection(self._spec.columns.quality, logits, keep), example.f1(keep)
                 rows[view] = Rows(inputs[None], *np.array([[f1], [example.weight]], np.float32))
         self._fit(
             "quality",
@@ -102,7 +110,7 @@ class FoldTrainer:
     def _network(
         self, name: str, train: Callable[[Sequence[LabelledGraph], Effort, int], bytes]
     ) -> list[Floats]:
-        graphs = [build_graph(features) for features in self.features]
+        graphs = [build_graph(features, self._spec) for features in self.features]
         pages = {
             view: LabelledGraph(graphs[view], e.labels, e.source.site, e.weight)
             for view, e in enumerate(self._examples)
@@ -113,7 +121,9 @@ class FoldTrainer:
 
     def _trees(self, name: str, network: list[Floats], shape: dict[str, Any], count: int) -> None:
         rows = {
-            view: block_rows(self.features[view], network[view], example.labels, example.weight, view)
+            view: block_rows(
+                self.features[view], self._spec, network[view], example.labels, example.weight, view
+            )
             for view, example in enumerate(self._examples)
             if example.labels and example.teaches
         }
@@ -131,5 +141,5 @@ class FoldTrainer:
 
     def _unaware_bundles(self) -> list[Bundle]:
         """For each view, the models so far that never saw its site, to run as they are served."""
-        bundles = {part: Bundle(models, f"fold-{part}") for part, models in self.models.items()}
+        bundles = {part: Bundle(models, f"fold-{part}", self._spec) for part, models in self.models.items()}
         return [bundles[fold] for fold in self._folds.tolist()]

@@ -11,7 +11,7 @@ from typing import Any
 from pagepith.errors import OptionError
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.evaluation.report import build_report, format_report
-from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, load_bundle, read_files, read_manifest
+from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, load_bundle, read_files, read_manifest, spec_of
 from pagepith.scoring.provenance import site_digest, trained_on, trained_sites
 from pagepith_training.bundle import cross_validation
 from pagepith_training.bundle.checkpoints import Checkpoints
@@ -19,7 +19,7 @@ from pagepith_training.bundle.episodes import episode_page, out_of_fold_pages, s
 from pagepith_training.bundle.fine_tuning import fine_tune
 from pagepith_training.bundle.from_scratch import WHOLE, FoldTrainer
 from pagepith_training.bundle.site_profiles import learn_site_profiles
-from pagepith_training.bundle.write import fingerprint, onnx_files, write_bundle
+from pagepith_training.bundle.write import fingerprint, onnx_files, requirements, training_spec, write_bundle
 from pagepith_training.data.examples import read_examples
 from pagepith_training.data.folds import assign_folds
 from pagepith_training.data.validation import check_enough
@@ -63,12 +63,14 @@ def train_bundle(
 class _Run:
     def __init__(self, pages: Sequence[CorpusPage], settings: TrainingSettings, checkpoint_dir: Path) -> None:
         self.pages, self.settings = pages, settings
+        start = read_manifest(settings.start_from) if settings.start_from else None
+        self.needs = requirements(start)
         self.identity = {
             "data_fingerprint": fingerprint(pages),
             "seed": settings.policy.seed,
             "hyperparameters": asdict(settings.effort),
             "held_out": settings.hold_out,
-            "fine_tuned_from": settings.start_from and read_manifest(settings.start_from)["model_version"],
+            "fine_tuned_from": start and start["model_version"],
         }
         self.examples = read_examples(
             pages, settings.hold_out, None if settings.start_from else settings.policy.seed
@@ -101,7 +103,9 @@ class _Run:
 
     def from_scratch(self, staging: Path) -> None:
         effort = self.settings.effort
-        trainer = FoldTrainer(self.examples, self.folds, effort, self.settings.policy.seed, self.checkpoints)
+        trainer = FoldTrainer(
+            self.examples, self.folds, training_spec(), effort, self.settings.policy.seed, self.checkpoints
+        )
         trainer.train_quality()
         if effort.fallback_networks:
             trainer.train_fallback()
@@ -122,7 +126,9 @@ class _Run:
         shutil.copy(self.checkpoints.folder / f"policy{WHOLE}" / PLOT_FILE, folder)
         shutil.copytree(staging, folder, dirs_exist_ok=True)
         learn_site_profiles(self.examples, self.episodes, folder / SITE_PROFILES)
-        version = write_bundle(folder, self.files, self.site_digests, **self.identity, metrics=self.metrics)
+        version = write_bundle(
+            folder, self.files, self.needs, self.site_digests, **self.identity, metrics=self.metrics
+        )
         summary = "\n".join([*self.lines, f"Wrote bundle {version} to {folder}"])
         report = {
             **self.report,
@@ -134,7 +140,9 @@ class _Run:
         return TrainingResult(folder, version, summary)
 
     def _finish_with_policy(self, episodes: list[EpisodePage]) -> None:
-        self.episodes = with_site_memory(episodes, [example.source for example in self.examples])
+        self.episodes = with_site_memory(
+            episodes, [example.source for example in self.examples], spec_of(self.needs)
+        )
         files, report = self._policy(WHOLE)
         self.files |= files
         self.report["policy"] = asdict(report)
@@ -158,10 +166,12 @@ class _Run:
         judged = without_policy = self.checkpoints.folder / FOLDS
         shutil.rmtree(without_policy, ignore_errors=True)
         for fold, files in files_by_fold.items():
-            write_bundle(without_policy / str(fold), files, self._digests(fold))
+            write_bundle(without_policy / str(fold), files, self.needs, self._digests(fold))
             if self.settings.cross_validate:
                 judged = staging / FOLDS
-                write_bundle(judged / str(fold), files | self._policy(fold)[0], self._digests(fold))
+                write_bundle(
+                    judged / str(fold), files | self._policy(fold)[0], self.needs, self._digests(fold)
+                )
         scores = cross_validation.OutOfFold(judged).scores([page for page in self.pages if page.labelled])
         cross_validation.plot_calibration(scores, staging / "calibration.png")
         self.report |= build_report(scores, worst=50)

@@ -9,6 +9,7 @@ from typing import Any
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.scoring.bundle import FORMAT_VERSION, MANIFEST
 from pagepith.scoring.features import FEATURE_VERSION
+from pagepith.scoring.spec import Spec, first_spec
 from pagepith_training.files import write_atomically
 
 
@@ -22,19 +23,38 @@ def fingerprint(pages: Sequence[CorpusPage]) -> str:
     return digest.hexdigest()
 
 
+def training_spec() -> Spec:
+    """The columns, constants and rules of a bundle that is trained from scratch."""
+    return first_spec()
+
+
+def requirements(inherited: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """The part of a manifest that says what its models need. Inherited models need what they always did."""
+    if inherited is not None:
+        return {
+            key: inherited[key] for key in ("format_version", "feature_version", "spec") if key in inherited
+        }
+    spec = training_spec().to_document()
+    return {"format_version": FORMAT_VERSION, "feature_version": FEATURE_VERSION, "spec": spec}
+
+
 def onnx_files(models: Mapping[str, bytes]) -> dict[str, bytes]:
     return {f"{name}.onnx": model for name, model in models.items()}
 
 
 def write_bundle(
-    folder: Path, files: Mapping[str, bytes], site_digests: Iterable[str], **details: Any
+    folder: Path,
+    files: Mapping[str, bytes],
+    needs: Mapping[str, Any],
+    site_digests: Iterable[str],
+    **details: Any,
 ) -> str:
-    """Returns the model version, which follows from the files. The manifest is written last."""
+    """Returns the model version, which follows from the files and the spec. The manifest is written last."""
     hashes = {name: sha256(data).hexdigest() for name, data in sorted(files.items())}
-    version = f"f{FEATURE_VERSION}-{sha256(json.dumps(hashes).encode()).hexdigest()[:12]}"
+    identity = json.dumps(hashes) + (json.dumps(needs["spec"], sort_keys=True) if "spec" in needs else "")
+    version = f"f{needs['feature_version']}-{sha256(identity.encode()).hexdigest()[:12]}"
     manifest = {
-        "format_version": FORMAT_VERSION,
-        "feature_version": FEATURE_VERSION,
+        **needs,
         "model_version": version,
         "files": hashes,
         **details,

@@ -1,11 +1,11 @@
 """A page cut down to a few of its blocks. Labelled pages are mostly long; a notice or a short post is not."""
 
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 
 from pagepith.arrays import Mask
+from pagepith.page.footnotes import find_footnotes
 from pagepith.page.model import Page
 from pagepith.scoring.layout import Layout
 
@@ -30,12 +30,5 @@ def choose_blocks(layout: Layout, content: Mask, rng: np.random.Generator) -> Ma
 
 
 def crop(page: Page, chosen: Mask) -> Page:
-    before = [0, *np.cumsum(chosen).tolist()]
-    return replace(
-        page,
-        blocks=list(compress(page.blocks, chosen)),
-        containers=[replace(c, lo=before[c.lo], hi=before[c.hi]) for c in page.containers],
-        media=[
-            replace(m, before=before[m.before]) for m in page.media if chosen[m.before : m.before + 1].any()
-        ],
-    )
+    table = page.table.cropped(chosen)
+    return replace(page, table=table, footnotes=find_footnotes(table))

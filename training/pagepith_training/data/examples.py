@@ -12,13 +12,13 @@ from pagepith.arrays import Floats, Mask
 from pagepith.errors import InputError
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.evaluation.measures import word_score
-from pagepith.page.head import Head
 from pagepith.page.model import Page
 from pagepith.page.read import read_page
 from pagepith.scoring.features import Features
 from pagepith.scoring.layout import Layout, read_layout
-from pagepith.scoring.scorer import scored_page
+from pagepith.scoring.spec import Spec
 from pagepith.select.rules import apply_rules
+from pagepith.select.scored import scored_page
 from pagepith_training.data.crop import choose_blocks, crop
 from pagepith_training.data.labels import Labels, label_blocks
 from pagepith_training.data.masking import mask_evidence
@@ -49,10 +49,14 @@ class Example:
             self.weight and labels and labels.matched.sum() > _LEAST_FOUND * labels.reference_tokens > 0
         )
 
-    def selection(self, features: Features, logits: Floats) -> Mask:
+    def selection(self, features: Features, logits: Floats, spec: Spec) -> Mask:
         """What would be served, were there no policy."""
         return apply_rules(
-            self.layout, scored_page(features, logits).keep, features.verdict, features.page_types
+            self.layout,
+            scored_page(features, logits).keep,
+            features.baseline,
+            features.page_types,
+            spec.rules,
         )
 
     def f1(self, keep: Mask) -> float:
@@ -74,19 +78,18 @@ def read_examples(
         if not page.blocks:
             log.warning("skipping %s: it has no visible text", source.path)
             continue
-        head = page.head
-        layout = read_layout(page, head)
-        texts = [block.text for block in page.blocks]
-        labels = label_blocks(texts, layout.structure.group, source)
+        layout = read_layout(page)
+        texts = page.table.texts()
+        labels = label_blocks(texts, layout.blocks["group"], source)
         example = Example(source, texts, layout, labels, 0 if source.corpus in hold_out else source.weight)
         if variation_seed is not None and example.teaches:
             rng = np.random.default_rng([variation_seed, number])
-            example = replace(example, variants=_variants(example, page, head, rng))
+            example = replace(example, variants=_variants(example, page, rng))
         examples.append(example)
     return examples
 
 
-def _variants(example: Example, page: Page, head: Head, rng: np.random.Generator) -> tuple[Example, ...]:
+def _variants(example: Example, page: Page, rng: np.random.Generator) -> tuple[Example, ...]:
     variants = [
         replace(example, layout=mask_evidence(example.layout, rng), weight=example.weight * _MASKED_WEIGHT)
     ]
@@ -94,7 +97,7 @@ def _variants(example: Example, page: Page, head: Head, rng: np.random.Generator
     for _ in range(_CROPS if labels and labels.complete else 0):
         assert labels is not None
         chosen = choose_blocks(example.layout, labels.content > 0.5, rng)
-        layout = read_layout(crop(page, chosen), head)
+        layout = read_layout(crop(page, chosen))
         texts = list(compress(example.texts, chosen))
         own = labels.of(chosen)
         source = replace(example.source, text="\n".join(compress(texts, own.content > 0.5)))

@@ -1,47 +1,44 @@
-"""A page with some evidence hidden, so that models also learn to do without it.
+"""A page with some evidence masked, so that models also learn to do without it.
 
 Most labelled pages are English, recent and well marked up. Many real ones have no URL, no JSON-LD, class
 names that mean nothing to us, and words from no list.
 """
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
-from pagepith.scoring.layout import ROLE, Layout
-from pagepith.scoring.structure import Bags
+from pagepith.scoring.layout import Layout
+from pagepith.scoring.vocabulary import ROLES, role_bits
 
-_ALWAYS_VISIBLE_ROLES = [ROLE[name] for name in ("table", "list", "quote")]
-
-
-def _blank(bags: Bags) -> Bags:
-    return Bags(np.zeros_like(bags.hashes), bags.sizes)
+_NEVER_MASKED = ("table", "list", "quote")
 
 
 def mask_evidence(layout: Layout, rng: np.random.Generator) -> Layout:
+    blocks, regions = layout.blocks.copy(), layout.regions.copy()
+    layout = replace(layout, blocks=blocks, regions=regions)
     if rng.random() < 0.8:
         layout = replace(layout, address="")
     if rng.random() < 0.8:
-        layout = replace(layout, schema=frozenset(), in_structured=np.zeros_like(layout.in_structured))
+        layout = replace(layout, schema=frozenset())
+        blocks["in_structured"] = 0
     if rng.random() < 0.3:
-        layout = replace(layout, in_description=np.zeros_like(layout.in_description))
+        blocks["in_description"] = 0
     if rng.random() < 0.8:
         layout = replace(
-            layout, leading_words=_blank(layout.leading_words), title_words=layout.title_words[:0]
+            layout, leading_words=np.zeros_like(layout.leading_words), title_words=layout.title_words[:0]
         )
     if rng.random() < 0.3:
-        layout = replace(layout, phrases=np.zeros_like(layout.phrases))
+        blocks["phrases"] = 0
     if rng.random() < 0.7:
-        structure = layout.structure
-        visible = (rng.random(len(ROLE)) < rng.random()).astype(np.float32)
-        visible[_ALWAYS_VISIBLE_ROLES] = 1
-        structure = replace(
-            structure,
-            region_roles=structure.region_roles * visible,
-            block_roles=structure.block_roles * visible,
-            region_names=_blank(structure.region_names),
-            block_names=_blank(structure.block_names),
-            signals=0,
+        visible = role_bits(*compress(ROLES, rng.random(len(ROLES)) < rng.random()), *_NEVER_MASKED)
+        blocks["roles"] &= visible
+        regions["roles"] &= visible
+        layout = replace(
+            layout,
+            block_names=np.zeros_like(layout.block_names),
+            region_names=np.zeros_like(layout.region_names),
+            roles=0,
         )
-        layout = replace(layout, structure=structure)
     return layout

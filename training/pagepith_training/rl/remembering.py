@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.page.read import read_page
+from pagepith.scoring.spec import Spec
 from pagepith.sites.advice import advise
 from pagepith.sites.memory import Visit
 from pagepith.sites.profile import MAX_PAGES
@@ -25,7 +26,9 @@ class MemoryStore:
         self.profiles[site] = change(self.load(site))
 
 
-def with_site_memory(pages: Sequence[EpisodePage], sources: Sequence[CorpusPage]) -> list[EpisodePage]:
+def with_site_memory(
+    pages: Sequence[EpisodePage], sources: Sequence[CorpusPage], spec: Spec
+) -> list[EpisodePage]:
     """The same pages, each advised by the others of its site. Memory learns from selections, never labels."""
     source_of = {(source.corpus, source.name): source for source in sources}
     sites = defaultdict(list)
@@ -37,13 +40,15 @@ def with_site_memory(pages: Sequence[EpisodePage], sources: Sequence[CorpusPage]
             together = indexes[start : start + MAX_PAGES]
             if len(together) > 1:
                 members = [pages[index] for index in together]
-                found = _leave_one_out(site, members, [source_of[p.corpus, p.name] for p in members])
+                found = _leave_one_out(site, members, [source_of[p.corpus, p.name] for p in members], spec)
                 for index, page in zip(together, found, strict=True):
                     advised[index] = page
     return advised
 
 
-def _leave_one_out(site: str, pages: list[EpisodePage], sources: list[CorpusPage]) -> list[EpisodePage]:
+def _leave_one_out(
+    site: str, pages: list[EpisodePage], sources: list[CorpusPage], spec: Spec
+) -> list[EpisodePage]:
     parsed = [read_page(source.path.read_bytes(), source.url) for source in sources]
 
     def visit(store: MemoryStore, index: int) -> Visit:
@@ -57,6 +62,6 @@ def _leave_one_out(site: str, pages: list[EpisodePage], sources: list[CorpusPage
                 visit(store, other).learn(scored.keep, scored.expected_f1)
         evidence = visit(store, index).evidence
         advised.append(
-            replace(page, scored=advise(page.scored, evidence), memory=evidence) if evidence else page
+            replace(page, scored=advise(page.scored, evidence, spec), memory=evidence) if evidence else page
         )
     return advised

@@ -7,9 +7,9 @@ import lightgbm
 import numpy as np
 import torch
 
-from pagepith.arrays import Floats
-from pagepith.scoring.context import sigmoid, tree_inputs
+from pagepith.arrays import Floats, sigmoid
 from pagepith.scoring.features import Features
+from pagepith.scoring.spec import Spec
 from pagepith_training.data.labels import Labels
 from pagepith_training.export import trees_to_onnx
 from pagepith_training.scorer.weights import block_weights
@@ -43,13 +43,19 @@ class Rows(NamedTuple):
 
 
 def block_rows(
-    features: Features, network: Floats, labels: Labels, weight: float, seed: int, start: Floats | None = None
+    features: Features,
+    spec: Spec,
+    network: Floats,
+    labels: Labels,
+    weight: float,
+    seed: int,
+    start: Floats | None = None,
 ) -> Rows:
     """A page's blocks, sampled by weight: most are a word of a menu, and hardly count."""
     weights = block_weights(labels, sigmoid(network)) * weight * _ROWS_PER_UNIT_WEIGHT
     chosen = np.random.default_rng(seed).random(len(weights)) < weights
     return Rows(
-        tree_inputs(features, network)[chosen],
+        features.of_blocks(spec.columns.trees, np.flatnonzero(chosen), features.as_read_by(network)),
         labels.content[chosen],
         np.maximum(weights[chosen], 1),
         None if start is None else start[chosen],

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from pagepith.arrays import Indexes
-from pagepith.scoring.text import BUCKETS
+from pagepith.scoring.vocabulary import BUCKETS
 
 _MOST_TOKENS = np.iinfo(np.int16).max
 

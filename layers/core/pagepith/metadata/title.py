@@ -1,6 +1,7 @@
 """The headline: the visible heading that the page's own titles agree with."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pagepith.metadata.byline import within_article
@@ -109,7 +110,7 @@ def _without_buttons(block: Block) -> str:
     return (block.text_without(CONTROL) if block.styles & CONTROL else "") or block.text
 
 
-def _is_logo(heading: Container, blocks: list[Block]) -> bool:
+def _is_logo(heading: Container, blocks: Sequence[Block]) -> bool:
     if not any(block.styles & LINK for block in blocks):
         return False
     link = heading.node.css_first("a[href]")

@@ -40,11 +40,17 @@ cdef inline bint is_several_characters(Text text) noexcept nogil:
     return last_character_start(text) > 0
 
 
+cdef inline const MarkRow* mark_of(PieceRow piece, const MarkRow* marks) noexcept nogil:
+    if piece.mark == NO_MARK:
+        return NULL
+    return marks + piece.mark
+
+
 cdef bint stand_apart(PieceRow left, PieceRow right, const MarkRow* marks) noexcept nogil:
     """Whether touching texts are separate labels that only CSS spaces, not one cut word."""
     cdef uint32_t last = last_character(left.text), first = first_character(right.text)
-    cdef const MarkRow* left_mark = NULL if left.mark == NO_MARK else &marks[left.mark]
-    cdef const MarkRow* right_mark = NULL if right.mark == NO_MARK else &marks[right.mark]
+    cdef const MarkRow* left_mark = mark_of(left, marks)
+    cdef const MarkRow* right_mark = mark_of(right, marks)
     if left.mark == right.mark or is_space(last) or (right_mark and right_mark.style & STYLE_CODE):
         return False
     if not (class_of(first) & ALPHANUMERIC or is_currency(first)):

@@ -108,7 +108,7 @@ cdef class BlockFeatures(Measured):
                 memcpy(roles, self.inherited_roles + <size_t> region.parent * ROLE_COUNT, ROLE_COUNT * sizeof(float))
                 self.depths[index] = self.depths[region.parent] + 1
             # A name says less about a block the more of the page it covers.
-            reach = <float> 1.1 - <float> (self.region_sums[index].words / self.region_sums[0].words)
+            reach = <float> 1.1 - <float> self.region_sums[index].words / <float> self.region_sums[0].words
             for role in range(ROLE_COUNT):
                 roles[role] += reach if region.roles >> role & 1 else 0
             if region.roles & ARTICLE:
@@ -173,13 +173,13 @@ cdef class BlockFeatures(Measured):
             weights += prose_words(&self.blocks[index]) + 1e-3
         return total / weights
 
-    cdef double prose_between(self, int lo, int hi) noexcept nogil:
+    cdef float prose_between(self, int lo, int hi) noexcept nogil:
         cdef double total = 0
         for lo in range(max(lo, 0), min(hi, self.block_count)):
             total += self.blocks[lo].prose
         return total
 
-    cdef double links_between(self, int lo, int hi) noexcept nogil:
+    cdef float links_between(self, int lo, int hi) noexcept nogil:
         cdef double total = 0
         for lo in range(max(lo, 0), min(hi, self.block_count)):
             total += self.blocks[lo].styles[<int> LINK]

@@ -46,7 +46,9 @@ def page_features(layout: Layout) -> PageFeatures:
         "page.slug": log1p(path.rpartition("/")[2].count("-")) / 4,
         "page.news": float(any("NewsArticle" in name for name in layout.schema)),
     }
-    return PageFeatures(layout, stated | dict(zip(_VOTE_COLUMNS, rule_votes(layout).flat, strict=True)))
+    return PageFeatures(
+        layout, stated | dict(zip(_VOTE_COLUMNS, rule_votes(layout).ravel().tolist(), strict=True))
+    )
 
 
 class Features:
@@ -74,7 +76,7 @@ class Features:
 
 
 def check_columns(columns: ModelColumns) -> None:
-    """Computes each on a tiny page, so that one that is unknown is a BundleError now and not on every page."""
+    """Computes each on a tiny page, so that an unknown one is a BundleError now and not on every page."""
     page = page_features(read_layout(read_page("<p>A page.")))
     features = Features(page, certainly("article"), judge(page.layout, "article"))
     zero = np.zeros(1, np.float32)

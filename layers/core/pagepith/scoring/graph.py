@@ -11,7 +11,7 @@ _NEAR_BLOCKS = 6
 
 
 def build_graph(features: Features, spec: Spec, window: slice = slice(None)) -> Graph:
-    """The network takes a window of blocks for the whole page, though their features still speak of all of it."""
+    """The network takes a window for the whole page, though its blocks' features speak of all of it."""
     layout = features.layout
     start, stop, _ = window.indices(len(layout.blocks))
     blocks, regions = layout.blocks[window], layout.regions

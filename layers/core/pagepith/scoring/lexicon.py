@@ -74,7 +74,7 @@ def _stop_words() -> list[list[str]]:
 
 def _name_roles() -> NameRoles:
     parts: dict[str, int] = defaultdict(int)
-    stems = {}
+    stems: dict[str, int] = {}
     for role, entry in ROLE_WORDS.items():
         bit = role_bits(role)
         stems |= dict.fromkeys(entry.get("stems", "").split(), bit)
