@@ -2,9 +2,12 @@ import codecs
 import gzip
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from pagepith.errors import EmptyInputError, InputError, NotHtmlError, TooLargeError
 from pagepith.page.read import read_page
+from pagepith.source._core import is_utf8
 from tests.pages import texts
 
 WESTERN = "The café by the lock charged €48 for a “mostly dry” room in Väddö."
@@ -155,3 +158,17 @@ def test_an_empty_xhtml_script_does_not_swallow_the_page(start):
 def test_xhtml_cdata_and_empty_elements():
     page = "<body><div hidden=''/><p><![CDATA[a < b & c]]></p></body>"
     assert texts(page, "application/xhtml+xml") == ["a < b & c"]
+
+
+EDGES = [
+    b"plain text",
+    *map(bytes.fromhex, ["80", "c0af", "c280", "e080af", "e0a080", "eda080", "e282", "f0808080", "f48fbfbf", "f4908080", "f5"]),
+]
+
+
+@settings(max_examples=500, deadline=None, derandomize=True, database=None)
+@given(
+    st.lists(st.sampled_from(EDGES) | st.characters(codec="utf-8").map(str.encode), max_size=8).map(b"".join)
+)
+def test_utf8_is_valid_exactly_when_python_says_so(data):
+    assert is_utf8(data) == (data.decode("utf-8", "ignore").encode() == data)

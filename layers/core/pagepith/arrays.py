@@ -20,7 +20,7 @@ def covered(lo: np.ndarray, hi: np.ndarray, count: int) -> Mask:
 
 def range_sums(values: np.ndarray, lo: np.ndarray, hi: np.ndarray) -> Floats:
     prefix = np.zeros(len(values) + 1)
-    np.cumsum(values, dtype=float, out=prefix[1:])
+    values.cumsum(dtype=float, out=prefix[1:])
     return (prefix[hi] - prefix[lo]).astype(np.float32)
 
 

@@ -27,6 +27,7 @@ class Lexicon:
 def measure_table(
     table: Table, lexicon: Lexicon, host: bytes, statements: Sequence[bytes]
 ) -> dict[str, Any]: ...
+def distinct(*bags: np.ndarray) -> np.ndarray: ...
 
 class Baseline:
     keep: Mask

@@ -58,3 +58,24 @@ def measure_table(Table table not None, Lexicon lexicon not None, bytes host not
         "roles": structure.roles,
         "headline": wording.headline,
     }
+
+
+def distinct(*bags):
+    """The hashes in some arrays of 32-bit numbers, each once and in order."""
+    cdef Arena arena = Arena()
+    cdef uint64_t* present = <uint64_t*> arena.zeros(BUCKETS // 64, sizeof(uint64_t))
+    cdef Buffer* found = arena.buffer()
+    cdef const uint32_t* hashes
+    cdef Py_ssize_t at, count
+    cdef uint64_t bits
+    for bag in bags:
+        count = len(bag)
+        hashes = <uint32_t*> memory_of(bag, count * sizeof(uint32_t))
+        for at in range(count):
+            present[(hashes[at] & (BUCKETS - 1)) // 64] |= 1ULL << hashes[at] % 64
+    for at in range(BUCKETS // 64):
+        bits = present[at]
+        while bits:
+            add_number(found, 64 * at + lowest_bit(bits))
+            bits &= bits - 1
+    return array_of(found, np.int32)

@@ -152,10 +152,9 @@ cdef class BlockFeatures(Measured):
 
     cdef float strongest_role(self, int block, uint64_t roles) noexcept nogil:
         cdef float strongest = 0
-        cdef int role
-        for role in range(ROLE_COUNT):
-            if roles >> role & 1:
-                strongest = max(strongest, self.role_of(block, role))
+        while roles:
+            strongest = max(strongest, self.role_of(block, lowest_bit(roles)))
+            roles &= roles - 1
         return strongest
 
     cdef inline float depth_at(self, int block) noexcept nogil:

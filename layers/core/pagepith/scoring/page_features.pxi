@@ -139,5 +139,5 @@ cdef inline bint has_price(const BlockStats* block) noexcept nogil:
 
 cdef inline void add_to_bits(double* sums, uint64_t bits, double amount) noexcept nogil:
     while bits:
-        sums[0] += amount * (bits & 1)
-        sums, bits = sums + 1, bits >> 1
+        sums[lowest_bit(bits)] += amount
+        bits &= bits - 1

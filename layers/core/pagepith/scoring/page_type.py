@@ -7,6 +7,7 @@ import numpy as np
 
 from pagepith.arrays import Floats, Indexes
 from pagepith.options import PAGE_TYPES, PageType
+from pagepith.scoring._core import distinct
 from pagepith.scoring.layout import Layout
 from pagepith.scoring.type_rules import TYPE_RULES
 from pagepith.scoring.vocabulary import BUCKETS
@@ -16,7 +17,6 @@ RULES = ("url", "schema", "marker")
 _RULE_WEIGHTS = np.array([2.0, 1.6, 1.2], np.float32)
 _ARTICLE_PRIOR = 1.0
 _BAG_WEIGHTS = np.array([1.8, 3.0, 3.0])
-_BEFORE_ANY = np.array([-1])
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -63,19 +63,17 @@ def type_tokens(layout: Layout) -> tuple[Indexes, Floats]:
     ]
     bags = [
         # The offset keeps a word of the title apart from the same word in the text.
-        _distinct(np.array([token_hash(token) for token in stated]), (layout.title_words + 1) % BUCKETS),
-        _distinct(layout.region_names, layout.block_names),
-        _distinct(layout.leading_words),
+        distinct(
+            np.array([token_hash(token) for token in stated], np.int32), (layout.title_words + 1) % BUCKETS
+        ),
+        distinct(layout.region_names, layout.block_names),
+        distinct(layout.leading_words),
     ]
     sizes = np.array([len(bag) for bag in bags])
-    return np.concatenate(bags), np.repeat(_BAG_WEIGHTS / np.sqrt(sizes + 1), sizes).astype(np.float32)
+    return np.concatenate(bags, dtype=np.intp), (_BAG_WEIGHTS / np.sqrt(sizes + 1)).astype(np.float32).repeat(
+        sizes
+    )
 
 
 def token_hash(token: str) -> int:
     return crc32(token.encode(errors="replace")) % BUCKETS
-
-
-def _distinct(*bags: np.ndarray) -> Indexes:
-    ordered = np.concatenate([_BEFORE_ANY, *bags], dtype=np.int32)
-    ordered.sort()
-    return ordered[1:][ordered[1:] != ordered[:-1]].astype(np.intp)

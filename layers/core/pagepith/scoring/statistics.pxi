@@ -108,6 +108,13 @@ cdef inline double squeezed(double count) noexcept nogil:
     return log1p(count) / 4 if count else 0
 
 
+cdef inline int lowest_bit(uint64_t bits) noexcept nogil:
+    """Its position, read from the exponent of the number that it is alone."""
+    cdef double alone = bits & (~bits + 1)
+    memcpy(&bits, &alone, sizeof(bits))
+    return (bits >> 52) - 1023
+
+
 cdef inline int add_number(Buffer* numbers, int number) except -1 nogil:
     return append(numbers, &number, sizeof(int))
 

@@ -1,6 +1,7 @@
 """The categories that features are counted in. Bundles name them, so each list may only grow at its end."""
 
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ ROLES = (*ROLE_WORDS, "type_content", "type_furniture", "collapsed", "aria_hidde
 _BITS = (*ROLES, *(f"{page_type}_marker" for page_type in PAGE_TYPE_RULES))
 
 
+@lru_cache
 def role_bits(*roles: str) -> int:
     """A page type's marker classes have a bit too, such as `forum_marker`."""
     return sum(1 << _BITS.index(role) for role in set(roles))

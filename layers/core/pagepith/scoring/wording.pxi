@@ -107,8 +107,9 @@ cdef class Wording:
         memset(hits, 0, sizeof(hits))
         while at < total:
             languages = self.lexicon.stop_words[self.words[at]]
-            for language in range(LANGUAGES if languages else 0):
-                hits[language] += languages >> language & 1
+            while languages:
+                hits[lowest_bit(languages)] += 1
+                languages &= languages - 1
             at += total // LANGUAGE_SAMPLE + 1
             sampled += 1
         for language in range(LANGUAGES):

@@ -100,9 +100,13 @@ def _cited_notes(layout: Layout, keep: Mask) -> Mask:
 def _whole_lists_and_tables(layout: Layout, keep: Mask, cited: Mask) -> Mask:
     """Each goes by the most of its words, but stays if it holds a cited note."""
     lo, hi = layout.lists_and_tables.T
+    kept_blocks = range_sums(keep, lo, hi)
+    torn = (kept_blocks > 0) & (kept_blocks < hi - lo)
+    if not torn.any():
+        return keep
+    lo, hi = lo[torn], hi[torn]
     stays = 2 * range_sums(layout.words * keep, lo, hi) >= range_sums(layout.words, lo, hi)
-    if layout.footnotes:
-        stays |= range_sums(cited, lo, hi) > 0
+    stays |= range_sums(cited, lo, hi) > 0
     return keep & ~covered(lo, hi, len(keep)) | covered(lo[stays], hi[stays], len(keep))
 
 

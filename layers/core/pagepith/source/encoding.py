@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import webencodings
 
 from pagepith.errors import NotHtmlError
+from pagepith.source._core import is_utf8
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -31,7 +32,6 @@ _ASCII = bytes(range(128))
 _CONTROLS = bytes([*range(9), 11, *range(14, 27), *range(28, 32)])
 _STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 _SNIFFED_BYTES = 4096
-_VALIDATED_BYTES = 8192
 _DETECTED_BYTES = 32_768
 _BINARY_SHARE = 0.03
 _TOLERATED_ERROR_SHARE = 0.02
@@ -49,7 +49,7 @@ def to_utf8(data: bytes, content_type: str | None, warnings: list[str]) -> bytes
         seven_bit = b"\x1b" in data and _JIS_ESCAPE.search(data)
         return data.decode("iso2022_jp_ext", "replace").encode() if seven_bit else data
     # Legacy text is almost never valid UTF-8 by chance, so this outweighs any label.
-    if _is_utf8(data):
+    if is_utf8(data):
         return data
     text = _decode_legacy(data, content_type, signed, warnings)
     if "\ufffd" in text:
@@ -62,18 +62,6 @@ def refuse_binary(data: bytes) -> None:
     controls = len(start) - len(start.translate(None, _CONTROLS))
     if controls > _BINARY_SHARE * len(start) and not re.match(rb"[\s\0]*<(?:!doctype|html)", start, re.I):
         raise NotHtmlError("the input is not HTML: it is binary data")
-
-
-def _is_utf8(data: bytes) -> bool:
-    """In steps, most of which are ASCII: one emoji would make a whole page's text four bytes a character."""
-    position = 0
-    try:
-        while position < len(data):
-            end = position + _VALIDATED_BYTES
-            position += codecs.utf_8_decode(data[position:end], "strict", end >= len(data))[1]
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def _wide_encoding(data: bytes) -> str | None:

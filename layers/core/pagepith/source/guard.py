@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pagepith.errors import TooComplexError
-from pagepith.source._guard import first_broken_limit
+from pagepith.source._core import first_broken_limit
 
 
 class Limits(NamedTuple):

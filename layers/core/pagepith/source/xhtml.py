@@ -2,6 +2,7 @@
 
 import re
 
+from pagepith.source._core import has_open_frame_in_noscript
 from pagepith.source.tags import VOID_TAGS
 
 _ATTRIBUTES = rb"""((?:\s(?:[^<>"'/]++|"[^"<]*+"|'[^'<]*+'|/(?!>))*+)?)"""
@@ -19,7 +20,7 @@ def as_html(data: bytes, content_type: str | None) -> bytes:
         return _EMPTY_OR_CDATA.sub(_rewrite, data)
     if b"/xhtml" in start:
         data = _EMPTY_RAW_TEXT.sub(rb"<\1\2></\1>", data)
-    return _OPEN_FRAME_IN_NOSCRIPT.sub(rb"\g<0></iframe>", data)
+    return _OPEN_FRAME_IN_NOSCRIPT.sub(rb"\g<0></iframe>", data) if has_open_frame_in_noscript(data) else data
 
 
 def _rewrite(found: re.Match[bytes]) -> bytes:
