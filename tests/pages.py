@@ -22,10 +22,11 @@ PROSE = (
 
 def whole(html, url=URL, page_type="article", drop=(), **options):
     """A result that keeps every block but those in `drop`, so that a test does not hang on the models."""
-    page = read_page(html, url)
+    options = Options(**options)
+    page = read_page(html, url, exclude=options.exclude)
     keep = np.array([block.text not in drop for block in page.blocks], bool)
     selection = Selection(keep, keep.astype(np.float32), page_type, 1.0, 1.0, "baseline")
-    return Result(page, selection, Options(**options), None)
+    return Result(page, selection, options, None)
 
 
 def texts(html, content_type=None):

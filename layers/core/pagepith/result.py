@@ -14,12 +14,10 @@ from pagepith.options import Options
 from pagepith.page.addresses import Addresses
 from pagepith.page.model import Page
 from pagepith.page.xpath import XPaths
+from pagepith.render._core import Node, build_document, kept_containers, to_markdown, to_text
 from pagepith.render.chunks import DEFAULT_CHUNK_SIZE, Chunk, to_chunks
-from pagepith.render.document import build_document
+from pagepith.render.front_matter import front_matter
 from pagepith.render.html import to_html
-from pagepith.render.markdown import front_matter, to_markdown
-from pagepith.render.nodes import Node
-from pagepith.render.text import to_text
 from pagepith.select.interstitials import INTERSTITIALS
 from pagepith.select.selection import Method, Selection
 
@@ -37,7 +35,6 @@ class Result:
 
     def __init__(self, page: Page, selection: Selection, options: Options, model_version: str | None) -> None:
         self._page, self._selection, self._options = page, selection, options
-        self._kept: list[int] = selection.keep.nonzero()[0].tolist()
         metadata = read_metadata(page, selection)
         self.url = page.url or metadata.canonical_url
         self.title = metadata.title
@@ -62,7 +59,7 @@ class Result:
     @cached_property
     def content(self) -> str:
         """Plain text."""
-        return to_text(self._page, self._kept)
+        return to_text(self._page, self._selection.keep)
 
     @cached_property
     def markdown(self) -> str:
@@ -80,7 +77,7 @@ class Result:
     @cached_property
     def xpath(self) -> str | None:
         """The innermost element that holds all the content."""
-        sources = [self._page.blocks[index].container for index in self._kept]
+        sources = kept_containers(self._page, self._selection.keep)
         return XPaths(self._page).holding(sources) if sources else None
 
     def chunks(self, size: int = DEFAULT_CHUNK_SIZE, length: Callable[[str], int] = len) -> list[Chunk]:

@@ -6,8 +6,18 @@ from urllib.parse import urljoin
 
 from pagepith.page.model import Page
 
-_SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
+_SCHEME = re.compile(r"(?P<name>[a-zA-Z][a-zA-Z0-9+.-]*):")
 _PLAIN_ABSOLUTE = re.compile(r"https?://[a-z0-9.-]+/[!-~]*")
+# Joining is slow, and changes only the start of most addresses: those with no dot segment, empty part,
+# parameter or space in the rest.
+_SEGMENT = r"(?!\.)[\w.%~+,=@!$&'()*-]++"
+_QUERY, _FRAGMENT = r"[\w!-\"$-~]++", r"[\w!-~]++"
+_PLAIN_REST = re.compile(
+    rf"(?P<path>(?:https?:)?//|/|(?:\.\.?/){{0,9}}+)"
+    rf"{_SEGMENT}(?:/{_SEGMENT})*+/?(?:\?{_QUERY})?(?:#{_FRAGMENT})?"
+    rf"|(?P<query>\?){_QUERY}(?:#{_FRAGMENT})?"
+    rf"|(?P<fragment>#){_FRAGMENT}"
+)
 _WEB_SCHEMES = ("http", "https")
 _LINK_SCHEMES = (*_WEB_SCHEMES, "mailto", "tel", "ftp")
 # Browsers drop these before they read the scheme, so `java\nscript:` is a script.
@@ -17,6 +27,7 @@ _IGNORED = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 class Addresses:
     def __init__(self, page: Page, canonical: str | None = None) -> None:
         self._page, self._canonical = page, canonical
+        self._joined_starts: dict[tuple[str, tuple[str, ...]], str | None] = {}
 
     def link(self, address: str | None) -> str | None:
         return self._resolve(address, _LINK_SCHEMES)
@@ -25,9 +36,16 @@ class Addresses:
         return self._resolve(address, _WEB_SCHEMES)
 
     def _resolve(self, address: str | None, schemes: tuple[str, ...]) -> str | None:
-        if address and _PLAIN_ABSOLUTE.fullmatch(address):
-            return address
-        return _joined(self._base, address, schemes) if address else None
+        if not address or _PLAIN_ABSOLUTE.fullmatch(address):
+            return address or None
+        if not (plain := _PLAIN_REST.fullmatch(address)):
+            return _joined(self._base, address, schemes)
+        start = plain["path"] or plain["query"] or plain["fragment"] or ""
+        if (start, schemes) not in self._joined_starts:
+            stand_in = _joined(self._base, f"{start}x", schemes)
+            self._joined_starts[start, schemes] = stand_in and stand_in.removesuffix("x")
+        joined = self._joined_starts[start, schemes]
+        return None if joined is None else joined + address[len(start) :]
 
     @cached_property
     def _base(self) -> str:
@@ -50,4 +68,4 @@ def _joined(base: str, address: str | None, schemes: tuple[str, ...]) -> str | N
 
 def _has_scheme_in(address: str, schemes: tuple[str, ...]) -> bool:
     scheme = _SCHEME.match(address)
-    return scheme is None or scheme[1].lower() in schemes
+    return scheme is None or scheme["name"].lower() in schemes

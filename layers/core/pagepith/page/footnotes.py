@@ -11,7 +11,6 @@ _LABEL = re.compile(r"\s*[\[(]?(\d{1,4}|[a-z]|[ivx]{1,4}|note \d{1,3}|[*†‡]{
 _NOTE_NAME = re.compile(r"note|fn|ftn", re.IGNORECASE)
 _NOTE_TAGS = names("li p div aside dd")
 _MAX_NOTE_BLOCKS = 12
-_MAX_LABEL_PIECES = 4
 _LONGEST_LABEL = 13
 
 
@@ -40,15 +39,6 @@ def find_footnotes(table: Table) -> tuple[Footnote, ...]:
         if note is not None and note.lo > block:
             found.append(Footnote(block, link.index, label, note.index))
     return tuple(found)
-
-
-def without_label(pieces: list[tuple[str, Mark | None]], label: str) -> list[tuple[str, Mark | None]]:
-    """A note's first pieces, less the number that stands before them in an element of its own."""
-    for count in range(min(len(pieces), _MAX_LABEL_PIECES), 0, -1):
-        opening = "".join(text for text, _ in pieces[:count])
-        if opening.strip(" \n\xa0[]().:^") == label and any(mark for _, mark in pieces[:count]):
-            return pieces[count:]
-    return pieces
 
 
 def _fragment(link: Mark) -> str:

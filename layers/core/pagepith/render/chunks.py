@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from pagepith.page.xpath import XPaths
-from pagepith.render.markdown import has_header, to_markdown
-from pagepith.render.nodes import Node, Span, Style
+from pagepith.render._core import Node, Span, is_header_row, plain_paragraph, to_markdown
 
 DEFAULT_CHUNK_SIZE = 2000
 # Where to cut text, best first.
@@ -89,24 +88,24 @@ def _halves(node: Node) -> list[Node] | None:
     """Smaller nodes with the same text, or None for a single character."""
     if node.kind == "table":
         rows = [row for row in node.children if row.leaves()]
-        header = rows[:1] if has_header(rows[0]) else []
+        header = rows[:1] if is_header_row(rows[0]) else []
         body = rows[len(header) :]
         if len(body) < 2:
             return node.leaves()
         return [
-            replace(node, children=header + part) for part in (body[: len(body) // 2], body[len(body) // 2 :])
+            node.with_children(header + part) for part in (body[: len(body) // 2], body[len(body) // 2 :])
         ]
     if len(node.children) > 1:
         middle = len(node.children) // 2
-        return [replace(node, children=part) for part in (node.children[:middle], node.children[middle:])]
+        return [node.with_children(part) for part in (node.children[:middle], node.children[middle:])]
     if node.children:
         return node.children[0].children if node.kind == "list" else node.children
     if sum(len(span.text) for span in node.spans if span.kind in ("text", "code")) > 1 or len(node.spans) > 1:
-        return [replace(node, spans=part) for part in _cut(node.spans) if part]
+        return [node.with_spans(part) for part in _cut(node.spans) if part]
     if node.spans and (span := node.spans[0]).kind == "image":
         return []
-    if node.spans and (span.style != Style() or span.kind != "text" or node.kind != "paragraph"):
-        return [Node("paragraph", node.container, [Span("text", span.text)])]
+    if node.spans and (not span.plain or node.kind != "paragraph"):
+        return [plain_paragraph(node.container, span.text)]
     return None
 
 
@@ -122,8 +121,8 @@ def _cut(spans: list[Span]) -> tuple[list[Span], list[Span]]:
             start, end = min(found, key=lambda span: abs(span[0] - middle))
             break
     else:
-        if any(span.style.href for span in spans):
-            return [span._replace(style=span.style._replace(href=None)) for span in spans], []
+        if any(span.href for span in spans):
+            return [span.unlinked() for span in spans], []
     return _slice(spans, texts, 0, start), _slice(spans, texts, end, len(text))
 
 
@@ -132,6 +131,6 @@ def _slice(spans: list[Span], texts: list[str], start: int, end: int) -> list[Sp
     position = 0
     for span, text in zip(spans, texts, strict=True):
         if part := text[max(start - position, 0) : max(end - position, 0)]:
-            sliced.append(span if part == text else span._replace(text=part))
+            sliced.append(span if part == text else span.with_text(part))
         position += len(text)
     return sliced

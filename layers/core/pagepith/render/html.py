@@ -3,7 +3,7 @@
 from html import escape
 from itertools import groupby
 
-from pagepith.render.nodes import Node, Span
+from pagepith.render._core import Node, Span
 
 _TAGS = {
     "paragraph": "p",
@@ -73,15 +73,16 @@ def _attributes(node: Node, parent: Node | None) -> str:
 
 def _inline(spans: list[Span]) -> str:
     parts = []
-    for href, run in groupby(spans, lambda span: span.style.href):
+    for href, run in groupby(spans, lambda span: span.href):
         body = "".join(map(_span, run))
         parts.append(body if href is None else f'<a href="{escape(href)}">{body}</a>')
     return "".join(parts)
 
 
 def _span(span: Span) -> str:
-    style = span.style
-    text = span.text.removeprefix("^") if style.shift == "sup" else span.text
+    if span.plain:
+        return escape(span.text, quote=False).replace("\n", "<br>\n")
+    text = span.text.removeprefix("^") if span.shift == "sup" else span.text
     body = escape(text, quote=False).replace("\n", "<br>\n")
     match span.kind:
         case "image":
@@ -94,10 +95,10 @@ def _span(span: Span) -> str:
             body = rf'<span class="math display">\[{body}\]</span>'
     wrappers = {
         "code": span.kind == "code",
-        "em": style.emphasis,
-        "strong": style.strong,
-        "del": style.struck,
+        "em": span.emphasis,
+        "strong": span.strong,
+        "del": span.struck,
     }
-    for tag in [*(tag for tag, applies in wrappers.items() if applies), *filter(None, [style.shift])]:
+    for tag in [*(tag for tag, applies in wrappers.items() if applies), *filter(None, [span.shift])]:
         body = f"<{tag}>{body}</{tag}>"
-    return f'<bdi dir="{style.direction}">{body}</bdi>' if style.direction else body
+    return f'<bdi dir="{span.direction}">{body}</bdi>' if span.direction else body

@@ -1,32 +1,19 @@
-"""TeX that a page leaves in its text for MathJax or KaTeX to typeset."""
+"""TeX in Markdown, and the names of the libraries that typeset it in a page."""
 
 import re
-from collections.abc import Callable
 
-from pagepith.render.nodes import Span
-
-_FORMULA = re.compile(
-    r"\$\$(?P<display>[^$]{1,4000}+)\$\$"
-    r"|\\\[(?P<bracket>(?:[^\\]|\\[^\[\]]|\\\\\[){1,4000}+)\\\]"
-    r"|\\\((?P<paren>(?:[^\\]|\\[^()]){1,1000}+)\\\)"
-    r"|(?P<environment>\\begin\{(?:equation|align|gather|multline|eqnarray)\*?\}"
-    r"(?:(?!\\(?:begin|end)\{(?:equation|align|gather|multline|eqnarray)\*?\}).){1,4000}+\\end\{\w+\*?\})"
-    r"|(?<![\w\\$])\$(?P<dollar>[^\s$][^$\n]{0,300}+)(?<![\s\\])\$(?![\w$])",
-    re.DOTALL,
-)
-_LOOKS_LIKE_TEX = re.compile(r"\\[a-zA-Z]{2}|[_^]\{|[A-Za-z)][_^]\w")
 TYPESETTERS = (b"MathJax", b"mathjax", b"katex", b"KaTeX", b"Katex")
+# An escaped character is matched only so that it is passed over.
+_DELIMITER = re.compile(r"\\.|(?P<bare>[`$]|\\$)")
+# TeX ignores spaces, and a space keeps each of these from being markup where formulas are not known.
+_MARKUP = re.compile(r"<(?=\S)|\](?=[(\[:])|\[(?=\^)|&(?=#?\w+;)|~(?=~)|\*(?:(?<![^\W_]\*)(?! )|(?=[^\W_]))")
 
 
-def find_formulas(span: Span, page_typesets: Callable[[], bool]) -> list[Span]:
-    spans: list[Span] = []
-    position = 0
-    for found in _FORMULA.finditer(span.text):
-        tex = " ".join(found[found.lastgroup or 0].split())
-        if tex and (_LOOKS_LIKE_TEX.search(tex) or page_typesets()):
-            inline = found.lastgroup in ("paren", "dollar")
-            spans.append(span._replace(text=span.text[position : found.start()]))
-            spans.append(Span("math" if inline else "display_math", tex, span.style))
-            position = found.end()
-    spans.append(span._replace(text=span.text[position:]))
-    return [span for span in spans if span.text]
+def safe_tex(tex: str) -> str:
+    if "`" in tex or "$" in tex or tex.endswith(("\\", "\\\n")):
+        tex = _DELIMITER.sub(lambda found: f"\\{found['bare']}" if found["bare"] else found[0], tex)
+    return _MARKUP.sub(_with_space, tex).replace("\\`", "\\' ").strip()
+
+
+def _with_space(markup: re.Match[str]) -> str:
+    return f"{markup[0]} "

@@ -1,0 +1,166 @@
+# Builds the tree of the kept content from the page's flat blocks.
+
+cdef enum:
+    MOST_LEVELS_TO_CHECKBOX = 3
+
+
+def build_document(page, keep, options, addresses):
+    return Builder(page, keep, options, addresses).build()
+
+
+@cython.final
+cdef class Builder:
+    cdef Kept kept
+    cdef Places layout
+    cdef MediaChoice choice
+    cdef SpanReader spans
+    cdef CodeReader code
+
+    def __init__(self, page, keep, options, addresses):
+        self.kept = Kept(page, keep)
+        of_notes, of_links = label_notes(self.kept, page.footnotes)
+        self.layout = Places(self.kept, of_notes)
+        self.choice = MediaChoice(self.kept, getattr(options, "include"))  # a keyword in Cython
+        self.spans = SpanReader(self.kept.table, options, addresses, of_links)
+        self.code = CodeReader(self.kept)
+
+    cdef Node build(self):
+        cdef Table table = self.kept.table
+        cdef int block, media = 0, container = 0
+        self.layout.nodes[0], self.layout.openings[0].is_attached = new_node(ROOT, 0), True
+        for block in range(table.block_count + 1):
+            while media < table.media_count and table.media_rows[media].before <= block:
+                self.add_media(table.media_rows[media])
+                media += 1
+            while container < table.container_count and table.container_rows[container].lo <= block:
+                if self.kept.has(block - 1) and self.kept.has(block) and equals(self.kept.tag(container), "hr"):
+                    self.add_rule(container)
+                container += 1
+            if self.kept.has(block):
+                self.add_block(block)
+        return self.layout.nodes[0]
+
+    cdef int add_media(self, MediaRow media) except -1:
+        if not self.choice.keeps(media):
+            return 0
+        return self.add_leaf(self.leaf(PARAGRAPH, media.container, media.first_piece, media.end_piece))
+
+    cdef int add_rule(self, int container) except -1:
+        return self.add_leaf(new_node(RULE, container)) if self.layout.places[container].branch == 0 else 0
+
+    cdef int add_block(self, int block) except -1:
+        cdef Node leaf = self.code.read(block)
+        if leaf is not None:
+            return self.add_leaf(leaf)
+        cdef BlockRow row = self.kept.table.block_rows[block]
+        cdef Place place = self.layout.places[row.container]
+        # A note that opens with its own number would show it twice.
+        if self.layout.openings[place.branch].branch == NOTE and block == self.kept.containers[place.branch].lo:
+            row.first_piece += label_pieces(self.kept.table, row, self.layout.note_labels[place.branch])
+        leaf = self.leaf(place.leaf, row.container, row.first_piece, row.end_piece)
+        cdef int heading = row.container if place.heading == NONE else place.heading
+        if leaf is None or not self.layout.openings[heading].heading_level:
+            return self.add_leaf(leaf)
+        leaf.type, leaf.container, leaf.ordinal = HEADING, heading, self.layout.openings[heading].heading_level
+        return add_heading(self.branch(place.branch), leaf)
+
+    cdef Node leaf(self, int type, int container, int first_piece, int end_piece):
+        cdef list spans = self.spans.read(first_piece, end_piece)
+        if not spans:
+            return None
+        cdef Node leaf = new_node(type, container, self.layout.places[container].direction)
+        hold(leaf, spans)
+        return leaf
+
+    cdef int add_leaf(self, Node leaf) except -1:
+        if leaf is None:
+            return 0
+        cdef Node branch = self.branch(self.layout.places[leaf.container].branch)
+        return 0 if repeats(leaf, last_child(branch)) else attach(branch, leaf)
+
+    cdef Node branch(self, int container):
+        """A branch joins the tree when its first content does, so that none is empty."""
+        cdef Opening* opening = &self.layout.openings[container]
+        cdef Node node = self.layout.nodes[container]
+        if opening.is_attached:
+            return node
+        if node is None:
+            node = self.layout.nodes[container] = self.new_branch(container, opening[0])
+        cdef Node parent = self.branch(opening.joins)
+        if node.type != CELL:
+            attach(parent, node)
+        opening.is_attached = True
+        return node
+
+    cdef Node new_branch(self, int container, Opening opening):
+        cdef Node node = new_node(opening.branch, container)
+        if node.type == NOTE:
+            node.label = self.layout.note_labels[container]
+        else:
+            node.flow = self.layout.places[container].direction
+        if node.type == ITEM:
+            node.ordinal, node.tick = opening.number, checkbox_state(self.kept.containers[container].node)
+        return node
+
+
+cdef int attach(Node parent, Node node) except -1:
+    """Adds a child, with the list or item that careless markup left out."""
+    if node.type == ITEM and parent.type != LIST:
+        if parent.held is None or last_child(parent).type != LIST:
+            add_child(parent, new_node(LIST, parent.container, node.flow))
+        parent = last_child(parent)
+    elif parent.type == LIST and node.type != ITEM:
+        if parent.held is None:
+            add_child(parent, new_node(ITEM, parent.container))
+        parent = last_child(parent)
+    return add_child(parent, node)
+
+
+cdef int add_heading(Node branch, Node heading) except -1:
+    """The blocks of one heading make one line."""
+    cdef Node last = last_child(branch)
+    if last is None or last.type != HEADING or last.container != heading.container:
+        return 0 if repeats(heading, last) else attach(branch, heading)
+    cdef list spans = members(last)
+    spans.append(new_span(TEXT, b" ", PLAIN, None))
+    spans.extend(members(heading))
+    return hold(last, spans)
+
+
+cdef bint repeats(Node leaf, Node last) except -1:
+    """Whether a leaf with no text is the same as the one before it."""
+    cdef Span span, other
+    if last is None or last.type != leaf.type:
+        return False
+    cdef list spans = members(leaf), others = members(last)
+    cdef Py_ssize_t position
+    if len(spans) != len(others):
+        return False
+    for position in range(len(spans)):
+        span, other = spans[position], others[position]
+        if span.type != IMAGE or other.type != IMAGE:
+            return False
+        if span.source != other.source or span.href != other.href or span.utf8 != other.utf8:
+            return False
+    return True
+
+
+cdef int checkbox_state(const Element* node) noexcept:
+    """Whether the box that opens an item is ticked, or NONE if there is none."""
+    for _ in range(MOST_LEVELS_TO_CHECKBOX):
+        node = node.first_child
+        while data_of(node).data and is_markup_whitespace(data_of(node)):
+            node = node.next
+        if not is_element(node):
+            break
+        if equals(tag_of(node), "input") and equals(attribute(node, "type"), "checkbox"):
+            return attribute(node, "checked").data != NULL
+    return NONE
+
+
+cdef bint is_markup_whitespace(Text text) noexcept:
+    cdef Py_ssize_t at
+    for at in range(text.size):
+        if text.data[at] not in b" \t\n\f\r":
+            return False
+    return True

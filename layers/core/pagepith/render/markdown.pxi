@@ -1,0 +1,245 @@
+# The kept content as GitHub-flavoured Markdown.
+
+cdef enum:
+    SHORTEST_FENCE = 3
+
+
+def to_markdown(list nodes not None):
+    cdef MarkdownWriter writer = MarkdownWriter()
+    writer.write_blocks(nodes)
+    writer.inlines = None  # Its buffer may be as large as the output, which is about to be copied.
+    return to_str(written(&writer.out))
+
+
+def is_header_row(Node row not None):
+    """Whether all its cells with content are header cells, or all its text is bold."""
+    cdef Node cell, leaf
+    cdef Span span
+    if all([cell.is_header for cell in members(row) if cell.held is not None]):
+        return True
+    return all([span.style.flags & STRONG for leaf in leaves_of(row) for span in members(leaf)])
+
+
+@cython.final
+cdef class MarkdownWriter:
+    cdef Buffer out
+    cdef Buffer margin  # what the quotes, items and notes around a line put before it
+    cdef Py_ssize_t blank_margin  # how much of that an empty line has: up to the last `>`
+    cdef InlineWriter inlines
+
+    def __init__(self):
+        self.inlines = InlineWriter()
+
+    def __dealloc__(self):
+        release(&self.out)
+        release(&self.margin)
+
+    cdef int new_line(self) except -1:
+        put(&self.out, c'\n')
+        return write(&self.out, written(&self.margin))
+
+    cdef int blank_line(self) except -1:
+        put(&self.out, c'\n')
+        return write(&self.out, before(written(&self.margin), self.blank_margin))
+
+    cdef int write_blocks(self, list nodes) except -1:
+        cdef Node node
+        cdef int previous = NONE
+        # Two lists in a row would be read as one, unless their markers differ.
+        cdef bint other_marker = False
+        for node in nodes:
+            if previous != NONE:
+                self.blank_line()
+                self.new_line()
+            other_marker = node.type == LIST and previous == LIST and not other_marker
+            if node.type == LIST:
+                self.write_list(node, other_marker)
+            else:
+                self.write_block(node)
+            previous = node.type
+        return 0
+
+    cdef int write_block(self, Node node) except -1:
+        if node.type in (PARAGRAPH, CAPTION, TERM):
+            return self.write_paragraph(members(node), ALWAYS_STRONG if node.type == TERM else AS_MARKED)
+        if node.type == HEADING:
+            return self.write_heading(node)
+        if node.type == CODE_BLOCK:
+            return self.write_code(node)
+        if node.type == RULE:
+            return put_literal(&self.out, "---")
+        if node.type == QUOTE:
+            return self.write_quote(node)
+        if node.type == NOTE:
+            return self.write_note(node)
+        if node.type == TABLE:
+            return self.write_table(node)
+        return self.write_blocks(members(node))
+
+    cdef int write_paragraph(self, list spans, int weight) except -1:
+        if len(spans) == 1 and (<Span?> spans[0]).type == DISPLAY_MATH and self.write_formula(spans[0]):
+            return 0
+        cdef Text line, rest = self.inlines.write(spans, weight)
+        cdef Py_ssize_t marker
+        while next_line(&rest, &line):
+            marker = line_marker_at(line)
+            if marker != NONE:
+                write(&self.out, before(line, marker))
+                put(&self.out, c'\\')
+                line = after(line, marker)
+            write(&self.out, line)
+            if rest.data:
+                put_literal(&self.out, "  ")
+                self.new_line()
+        return 0
+
+    cdef bint write_formula(self, Span span) except -1:
+        """On a line of its own, a formula must not look like the start of another block."""
+        cdef bytes utf8 = safe_tex(span.text).encode()
+        cdef Text tex = text_of(utf8)
+        cdef uint32_t first = first_character(tex)
+        if not (class_of(first) & ALPHANUMERIC or first in b"\\({") or line_marker_at(tex) != NONE:
+            return False
+        put_literal(&self.out, "$$")
+        self.write_lines(tex)
+        self.new_line()
+        put_literal(&self.out, "$$")
+        return True
+
+    cdef int write_lines(self, Text rest) except -1:
+        cdef Text line
+        while next_line(&rest, &line):
+            if line.size:
+                self.new_line()
+                write(&self.out, line)
+            else:
+                self.blank_line()
+        return 0
+
+    cdef int write_heading(self, Node heading) except -1:
+        put_repeated(&self.out, c'#', max(heading.ordinal, 1))
+        put(&self.out, c' ')
+        cdef Py_ssize_t start = self.out.size
+        write(&self.out, self.inlines.write(members(heading), NEVER_STRONG))
+        join_lines(&self.out, start)
+        # A last word of hashes would be read as the heading's closing marker.
+        cdef Py_ssize_t hashes = self.out.size
+        while self.out.data[hashes - 1] == c'#':
+            hashes -= 1
+        if hashes < self.out.size and self.out.data[hashes - 1] == c' ':
+            insert(&self.out, hashes, c'\\')
+        return 0
+
+    cdef int write_code(self, Node node) except -1:
+        cdef Span span
+        cdef bytes code = b"".join([span.utf8 for span in members(node)])
+        cdef Py_ssize_t fence = fence_length(text_of(code), SHORTEST_FENCE)
+        put_repeated(&self.out, c'`', fence)
+        put_str(&self.out, node.label)
+        self.write_lines(text_of(code))
+        self.new_line()
+        return put_repeated(&self.out, c'`', fence)
+
+    cdef int write_quote(self, Node quote) except -1:
+        cdef Py_ssize_t margin = self.margin.size, blank_margin = self.blank_margin
+        put_literal(&self.out, "> ")
+        put_literal(&self.margin, "> ")
+        self.blank_margin = margin + 1
+        self.write_blocks(members(quote))
+        self.margin.size, self.blank_margin = margin, blank_margin
+        return 0
+
+    cdef int write_note(self, Node note) except -1:
+        cdef Py_ssize_t margin = self.margin.size
+        put_str(&self.out, f"[^{note.label}]: ")
+        put_literal(&self.margin, "    ")
+        self.write_blocks(members(note))
+        self.margin.size = margin
+        return 0
+
+    cdef int write_list(self, Node node, bint other_marker) except -1:
+        cdef Py_ssize_t start, margin = self.margin.size
+        cdef bint is_first = True
+        cdef Node item
+        for item in members(node):
+            if not is_first:
+                self.new_line()
+            start, is_first = self.out.size, False
+            if item.ordinal == NONE:
+                put_literal(&self.out, "* " if other_marker else "- ")
+            else:
+                put_str(&self.out, str(item.ordinal))
+                put_literal(&self.out, ") " if other_marker else ". ")
+            put_repeated(&self.margin, c' ', self.out.size - start)
+            self.write_item(item)
+            self.margin.size = margin
+        return 0
+
+    cdef int write_item(self, Node item) except -1:
+        cdef list children = members(item)
+        cdef Node first = children[0], last = last_child(item)
+        if item.tick != NONE and first.type == PARAGRAPH:
+            put_literal(&self.out, "[x] " if item.tick else "[ ] ")
+        # A sub-list may follow its line directly only if it begins with a bullet or with 1.
+        if len(children) == 2 and is_leaf(first) and last.type == LIST:
+            if (<Node?> members(last)[0]).ordinal in (NONE, 1):
+                self.write_block(first)
+                self.new_line()
+                return self.write_list(last, False)
+        return self.write_blocks(children)
+
+    cdef int write_table(self, Node table) except -1:
+        """A spanning cell's text stands in its first row and column, and the rest of its area is empty."""
+        cdef Node row, cell
+        cdef list rows = []
+        cdef set used = set()
+        for row in members(table):
+            filled = [cell.ordinal for cell in members(row) if cell.held is not None]
+            if filled:
+                used.update(filled)
+                rows.append(row)
+        cdef dict positions = {column: position for position, column in enumerate(sorted(used))}
+        self.write_row(members(rows.pop(0)) if rows and is_header_row(rows[0]) else [], positions)
+        self.new_line()
+        put(&self.out, c'|')
+        for _ in range(len(positions)):
+            put_literal(&self.out, " --- |")
+        for row in rows:
+            self.new_line()
+            self.write_row(members(row), positions)
+        return 0
+
+    cdef int write_row(self, list cells, dict positions) except -1:
+        cdef Node cell
+        cdef Py_ssize_t position, done = 0
+        put(&self.out, c'|')
+        for cell in cells:
+            if cell.held is not None:
+                position = positions[cell.ordinal]
+                self.write_empty_cells(position - done)
+                put(&self.out, c' ')
+                self.write_cell(cell)
+                put_literal(&self.out, " |")
+                done = position + 1
+        return self.write_empty_cells(len(positions) - done)
+
+    cdef int write_empty_cells(self, Py_ssize_t count) except -1:
+        for _ in range(count):
+            put_literal(&self.out, "  |")
+        return 0
+
+    cdef int write_cell(self, Node cell) except -1:
+        cdef Node leaf
+        cdef Text text
+        cdef Py_ssize_t at, done, start = self.out.size
+        for leaf in leaves_of(cell):
+            if self.out.size > start:
+                put_literal(&self.out, "<br>")
+            text, done = self.inlines.write(members(leaf), AS_MARKED), 0
+            for at in range(text.size):
+                if text.data[at] in b"|\n":
+                    write(&self.out, between(text, done, at))
+                    put_literal(&self.out, "\\|" if text.data[at] == c'|' else "<br>")
+                    done = at + 1
+            write(&self.out, after(text, done))
+        return 0

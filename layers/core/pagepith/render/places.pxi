@@ -1,0 +1,166 @@
+# What each container means for the document: the branch that it opens, and how the text in it is set.
+
+cdef enum:
+    # Markdown parsers stop at 20 levels, of which a list takes two. What lies deeper is flattened.
+    MOST_LEVELS = 16
+    MOST_HEADING_BLOCKS = 3
+    LEVELS_IN_NOTE = 2
+
+
+cdef struct Place:  # what a container inherits
+    int branch  # the container whose node its content joins
+    int heading  # the container of the heading that it lies in
+    uint8_t levels
+    uint8_t leaf
+    uint8_t direction
+
+
+cdef struct Opening:  # what a container is by itself
+    int joins  # for a branch: the container whose node it joins
+    int number  # an ordered item's
+    uint8_t branch  # the type of its node, or zero
+    uint8_t heading_level
+    uint8_t is_attached
+
+
+@cython.final
+cdef class Places:
+    cdef Kept kept
+    cdef dict note_labels
+    cdef TableReader tables
+    cdef Buffer place_memory, opening_memory, end_memory
+    cdef Place* places
+    cdef Opening* openings
+    cdef int* ends
+    cdef list nodes  # by container. Those of tables and cells are made here, and the others on demand.
+
+    def __init__(self, Kept kept, dict note_labels):
+        cdef int container, parent, count = kept.table.container_count
+        self.kept, self.note_labels, self.nodes = kept, note_labels, [None] * count
+        self.places = <Place*> extend(&self.place_memory, count * sizeof(Place))
+        self.openings = <Opening*> extend(&self.opening_memory, count * sizeof(Opening))
+        self.ends = <int*> extend(&self.end_memory, count * sizeof(int))
+        for container in range(count - 1, -1, -1):
+            self.openings[container].number = NONE
+            self.ends[container] = max(self.ends[container], container + 1)
+            parent = kept.containers[container].parent
+            if parent != NONE:
+                self.ends[parent] = max(self.ends[parent], self.ends[container])
+        for container in note_labels:
+            self.openings[container].branch = NOTE
+        self.tables = TableReader()
+        self.tables.kept, self.tables.ends = kept, self.ends
+        self.find_places()
+
+    def __dealloc__(self):
+        release(&self.place_memory)
+        release(&self.opening_memory)
+        release(&self.end_memory)
+
+    cdef int find_places(self) except -1:
+        cdef int container, direction = direction_named(attribute(self.kept.containers[0].node.parent, "dir"))
+        cdef Place place = Place(0, NONE, 0, PARAGRAPH, direction)
+        for container in range(self.kept.table.container_count):
+            if container:
+                place = self.places[self.kept.containers[container].parent]
+            place.direction = direction_named(self.kept.attribute(container, "dir")) or place.direction
+            self.openings[container].heading_level = heading_level(self.kept.containers[container].node)
+            if container:
+                self.enter(container, &place)
+            self.places[container] = place
+        return 0
+
+    cdef int enter(self, int container, Place* place) except -1:
+        cdef Opening* opening = &self.openings[container]
+        cdef Text tag = self.kept.tag(container)
+        if opening.branch in (NOTE, CELL):
+            place.branch = container
+            place.levels = LEVELS_IN_NOTE if opening.branch == NOTE else place.levels + 1
+        elif opening.heading_level:
+            if self.kept.blocks_in(container) <= MOST_HEADING_BLOCKS:
+                place.leaf, place.heading = HEADING, container
+        elif equals(tag, "dt") or equals(tag, "summary"):
+            place.leaf = TERM
+        elif equals(tag, "figcaption") or equals(tag, "caption"):
+            place.leaf = CAPTION
+        elif place.levels < MOST_LEVELS or (
+            equals(tag, "li") and place.branch == self.kept.containers[container].parent
+        ):
+            opening.branch = branch_type(tag)
+            if opening.branch:
+                self.open_branch(container, place)
+            elif self.kept.count_in(container) and table_part(self.kept, container) == TABLE_PART:
+                self.open_table(container, place[0])
+        return 0
+
+    cdef int open_branch(self, int container, Place* place) except -1:
+        # An item outside a list gains a list, and anything else inside one gains an item.
+        cdef bint implied = (self.openings[container].branch == ITEM) != is_list(self.kept.tag(place.branch))
+        self.openings[container].joins = place.branch
+        place.branch = container
+        place.levels += 1 + implied
+        return self.number_items(container) if equals(self.kept.tag(container), "ol") else 0
+
+    cdef int open_table(self, int container, Place place) except -1:
+        cdef Node row, cell, table = self.tables.read(container)
+        if table is None:
+            return 0
+        table.flow = place.direction
+        self.nodes[container] = table
+        self.openings[container].branch, self.openings[container].joins = TABLE, place.branch
+        for row in members(table):
+            for cell in members(row):
+                self.nodes[cell.container] = cell
+                self.openings[cell.container].joins = container
+                self.openings[cell.container].branch = self.openings[cell.container].branch or CELL
+        return 0
+
+    cdef int number_items(self, int ordered_list) except -1:
+        cdef bint is_reversed = self.kept.attribute(ordered_list, "reversed").data != NULL
+        cdef int count = 0, item = self.next_item(ordered_list + 1, ordered_list)
+        while is_reversed and item != NONE:
+            count += 1
+            item = self.next_item(self.ends[item], ordered_list)
+        cdef int number = whole_number(self.kept.attribute(ordered_list, "start"), count if is_reversed else 1)
+        item = self.next_item(ordered_list + 1, ordered_list)
+        while item != NONE:
+            number = whole_number(self.kept.attribute(item, "value"), number)
+            self.openings[item].number = max(number, 0)
+            number += -1 if is_reversed else 1
+            item = self.next_item(self.ends[item], ordered_list)
+        return 0
+
+    cdef int next_item(self, int child, int parent) noexcept:
+        while child < self.ends[parent] and not equals(self.kept.tag(child), "li"):
+            child = self.ends[child]
+        return child if child < self.ends[parent] else NONE
+
+
+cdef inline bint is_list(Text tag) noexcept:
+    return equals(tag, "ul") or equals(tag, "ol") or equals(tag, "menu") or equals(tag, "dir")
+
+
+cdef int branch_type(Text tag) noexcept:
+    if equals(tag, "li"):
+        return ITEM
+    if is_list(tag):
+        return LIST
+    if equals(tag, "blockquote"):
+        return QUOTE
+    return DEFINITIONS if equals(tag, "dl") else DEFINITION if equals(tag, "dd") else 0
+
+
+cdef int heading_level(const Element* element) except -1:
+    """Zero for anything but a heading."""
+    if is_heading(tag_of(element)):
+        return tag_of(element).data[1] - c'0'
+    if equals(attribute(element, "role"), "heading"):
+        return min(max(whole_number(attribute(element, "aria-level"), 2), 1), 6)
+    return 0
+
+
+cdef int whole_number(Text value, int default) except? -1:
+    if not value.size:
+        return default
+    digits = to_str(stripped(value))
+    return int(digits) if digits.isdecimal() and len(digits) < 9 else default
