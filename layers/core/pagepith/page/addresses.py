@@ -18,6 +18,8 @@ _PLAIN_REST = re.compile(
     rf"|(?P<query>\?){_QUERY}(?:#{_FRAGMENT})?"
     rf"|(?P<fragment>#){_FRAGMENT}"
 )
+# Of the others, a page gets this many, which take seconds. Any more are treated as unusable.
+_MAX_SLOW_JOINS = 200_000
 _WEB_SCHEMES = ("http", "https")
 _LINK_SCHEMES = (*_WEB_SCHEMES, "mailto", "tel", "ftp")
 # Browsers drop these before they read the scheme, so `java\nscript:` is a script.
@@ -27,6 +29,7 @@ _IGNORED = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 class Addresses:
     def __init__(self, page: Page, canonical: str | None = None) -> None:
         self._page, self._canonical = page, canonical
+        self._slow_joins = 0
         self._joined_starts: dict[tuple[str, tuple[str, ...]], str | None] = {}
 
     def link(self, address: str | None) -> str | None:
@@ -39,7 +42,8 @@ class Addresses:
         if not address or _PLAIN_ABSOLUTE.fullmatch(address):
             return address or None
         if not (plain := _PLAIN_REST.fullmatch(address)):
-            return _joined(self._base, address, schemes)
+            self._slow_joins += 1
+            return _joined(self._base, address, schemes) if self._slow_joins <= _MAX_SLOW_JOINS else None
         start = plain["path"] or plain["query"] or plain["fragment"] or ""
         if (start, schemes) not in self._joined_starts:
             stand_in = _joined(self._base, f"{start}x", schemes)

@@ -1,15 +1,27 @@
 """The kept content in pieces for retrieval."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate, product
 
 from pagepith.page.xpath import XPaths
 from pagepith.render._core import Node, Span, is_header_row, plain_paragraph, to_markdown
 
 DEFAULT_CHUNK_SIZE = 2000
-# Where to cut text, best first.
-_CUTS = tuple(map(re.compile, (r"\n\n+", r"\n", r"(?<=[.!?…؟।]) |(?<=[。！？])", r" |(?<=[，、；])")))
+_SENTENCE_ENDS, _UNSPACED_SENTENCE_ENDS, _UNSPACED_PAUSES = ".!?…؟।", "。！？", "，、；"
+# Where to cut text, best first, each with the characters that a text needs to be worth searching.
+_CUTS = (
+    ("\n", re.compile(r"\n\n+")),
+    ("\n", re.compile(r"\n")),
+    (
+        _SENTENCE_ENDS + _UNSPACED_SENTENCE_ENDS,
+        re.compile(rf"(?<=[{_SENTENCE_ENDS}]) |(?<=[{_UNSPACED_SENTENCE_ENDS}])"),
+    ),
+    (f" {_UNSPACED_PAUSES}", re.compile(rf" |(?<=[{_UNSPACED_PAUSES}])")),
+)
+_FIRST_REACH = 256
 
 
 @dataclass(frozen=True)
@@ -100,7 +112,9 @@ def _halves(node: Node) -> list[Node] | None:
         return [node.with_children(part) for part in (node.children[:middle], node.children[middle:])]
     if node.children:
         return node.children[0].children if node.kind == "list" else node.children
-    if sum(len(span.text) for span in node.spans if span.kind in ("text", "code")) > 1 or len(node.spans) > 1:
+    if len(node.spans) > 1 or any(
+        span.kind in ("text", "code") and len(span.text) > 1 for span in node.spans
+    ):
         return [node.with_spans(part) for part in _cut(node.spans) if part]
     if node.spans and (span := node.spans[0]).kind == "image":
         return []
@@ -113,24 +127,41 @@ def _cut(spans: list[Span]) -> tuple[list[Span], list[Span]]:
     # A formula, an image or a note counts as one character, and so is never cut.
     texts = [span.text if span.kind in ("text", "code") else "\ufffc" for span in spans]
     text = "".join(texts)
-    middle = len(text) // 2
-    start = end = middle
-    for margin, cut in [(margin, cut) for margin in (len(text) // 8, 0) for cut in _CUTS]:
-        found = [m.span() for m in cut.finditer(text) if margin < m.start() and m.end() < len(text) - margin]
-        if found:
-            start, end = min(found, key=lambda span: abs(span[0] - middle))
+    cuts = [cut for characters, cut in _CUTS if any(character in text for character in characters)]
+    for margin, cut in product((len(text) // 8, 0), cuts):
+        if found := _nearest_to_middle(cut, text, margin):
+            start, end = found
             break
     else:
         if any(span.href for span in spans):
             return [span.unlinked() for span in spans], []
-    return _slice(spans, texts, 0, start), _slice(spans, texts, end, len(text))
+        start = end = len(text) // 2
+    offsets = [0, *accumulate(map(len, texts))]
+    return _slice(spans, offsets, 0, start), _slice(spans, offsets, end, len(text))
 
 
-def _slice(spans: list[Span], texts: list[str], start: int, end: int) -> list[Span]:
-    sliced = []
-    position = 0
-    for span, text in zip(spans, texts, strict=True):
-        if part := text[max(start - position, 0) : max(end - position, 0)]:
-            sliced.append(span if part == text else span.with_text(part))
-        position += len(text)
+def _nearest_to_middle(cut: re.Pattern[str], text: str, margin: int) -> tuple[int, int] | None:
+    """Searches ever wider windows, so that a long text's every space is not listed at each halving."""
+    middle, reach = len(text) // 2, _FIRST_REACH
+    while True:
+        first, last = middle - reach, middle + reach
+        found = [match.span() for match in cut.finditer(text, max(first, 0), last)]
+        inside = [(start, end) for start, end in found if margin < start and end < len(text) - margin]
+        nearest = min(inside, key=lambda span: abs(span[0] - middle), default=None)
+        # A match at the window's edge may be only part of one.
+        if first < 0 or (nearest and first < nearest[0] and nearest[1] < last):
+            return nearest
+        reach *= 8
+
+
+def _slice(spans: list[Span], offsets: list[int], start: int, end: int) -> list[Span]:
+    """`offsets` are where each span starts, and where the last one ends."""
+    if start == end:
+        return []
+    first, last = bisect_right(offsets, start) - 1, bisect_left(offsets, end) - 1
+    sliced = spans[first : last + 1]
+    for edge in {first, last}:
+        if offsets[edge] < start or end < offsets[edge + 1]:
+            part = spans[edge].text[max(start - offsets[edge], 0) : end - offsets[edge]]
+            sliced[edge - first] = spans[edge].with_text(part)
     return sliced

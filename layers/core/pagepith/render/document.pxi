@@ -33,7 +33,7 @@ cdef class Builder:
                 self.add_media(table.media_rows[media])
                 media += 1
             while container < table.container_count and table.container_rows[container].lo <= block:
-                if self.kept.has(block - 1) and self.kept.has(block) and equals(self.kept.tag(container), "hr"):
+                if self.kept.has(block - 1) and self.kept.has(block):
                     self.add_rule(container)
                 container += 1
             if self.kept.has(block):
@@ -46,7 +46,10 @@ cdef class Builder:
         return self.add_leaf(self.leaf(PARAGRAPH, media.container, media.first_piece, media.end_piece))
 
     cdef int add_rule(self, int container) except -1:
-        return self.add_leaf(new_node(RULE, container)) if self.layout.places[container].branch == 0 else 0
+        """Only an `hr` that lies in no branch is one."""
+        if equals(self.kept.tag(container), "hr") and self.layout.places[container].branch == 0:
+            self.add_leaf(new_node(RULE, container))
+        return 0
 
     cdef int add_block(self, int block) except -1:
         cdef Node leaf = self.code.read(block)
@@ -55,13 +58,15 @@ cdef class Builder:
         cdef BlockRow row = self.kept.table.block_rows[block]
         cdef Place place = self.layout.places[row.container]
         # A note that opens with its own number would show it twice.
-        if self.layout.openings[place.branch].branch == NOTE and block == self.kept.containers[place.branch].lo:
+        cdef bint in_note = self.layout.openings[place.branch].branch == NOTE
+        if in_note and block == self.kept.containers[place.branch].lo:
             row.first_piece += label_pieces(self.kept.table, row, self.layout.note_labels[place.branch])
         leaf = self.leaf(place.leaf, row.container, row.first_piece, row.end_piece)
         cdef int heading = row.container if place.heading == NONE else place.heading
-        if leaf is None or not self.layout.openings[heading].heading_level:
+        cdef int level = self.layout.openings[heading].heading_level
+        if leaf is None or not level:
             return self.add_leaf(leaf)
-        leaf.type, leaf.container, leaf.ordinal = HEADING, heading, self.layout.openings[heading].heading_level
+        leaf.type, leaf.container, leaf.ordinal = HEADING, heading, level
         return add_heading(self.branch(place.branch), leaf)
 
     cdef Node leaf(self, int type, int container, int first_piece, int end_piece):

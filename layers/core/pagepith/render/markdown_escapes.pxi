@@ -33,7 +33,8 @@ cdef inline bint is_end(Text text, Py_ssize_t at) noexcept:
 
 
 cdef bint may_open_entity(Text text, Py_ssize_t at) except -1:
-    cdef Py_ssize_t name = at + 1 + (byte_at(text, at + 1) == c'#'), end = word_end(text, name, LONGEST_ENTITY)
+    cdef Py_ssize_t name = at + 1 + (byte_at(text, at + 1) == c'#')
+    cdef Py_ssize_t end = word_end(text, name, LONGEST_ENTITY)
     return is_end(text, end) or (end > name and byte_at(text, end) == c';')
 
 

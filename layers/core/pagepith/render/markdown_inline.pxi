@@ -48,7 +48,8 @@ cdef class InlineWriter:
         if self.out.data[start] == c'[' and ends(last, "!"):
             insert(&self.out, start - 1, c'\\')
             return start + 1
-        if self.out.data[start] in b"(:" and (starts(last, "[^") or ends(last, "]")) and not ends(last, "\\]"):
+        cdef bint may_be_label = (starts(last, "[^") or ends(last, "]")) and not ends(last, "\\]")
+        if may_be_label and self.out.data[start] in b"(:":
             insert(&self.out, start, c'\\')
         return start
 
@@ -87,7 +88,9 @@ cdef class InlineWriter:
             return literal("")
         if span.style.flags & STRUCK:
             return literal("~~")
-        cdef bint strong = span.style.flags & STRONG if self.weight == AS_MARKED else self.weight == ALWAYS_STRONG
+        cdef bint strong = self.weight == ALWAYS_STRONG or (
+            self.weight == AS_MARKED and span.style.flags & STRONG != 0
+        )
         return before(literal("***"), (2 if strong else 0) + (1 if span.style.flags & EMPHASIS else 0))
 
     cdef bint write_emphasised(

@@ -48,9 +48,10 @@ cdef class MediaChoice:
         cdef int lo = media.before, hi = media.before, figure = self.figure_of(media, home.container)
         if figure != NONE:
             lo, hi = self.kept.containers[figure].lo, self.kept.containers[figure].hi
-        cdef int kept_beside = (lo > around.lo and self.kept.has(lo - 1)) + (hi < around.hi and self.kept.has(hi))
+        cdef bint follows_kept = lo > around.lo and self.kept.has(lo - 1)
+        cdef bint precedes_kept = hi < around.hi and self.kept.has(hi)
         cdef bint mostly_kept = 2 * self.kept.count_in(home.container) >= around.hi - around.lo
-        return home.is_clean and kept_beside >= (1 if mostly_kept else 2)
+        return home.is_clean and follows_kept + precedes_kept >= (1 if mostly_kept else 2)
 
     cdef bint is_included(self, const Element* element) except -1:
         """Whether it is or lies in a match of `include`. The answer is noted for the elements around it."""

@@ -121,7 +121,8 @@ cdef class Places:
         while is_reversed and item != NONE:
             count += 1
             item = self.next_item(self.ends[item], ordered_list)
-        cdef int number = whole_number(self.kept.attribute(ordered_list, "start"), count if is_reversed else 1)
+        cdef Text start = self.kept.attribute(ordered_list, "start")
+        cdef int number = whole_number(start, count if is_reversed else 1)
         item = self.next_item(ordered_list + 1, ordered_list)
         while item != NONE:
             number = whole_number(self.kept.attribute(item, "value"), number)
