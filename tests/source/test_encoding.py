@@ -162,7 +162,22 @@ def test_xhtml_cdata_and_empty_elements():
 
 EDGES = [
     b"plain text",
-    *map(bytes.fromhex, ["80", "c0af", "c280", "e080af", "e0a080", "eda080", "e282", "f0808080", "f48fbfbf", "f4908080", "f5"]),
+    *map(
+        bytes.fromhex,
+        [
+            "80",
+            "c0af",
+            "c280",
+            "e080af",
+            "e0a080",
+            "eda080",
+            "e282",
+            "f0808080",
+            "f48fbfbf",
+            "f4908080",
+            "f5",
+        ],
+    ),
 ]
 
 

@@ -45,7 +45,7 @@ cdef enum MarkKind:
 
 cdef enum PieceKind:
     PIECE_TEXT
-    PIECE_LINE_END  # in code, the edge of an element that is a line: a newline, unless the source has one there
+    PIECE_LINE_END  # in code, the edge of a line's element: a newline, unless the source has one there
     PIECE_BLANK_LINE
 
 
@@ -118,7 +118,9 @@ cdef class Table:
 
 
 cdef inline Text block_text(Table table, int block) noexcept nogil:
-    return Text(table.text_memory.data + table.block_rows[block].text_start, table.block_rows[block].text_size)
+    return Text(
+        table.text_memory.data + table.block_rows[block].text_start, table.block_rows[block].text_size
+    )
 
 
 cdef Text tag_of(const Node* node) noexcept nogil

@@ -1,9 +1,11 @@
 # A block's text from its pieces, with whitespace as a browser shows it.
 
 cdef inline bint is_invisible(uint32_t c, uint32_t previous) noexcept nogil:
-    """Controls, soft hyphens, and joiners that only steer wrapping. Thai and its neighbours need their U+200B."""
+    """Controls, soft hyphens, and joiners that only steer wrapping. Thai and its like need their U+200B."""
     if c == 0x200B:
-        return not (0x0E00 <= previous <= 0x0EFF or 0x1000 <= previous <= 0x109F or 0x1780 <= previous <= 0x17FF)
+        return not (
+            0x0E00 <= previous <= 0x0EFF or 0x1000 <= previous <= 0x109F or 0x1780 <= previous <= 0x17FF
+        )
     return c <= 8 or 0x0E <= c <= 0x1B or (0x7F <= c <= 0x9F and c != 0x85) or c in (0xAD, 0x2060, 0xFEFF)
 
 
@@ -111,7 +113,9 @@ cdef int write_unwrapped(Buffer* out, Text text) except -1 nogil:
             start -= 1
         while byte_at(text, end) in b" \t\n":
             end += 1
-        if is_unspaced(last_character(before(text, start))) and is_unspaced(first_character(after(text, end))):
+        if is_unspaced(last_character(before(text, start))) and is_unspaced(
+            first_character(after(text, end))
+        ):
             append(out, text.data + run, start - run)
             run = end
 

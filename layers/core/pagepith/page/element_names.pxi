@@ -71,10 +71,10 @@ _DECLARATION_TAGS = names("base link meta script style template title")
 _CLASS_LISTS = {
     CLASS_WIDGET: (
         "mw-editsection editsection mw-cite-backlink footnote-backref footnote-back reversefootnote "
-        "footnote-return data-footnote-backref backrefs line-numbers-rows copybtn copy-button copy-code-button "
-        "copy-btn btn-copy code-copy md-clipboard clipboard-button material-icons material-icons-outlined "
-        "material-icons-round material-symbols-outlined material-symbols-rounded material-symbols-sharp "
-        "MathJax_Preview tooltiptext"
+        "footnote-return data-footnote-backref backrefs line-numbers-rows copybtn copy-button "
+        "copy-code-button copy-btn btn-copy code-copy md-clipboard clipboard-button material-icons "
+        "material-icons-outlined material-icons-round material-symbols-outlined material-symbols-rounded "
+        "material-symbols-sharp MathJax_Preview tooltiptext"
     ),
     CLASS_NARROW_SCREEN: "sm:hidden md:hidden lg:hidden d-sm-none d-md-none d-lg-none visible-xs",
     CLASS_PERMALINK: "headerlink hash-link header-anchor heading-anchor anchor-link anchorjs-link permalink",

@@ -103,7 +103,9 @@ cdef int write_raised(Buffer* out, PieceRow left, PieceRow raised, const MarkRow
         write(out, raised.text)
         write(out, literal("]"))
         return True
-    cdef bint touches = class_of(last) & ALPHANUMERIC or (last in (c'.', c',', c')') and left.mark != raised.mark)
+    cdef bint touches = class_of(last) & ALPHANUMERIC or (
+        last in (c'.', c',', c')') and left.mark != raised.mark
+    )
     if not (touches and is_exponent(raised.text)):
         return False
     write(out, literal("^"))
@@ -127,7 +129,9 @@ cdef bint is_exponent(Text text) noexcept nogil:
     """`2`, `-1.5`, `1/2`, `n` or `k + 1`; not the `e` of a French ordinal."""
     skip_sign(&text)
     if skip_digits(&text):
-        return not text.size or ((skip(&text, ".") or skip(&text, ",") or skip(&text, "/")) and is_number(text))
+        return not text.size or (
+            (skip(&text, ".") or skip(&text, ",") or skip(&text, "/")) and is_number(text)
+        )
     if byte_at(text, 0) not in b"abcdfghijklmnxyz":
         return False
     if text.size == 1:

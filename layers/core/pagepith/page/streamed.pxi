@@ -64,14 +64,22 @@ cdef inline bint is_part_id(Text identity) noexcept nogil:
 
 cdef Node* first_of_part(Node* part) noexcept nogil:
     # Rows come in a table, around which the parser has put a body.
-    return part.first_child.first_child if tag_is(part, "table") and tag_is(part.first_child, "tbody") else part.first_child
+    return (
+        part.first_child.first_child
+        if tag_is(part, "table") and tag_is(part.first_child, "tbody")
+        else part.first_child
+    )
 
 
 cdef Node* after_spinner(Node* placeholder) noexcept nogil:
     cdef Node* node = placeholder.next
     cdef Py_ssize_t depth = 1
     # Comments mark the spinner's two ends, and a cleaned or minified page has lost them.
-    if not (has(attribute(placeholder, "id"), "B:") and placeholder.previous and placeholder.previous.type == COMMENT_NODE):
+    if not (
+        has(attribute(placeholder, "id"), "B:")
+        and placeholder.previous
+        and placeholder.previous.type == COMMENT_NODE
+    ):
         return node
     while node and depth:
         if node.type == COMMENT_NODE:

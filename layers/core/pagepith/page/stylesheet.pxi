@@ -60,7 +60,9 @@ cdef class Stylesheet:
         while selectors.size:
             selectors = past_comments(selectors)
             if starts(selectors, "div") or starts(selectors, "span") or starts(selectors, "p"):
-                selectors = after(selectors, 3 if selectors.data[0] == c'd' else 4 if selectors.data[0] == c's' else 1)
+                selectors = after(
+                    selectors, 3 if selectors.data[0] == c'd' else 4 if selectors.data[0] == c's' else 1
+                )
             sign = byte_at(selectors, 0)
             if sign in b".#":
                 name = before(after(selectors, 1), name_size(after(selectors, 1)))

@@ -117,7 +117,10 @@ cdef class Table:
 
     cdef list pieces(self, int first, int end):
         cdef int index
-        return [(to_str(self.piece_rows[index].text), self.mark(self.piece_rows[index].mark)) for index in range(first, end)]
+        return [
+            (to_str(self.piece_rows[index].text), self.mark(self.piece_rows[index].mark))
+            for index in range(first, end)
+        ]
 
     @property
     def blocks(self):
@@ -145,11 +148,12 @@ cdef class Table:
         return [
             new_container(self, index)
             for index in range(self.container_count)
-            if self.container_rows[index].node.name < NUMBERED_NAMES and wanted[self.container_rows[index].node.name]
+            if self.container_rows[index].node.name < NUMBERED_NAMES
+            and wanted[self.container_rows[index].node.name]
         ]
 
     def declared(self, str tag, str name="", str fragment=""):
-        """The page's `base`, `link`, `meta`, `script` or `title` nodes; or those whose `name` has a fragment."""
+        """The `base`, `link`, `meta`, `script` or `title` nodes; or those with a fragment in `name`."""
         cdef Node** nodes = <Node**> self.declarations.data
         cdef uintptr_t number = TAG_NUMBERS[tag]
         cdef bytes wanted_name = name.encode(), wanted = fragment.encode()
@@ -157,7 +161,8 @@ cdef class Table:
         return [
             self.wrap(nodes[index])
             for index in range(self.declarations.size // sizeof(Node*))
-            if nodes[index].name == number and (not name or mentions(attribute(nodes[index], wanted_name), wanted))
+            if nodes[index].name == number
+            and (not name or mentions(attribute(nodes[index], wanted_name), wanted))
         ]
 
     def fragment_links(self, int longest):
@@ -171,7 +176,11 @@ cdef class Table:
             for index in range(self.block_rows[block].first_piece, self.block_rows[block].end_piece):
                 piece = self.piece_rows[index]
                 link = link_around(self.mark_rows, piece.mark)
-                if link != NO_MARK and self.mark_rows[link].has_fragment and character_count(piece.text) <= longest:
+                if (
+                    link != NO_MARK
+                    and self.mark_rows[link].has_fragment
+                    and character_count(piece.text) <= longest
+                ):
                     if not ends(self.mark_rows[link].href, "#"):
                         found.append((block, to_str(piece.text), self.mark(piece.mark), self.mark(link)))
         return found

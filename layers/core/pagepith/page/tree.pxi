@@ -48,21 +48,21 @@ cdef enum:
 
 _TAGS = (
     b"a abbr acronym address applet area article aside audio b base basefont bdi bdo bgsound big blink "
-    b"blockquote body br button canvas caption center cite code col colgroup data datalist dd del desc details "
-    b"dfn dialog dir div dl dt em embed fieldset figcaption figure font footer form frame frameset h1 h2 h3 h4 "
-    b"h5 h6 head header hgroup hr html i iframe image img input ins isindex kbd keygen label legend li link "
-    b"listing main map mark marquee math menu meta meter mfenced mi mn mo ms mtext multicol nav nextid nobr "
-    b"noembed noframes noscript object ol optgroup option output p param path picture plaintext pre progress q "
-    b"rb rp rt rtc ruby s samp script search section select selectedcontent slot small source spacer span "
-    b"strike strong style sub summary sup svg table tbody td template textarea tfoot th thead time title tr "
-    b"track tt u ul var video wbr xmp"
+    b"blockquote body br button canvas caption center cite code col colgroup data datalist dd del desc "
+    b"details dfn dialog dir div dl dt em embed fieldset figcaption figure font footer form frame frameset "
+    b"h1 h2 h3 h4 h5 h6 head header hgroup hr html i iframe image img input ins isindex kbd keygen label "
+    b"legend li link listing main map mark marquee math menu meta meter mfenced mi mn mo ms mtext multicol "
+    b"nav nextid nobr noembed noframes noscript object ol optgroup option output p param path picture "
+    b"plaintext pre progress q rb rp rt rtc ruby s samp script search section select selectedcontent slot "
+    b"small source spacer span strike strong style sub summary sup svg table tbody td template textarea "
+    b"tfoot th thead time title tr track tt u ul var video wbr xmp"
 ).split()
 _ATTRIBUTES = (
     b"accept accept-charset active align alink alt axis bgcolor charset checked class clear codetype color "
     b"compact content declare defer dir direction disabled enctype face focus for frame height hover href "
-    b"hreflang html http-equiv id is lang language link maxlength media method multiple nohref noresize noshade "
-    b"nowrap placeholder pool public readonly rel required rev rules scheme scope scrolling selected shape size "
-    b"slot src style system target text title type valign valuetype vlink width xmlns"
+    b"hreflang html http-equiv id is lang language link maxlength media method multiple nohref noresize "
+    b"noshade nowrap placeholder pool public readonly rel required rev rules scheme scope scrolling selected "
+    b"shape size slot src style system target text title type valign valuetype vlink width xmlns"
 ).split()
 cdef Text[NUMBERED_NAMES] TAG_NAMES
 cdef Text[NUMBERED_NAMES] ATTRIBUTE_NAMES
@@ -186,7 +186,7 @@ cdef int learn_names() except -1:
 
 
 cdef bint check_layout() except -1:
-    """Each field is compared with what selectolax says of it before it is followed, where that is possible."""
+    """Each field is compared with what selectolax says of it before it is followed, where possible."""
     global WRAPPED_WORD
     tree = LexborHTMLParser("<i></i><a-name-of-many-letters data-a=b>c<!--d--></a-name-of-many-letters><b>")
     wrapper = tree.body.first_child.next
@@ -214,5 +214,7 @@ cdef bint check_layout() except -1:
 
 
 if not check_layout():
-    raise ImportError("pagepith cannot read the tree of this selectolax: install the version that it asks for")
+    raise ImportError(
+        "pagepith cannot read the tree of this selectolax: install the version that it asks for"
+    )
 learn_names()

@@ -16,7 +16,11 @@ cdef class View:
     cdef readonly int index
 
     def __eq__(self, other):
-        return type(other) is type(self) and (<View> other).table is self.table and (<View> other).index == self.index
+        return (
+            type(other) is type(self)
+            and (<View> other).table is self.table
+            and (<View> other).index == self.index
+        )
 
     def __hash__(self):
         return self.index
@@ -62,7 +66,9 @@ cdef class Mark(ElementView):
     @property
     def tag(self):
         cdef MarkRow* row = &self.table.mark_rows[self.index]
-        return string_for(row.node.name, TAG_STRINGS) if row.kind == MARK_ELEMENT else to_str(tag_of_mark(row))
+        return (
+            string_for(row.node.name, TAG_STRINGS) if row.kind == MARK_ELEMENT else to_str(tag_of_mark(row))
+        )
 
     @property
     def outer(self):
@@ -77,12 +83,16 @@ cdef class Block(View):
 
     @property
     def pieces(self):
-        return self.table.pieces(self.table.block_rows[self.index].first_piece, self.table.block_rows[self.index].end_piece)
+        return self.table.pieces(
+            self.table.block_rows[self.index].first_piece, self.table.block_rows[self.index].end_piece
+        )
 
     @property
     def styles(self):
         cdef int index, styles = 0
-        for index in range(self.table.block_rows[self.index].first_piece, self.table.block_rows[self.index].end_piece):
+        for index in range(
+            self.table.block_rows[self.index].first_piece, self.table.block_rows[self.index].end_piece
+        ):
             if self.table.piece_rows[index].mark != NO_MARK:
                 styles |= self.table.mark_rows[self.table.piece_rows[index].mark].style
         return styles
@@ -109,7 +119,9 @@ cdef class Media(View):
 
     @property
     def pieces(self):
-        return self.table.pieces(self.table.media_rows[self.index].first_piece, self.table.media_rows[self.index].end_piece)
+        return self.table.pieces(
+            self.table.media_rows[self.index].first_piece, self.table.media_rows[self.index].end_piece
+        )
 
 
 cdef object new_block(Table table, int index):
@@ -123,7 +135,13 @@ cdef object new_container(Table table, int index):
     cdef Container view = Container.__new__(Container)
     cdef ContainerRow* row = &table.container_rows[index]
     view.table, view.index, view.element = table, index, row.node
-    view.parent, view.lo, view.hi, view.collapsed, view.code = row.parent, row.lo, row.hi, row.collapsed, row.code
+    view.parent, view.lo, view.hi, view.collapsed, view.code = (
+        row.parent,
+        row.lo,
+        row.hi,
+        row.collapsed,
+        row.code,
+    )
     return view
 
 

@@ -25,7 +25,9 @@ cdef const char* REVEALED_NAMES = (
     "<slide> <slider> <carousel> <full> <step> <details> <spec> <specs> <reveal>"
 )
 cdef const char* OVERLAY_NAMES = "modal popup dialog cookie consent menu tooltip"
-cdef const char* REVEALING_ATTRIBUTES = "aria-labelledby x-show x-cloak v-show v-cloak x-collapse data-state data-tab"
+cdef const char* REVEALING_ATTRIBUTES = (
+    "aria-labelledby x-show x-cloak v-show v-cloak x-collapse data-state data-tab"
+)
 cdef const char* POINTING_ATTRIBUTES = "aria-controls data-target data-bs-target data-tab"
 
 
@@ -86,7 +88,9 @@ cdef class Visibility:
             return SHOWN
         if is_shown_on_some_screens(classes) or has(style, "display"):
             return SHOWN
-        if flags & CLASS_HIDING or (lookup(&self.sheet.ids, identity) and lookup(&CLASS_FLAGS, identity) & CLASS_HIDING):
+        if flags & CLASS_HIDING or (
+            lookup(&self.sheet.ids, identity) and lookup(&CLASS_FLAGS, identity) & CLASS_HIDING
+        ):
             return COLLAPSED if self.is_revealed(element) or self.is_long_passage(element) else HIDDEN
         if not self.sheet_never_shows(classes, identity):
             return SHOWN
@@ -158,7 +162,9 @@ cdef class Visibility:
         if not identity.size:
             return False
         while node and not self.pointers_found:
-            if has_any_attribute(node, POINTING_ATTRIBUTES) or (tag_is(node, "a") and starts(attribute(node, "href"), "#")):
+            if has_any_attribute(node, POINTING_ATTRIBUTES) or (
+                tag_is(node, "a") and starts(attribute(node, "href"), "#")
+            ):
                 self.add_targets(node)
             node = following(node, self.root)
         self.pointers_found = True
@@ -187,7 +193,11 @@ cdef bint has_any_attribute(const Node* node, const char* listed) noexcept nogil
 
 
 cdef bint has_revealed_name(const Node* element) noexcept nogil:
-    return names_a_tab(attribute(element, "class")) or names_a_tab(attribute(element, "id")) or is_named(element, REVEALED_NAMES)
+    return (
+        names_a_tab(attribute(element, "class"))
+        or names_a_tab(attribute(element, "id"))
+        or is_named(element, REVEALED_NAMES)
+    )
 
 
 cdef bint names_a_tab(Text name) noexcept nogil:
@@ -195,8 +205,9 @@ cdef bint names_a_tab(Text name) noexcept nogil:
     cdef Text rest
     for at in range(name.size):
         rest = after(name, at)
-        if skip(&rest, "tab") and not (is_letter(byte_at(name, at - 1)) or skip(&rest, "l") or skip(&rest, "oo")):
-            return True
+        if skip(&rest, "tab") and not is_letter(byte_at(name, at - 1)):
+            if not (skip(&rest, "l") or skip(&rest, "oo")):
+                return True
     return False
 
 
@@ -209,7 +220,10 @@ cdef bint is_shown_on_some_screens(Text classes) noexcept nogil:
         rest = after(classes, at)
         if skip(&rest, ":"):
             skip(&rest, "!")
-            rest, listed = before(rest, name_size(rest)), "block flex grid inline table contents visible not-sr-only"
+            rest, listed = (
+                before(rest, name_size(rest)),
+                "block flex grid inline table contents visible not-sr-only",
+            )
             while listed[0]:
                 word = next_listed(&listed)
                 if same(before(rest, word.size), word) or has(rest, "show"):
@@ -217,7 +231,13 @@ cdef bint is_shown_on_some_screens(Text classes) noexcept nogil:
         elif not (class_of(byte_at(classes, at - 1)) & ALPHANUMERIC or byte_at(classes, at - 1) == c'_'):
             if starts(rest, "show-") or starts(rest, "visible-"):
                 return True
-            if skip(&rest, "d-") and (skip(&rest, "sm-") or skip(&rest, "md-") or skip(&rest, "lg-") or skip(&rest, "xl-") or skip(&rest, "xxl-")):
+            if skip(&rest, "d-") and (
+                skip(&rest, "sm-")
+                or skip(&rest, "md-")
+                or skip(&rest, "lg-")
+                or skip(&rest, "xl-")
+                or skip(&rest, "xxl-")
+            ):
                 if not starts(rest, "none"):
                     return True
     return False
@@ -233,7 +253,12 @@ cdef bint is_hidden_by_style(const Node* element, Text style) noexcept nogil:
         elif equals_folded(name, "visibility"):
             if starts_folded(value, "hidden") or starts_folded(value, "collapse"):
                 return True
-        elif equals_folded(name, "left") or equals_folded(name, "top") or equals_folded(name, "text-indent") or equals_folded(name, "margin-left"):
+        elif (
+            equals_folded(name, "left")
+            or equals_folded(name, "top")
+            or equals_folded(name, "text-indent")
+            or equals_folded(name, "margin-left")
+        ):
             if is_far_off(value):
                 return True
         elif equals_folded(name, "clip"):
@@ -267,7 +292,9 @@ cdef inline bint is_value_end(Text rest) noexcept nogil:
 
 
 cdef inline bint is_zero_size(Text value) noexcept nogil:
-    return (skip(&value, "0px") or skip(&value, "0pt") or skip(&value, "0em") or skip(&value, "0")) and is_value_end(value)
+    return (
+        skip(&value, "0px") or skip(&value, "0pt") or skip(&value, "0em") or skip(&value, "0")
+    ) and is_value_end(value)
 
 
 cdef inline bint is_far_off(Text value) noexcept nogil:
@@ -281,4 +308,8 @@ cdef bint follows_a_toggle(const Node* element) noexcept nogil:
     cdef Node* toggle = element.previous.previous if is_text(element.previous) else element.previous
     if is_heading(tag_of(toggle)) and is_element(first_markup_child(toggle)):
         toggle = first_markup_child(toggle)
-    return one_of(tag_of(toggle), "button dt") or has_attribute(toggle, "aria-expanded") or has_attribute(toggle, "onclick")
+    return (
+        one_of(tag_of(toggle), "button dt")
+        or has_attribute(toggle, "aria-expanded")
+        or has_attribute(toggle, "onclick")
+    )

@@ -155,11 +155,14 @@ cdef class Walk:
         cdef int flags = self.visibility.class_flags(attributes.classes)
         if flags & NOTABLE_CLASSES or attributes.may_restyle or self.is_notable(attributes.identity):
             role = <Role> self.refined_role(element, role, flags)
-        cdef MarkRow mark = MarkRow(
-            element, Text(NULL, 0), self.mark, kind.style, MARK_ELEMENT, attributes.classes.data != NULL, False, False
-        )
+        cdef MarkRow mark = MarkRow(element, Text(NULL, 0), self.mark, kind.style, MARK_ELEMENT, 0, 0, 0)
+        mark.has_class = attributes.classes.data != NULL
         if attributes.href.data and tag_is(element, "a") and role != SKIPPED:
-            mark.href, mark.style, mark.has_fragment = attributes.href, STYLE_LINK, has_byte(attributes.href, c'#')
+            mark.href, mark.style, mark.has_fragment = (
+                attributes.href,
+                STYLE_LINK,
+                has_byte(attributes.href, c'#'),
+            )
             if mark.has_fragment and self.is_anchor_widget(element):
                 return 0
             if mark.has_fragment and self.has_pieces() and is_note_reference(element):
@@ -179,8 +182,9 @@ cdef class Walk:
         self.end_block()
         self.in_code = role == CODE_BLOCK
         cdef int start = self.table.block_count
+        cdef bint collapsed = role == COLLAPSED_BLOCK
         self.container = self.table.add_container(
-            ContainerRow(element, self.container, start, start, role == COLLAPSED_BLOCK, self.in_code, self.keeps_newlines)
+            ContainerRow(element, self.container, start, start, collapsed, self.in_code, self.keeps_newlines)
         )
         return self.descend(element.first_child, role)
 
@@ -206,7 +210,9 @@ cdef class Walk:
         return 0
 
     cdef int add_line_edge(self, PieceKind kind) except -1 nogil:
-        return self.table.add_piece(PieceRow(literal("\n" if kind == PIECE_LINE_END else "\n\n"), NO_MARK, kind))
+        return self.table.add_piece(
+            PieceRow(literal("\n" if kind == PIECE_LINE_END else "\n\n"), NO_MARK, kind)
+        )
 
     cdef inline int descend(self, Node* first, Role role) except -1 nogil:
         """Reads from `first` to its last sibling, and then goes on from the next node."""
@@ -291,7 +297,9 @@ cdef class Walk:
         return SKIPPED
 
     cdef inline bint is_notable(self, Text identity) noexcept nogil:
-        return identity.size and (lookup(&self.visibility.sheet.ids, identity) or lookup(&self.streamed.placed, identity))
+        return identity.size and (
+            lookup(&self.visibility.sheet.ids, identity) or lookup(&self.streamed.placed, identity)
+        )
 
     cdef int refined_role(self, Node* element, Role role, int flags) except -1 nogil:
         """The role of an element whose class, id or style may change it."""
@@ -372,9 +380,8 @@ cdef class Walk:
             tex, display = formula.tex.encode(), formula.display
             if display:
                 self.add_space()
-            self.add_copy(
-                text_of(tex), self.add_plain_mark(element, MARK_DISPLAY_FORMULA if display else MARK_FORMULA, self.mark)
-            )
+            mark = self.add_plain_mark(element, MARK_DISPLAY_FORMULA if display else MARK_FORMULA, self.mark)
+            self.add_copy(text_of(tex), mark)
             if display:
                 self.add_space()
         return 0
@@ -401,9 +408,13 @@ cdef class Walk:
         if text.size > start:
             if self.table.block_count == self.max_blocks:
                 refuse_blocks(self.max_blocks)
-            self.table.add_block(BlockRow(self.container, self.first_piece, self.table.piece_count, start, text.size - start))
+            self.table.add_block(
+                BlockRow(self.container, self.first_piece, self.table.piece_count, start, text.size - start)
+            )
         elif self.has_media():
-            self.table.add_media(MediaRow(self.table.block_count, self.container, self.first_piece, self.table.piece_count))
+            self.table.add_media(
+                MediaRow(self.table.block_count, self.container, self.first_piece, self.table.piece_count)
+            )
         self.first_piece = self.table.piece_count
         return 0
 
@@ -411,7 +422,9 @@ cdef class Walk:
         cdef Py_ssize_t start = text.size
         cdef ContainerRow* container = &self.table.container_rows[self.container]
         if container.code:
-            return write_code(text, self.pieces(), self.table.piece_count - self.first_piece, self.table.mark_rows)
+            return write_code(
+                text, self.pieces(), self.table.piece_count - self.first_piece, self.table.mark_rows
+            )
         if container.keeps_newlines:
             self.break_at_newlines(container.node)
         write_prose(text, self.pieces(), self.table.piece_count - self.first_piece, self.table.mark_rows)
@@ -448,7 +461,9 @@ cdef class Walk:
                 line = before(piece.text, find_byte(piece.text, c'\n', 0))
                 if line.size:
                     self.table.add_piece(PieceRow(line, piece.mark, PIECE_TEXT))
-                if line.size < piece.text.size and not (self.has_pieces() and self.last_piece().mark == line_break):
+                if line.size < piece.text.size and not (
+                    self.has_pieces() and self.last_piece().mark == line_break
+                ):
                     self.add_literal("\n", line_break)
                 piece.text = after(piece.text, line.size + 1)
         return 0
@@ -474,7 +489,11 @@ cdef Text declared_display(Text style) noexcept nogil:
     cdef Text name, value
     while next_declaration(&style, &name, &value):
         if equals(name, "display") and (
-            equals(value, "inline") or starts(value, "block") or starts(value, "flex") or starts(value, "grid") or starts(value, "list-item")
+            equals(value, "inline")
+            or starts(value, "block")
+            or starts(value, "flex")
+            or starts(value, "grid")
+            or starts(value, "list-item")
         ):
             return value
     return Text(NULL, 0)

@@ -30,7 +30,9 @@ cdef bint is_permalink(Text text) noexcept nogil:
         return is_one_sign(text)
     if skip(&text, "link to this "):
         return not has_byte(text, c' ') and class_of(last_character(text)) & ALPHANUMERIC
-    return equals_folded(text, "permalink") or equals_folded(text, "copy link") or equals_folded(text, "anchor")
+    return (
+        equals_folded(text, "permalink") or equals_folded(text, "copy link") or equals_folded(text, "anchor")
+    )
 
 
 cdef bint is_backlink(Text text) noexcept nogil:
@@ -40,7 +42,9 @@ cdef bint is_backlink(Text text) noexcept nogil:
 
 cdef inline bint is_one_sign(Text text) noexcept nogil:
     """A single character, with or without a variation selector."""
-    return one_of(after(text, first_characters(text, 1).size), b"\xef\xb8\x8e \xef\xb8\x8f") or not is_several_characters(text)
+    return one_of(
+        after(text, first_characters(text, 1).size), b"\xef\xb8\x8e \xef\xb8\x8f"
+    ) or not is_several_characters(text)
 
 
 cdef bint is_gutter(Text text) noexcept nogil:
@@ -95,11 +99,13 @@ cdef bint same_words(Text first, Text second) noexcept nogil:
 
 
 cdef bint is_note_reference(const Node* link) noexcept nogil:
-    return has_any(attribute(link, "class"), "footnote noteref") or has_any(attribute(link, "role"), "footnote noteref")
+    return has_any(attribute(link, "class"), "footnote noteref") or has_any(
+        attribute(link, "role"), "footnote noteref"
+    )
 
 
 cdef int write_shielded_address(Buffer* out, Text shielded) except -1 nogil:
-    """Cloudflare hides an e-mail address from robots by XOR with its first byte. Returns whether it was one."""
+    """Cloudflare hides an e-mail address from robots by XOR with its first byte. True if this is one."""
     cdef Py_ssize_t at
     cdef int key = hex_byte(shielded, 0), value
     cdef char character

@@ -33,7 +33,7 @@ include "columns.pxi"
 
 
 def measure_table(Table table not None, Lexicon lexicon not None, bytes host not None, statements):
-    """The fields of a Layout. `statements` are the head's title, description and structured text, as UTF-8."""
+    """The fields of a Layout. `statements` are the head's title, description and structured text."""
     if not table.block_count:
         raise ValueError("a page with no blocks has no layout")
     blocks = np.zeros(table.block_count, BLOCK_STATS)

@@ -64,9 +64,16 @@ cdef class Baseline(Measured):
         self.sum_upwards(prose, 1)
         for index in range(self.region_count):
             region = &self.regions[index]
-            limit = DECISIVE_PROSE_SHARE if region.roles & self.dropped_roles & DECISIVE_ROLES else WRAPPER_PROSE_SHARE
+            limit = (
+                DECISIVE_PROSE_SHARE
+                if region.roles & self.dropped_roles & DECISIVE_ROLES
+                else WRAPPER_PROSE_SHARE
+            )
             limit = HEADLINE_PROSE_SHARE if holds(region, self.headline) else limit
-            if region.roles & self.dropped_roles and prose_share(prose[index], prose[0], words[index], words[0]) <= limit:
+            if (
+                region.roles & self.dropped_roles
+                and prose_share(prose[index], prose[0], words[index], words[0]) <= limit
+            ):
                 self.within[index] = IN_BOILERPLATE
             self.within[index] |= IN_CONTENT if region.roles & CONTENT_ROLES else 0
             self.within[index] |= IN_LIST if region.roles & LIST_ROLES else 0
@@ -106,7 +113,9 @@ cdef class Baseline(Measured):
             if self.is_clutter(index):
                 values[block.region] -= cost * (0.4 if self.is_boilerplate[index] else 1.0)
             else:
-                values[block.region] += block.words * self.worth(block) * (1.3 if self.within[block.region] & IN_CONTENT else 1.0)
+                values[block.region] += (
+                    block.words * self.worth(block) * (1.3 if self.within[block.region] & IN_CONTENT else 1.0)
+                )
                 # Neither prose nor clutter: a slight cost keeps the main region from growing for nothing.
                 values[block.region] -= cost * 0.4 * (1 - self.worth(block))
         self.sum_upwards(values, 1)

@@ -99,26 +99,35 @@ cdef class BlockFeatures(Measured):
         cdef int index, role
         self.inherited_roles = <float*> self.arena.zeros(self.region_count, ROLE_COUNT * sizeof(float))
         self.articles = <uint8_t*> self.arena.zeros(self.region_count, 1)
-        self.children, self.depths = self.arena.indexes(self.region_count), self.arena.indexes(self.region_count)
+        self.children, self.depths = (
+            self.arena.indexes(self.region_count),
+            self.arena.indexes(self.region_count),
+        )
         self.with_headline = self.shared_with(self.headline)
         for index in range(self.region_count):
             region, roles = &self.regions[index], self.inherited_roles + <size_t> index * ROLE_COUNT
             self.children[self.above(index)] += 1
             if index:
-                memcpy(roles, self.inherited_roles + <size_t> region.parent * ROLE_COUNT, ROLE_COUNT * sizeof(float))
+                memcpy(
+                    roles,
+                    self.inherited_roles + <size_t> region.parent * ROLE_COUNT,
+                    ROLE_COUNT * sizeof(float),
+                )
                 self.depths[index] = self.depths[region.parent] + 1
             # A name says less about a block the more of the page it covers.
             reach = <float> 1.1 - <float> self.region_sums[index].words / <float> self.region_sums[0].words
             for role in range(ROLE_COUNT):
                 roles[role] += reach if region.roles >> role & 1 else 0
             if region.roles & ARTICLE:
-                self.articles[index] = IN_HEADLINE_ARTICLE if holds(region, self.headline) else IN_OTHER_ARTICLE
+                self.articles[index] = (
+                    IN_HEADLINE_ARTICLE if holds(region, self.headline) else IN_OTHER_ARTICLE
+                )
         self.pass_downwards(self.articles)
         return 0
 
     cdef int find_positions(self) except -1 nogil:
         cdef const BlockStats* block
-        cdef double prose = 0
+        cdef double prose = 0, share
         cdef int index, last_heading = 0, past = 0
         self.positions = <Position*> self.arena.zeros(self.block_count, sizeof(Position))
         for index in range(self.block_count):
@@ -129,9 +138,8 @@ cdef class BlockFeatures(Measured):
                 if index > self.headline:
                     past |= PAST_OTHER_H1 if block.tag == H1 else 0
                     past |= PAST_COMMENTS if phrase_weight(block, COMMENT_PHRASE) > 0.9 else 0
-            self.positions[index] = Position(
-                (prose - prose_words(block) / 2) / max(self.region_sums[0].prose, 1e-3), last_heading, 0, 0, past
-            )
+            share = (prose - prose_words(block) / 2) / max(self.region_sums[0].prose, 1e-3)
+            self.positions[index] = Position(share, last_heading, 0, 0, past)
         for index in range(self.region_count):
             self.positions[self.regions[index].lo].opened += 1
             self.positions[self.regions[index].hi - 1].closed += 1
@@ -226,7 +234,8 @@ cdef class BlockFeatures(Measured):
         elif equals(name, "group_size"):
             for k in range(n): out[k] = squeezed(groups[blocks[at[k]].group].size)
         elif equals(name, "group_words"):
-            for k in range(n): out[k] = squeezed(groups[blocks[at[k]].group].words / groups[blocks[at[k]].group].size)
+            for k in range(n):
+                out[k] = squeezed(groups[blocks[at[k]].group].words / groups[blocks[at[k]].group].size)
         elif equals(name, "group_share"):
             for k in range(n): out[k] = groups[blocks[at[k]].group].words / self.region_sums[0].words
         elif equals(name, "group_prose"):
@@ -320,7 +329,8 @@ cdef class BlockFeatures(Measured):
         elif equals(name, "is_headline"):
             for k in range(n): out[k] = at[k] == headline
         elif equals(name, "from_headline"):
-            for k in range(n): out[k] = squeezed(at[k] - headline) if at[k] >= headline else -squeezed(headline - at[k])
+            for k in range(n):
+                out[k] = squeezed(at[k] - headline) if at[k] >= headline else -squeezed(headline - at[k])
         elif equals(name, "prose_from_headline"):
             for k in range(n): out[k] = positions[at[k]].prose_before - positions[headline].prose_before
         elif equals(name, "with_headline"):

@@ -78,7 +78,9 @@ cdef float page_wide(BlockFeatures features, Column column) except? -1:
     return features.page.value(column)
 
 
-cdef object fill_rows(BlockFeatures features, NetworkFeatures network, Columns columns, rows, bint of_regions):
+cdef object fill_rows(
+    BlockFeatures features, NetworkFeatures network, Columns columns, rows, bint of_regions
+):
     rows = np.ascontiguousarray(rows, np.int32)
     cdef int count = len(rows), width = len(columns.parsed), index, unknown
     cdef const int* at = <int*> memory_of(rows, count * sizeof(int))
@@ -142,7 +144,9 @@ cdef bint fill_column(
         for k in range(n): others[k] = features.region_around(at[k], request.source - REGION)
         return features.region_column(request.feature, request.part, others, n, out)
     for k in range(n): others[k] = min(max(at[k] + step, 0), features.block_count - 1)
-    if request.source not in (PREVIOUS, NEXT) or not features.block_column(request.feature, request.part, others, n, out):
+    if request.source not in (PREVIOUS, NEXT) or not features.block_column(
+        request.feature, request.part, others, n, out
+    ):
         return False
     for k in range(n): out[k] = 0 if others[k] == at[k] else out[k]
     return True

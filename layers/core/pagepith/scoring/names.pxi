@@ -128,7 +128,10 @@ cdef class PageNames:
         if equals(tag, "aside") and is_callout(classes):
             name.roles &= ~SIDEBAR
         self.add_name(first_characters(attribute(element, "id"), LONGEST_NAME), name)
-        self.add_name(first_characters(purpose if purpose.size else attribute(element, "data-testid"), LONGEST_NAME), name)
+        self.add_name(
+            first_characters(purpose if purpose.size else attribute(element, "data-testid"), LONGEST_NAME),
+            name,
+        )
         if equals(attribute(element, "aria-hidden"), "true"):
             name.roles |= ARIA_HIDDEN
         return 0
@@ -213,7 +216,11 @@ cdef bint is_callout(Text classes) noexcept nogil:
     cdef Py_ssize_t size
     while classes.size:
         size = 0
-        while is_letter(byte_at(classes, size)) or is_digit(byte_at(classes, size)) or byte_at(classes, size) == c'_':
+        while (
+            is_letter(byte_at(classes, size))
+            or is_digit(byte_at(classes, size))
+            or byte_at(classes, size) == c'_'
+        ):
             size += 1
         if one_of(before(classes, size), CALLOUTS):
             return True

@@ -45,7 +45,10 @@ cdef class NetworkFeatures(Measured):
         cdef float score, content, most = -1
         cdef int index, section = 0, peak = 0
         self.readings = <Reading*> self.arena.zeros(self.block_count, sizeof(Reading))
-        self.region_content, self.group_content = self.arena.numbers(self.region_count), self.arena.numbers(self.group_count)
+        self.region_content, self.group_content = (
+            self.arena.numbers(self.region_count),
+            self.arena.numbers(self.group_count),
+        )
         self.section_content = self.arena.numbers(<size_t> self.features.region_sums[0].headings + 1)
         self.section_words = self.arena.numbers(<size_t> self.features.region_sums[0].headings + 1)
         for index in range(self.block_count):
@@ -111,9 +114,13 @@ cdef class NetworkFeatures(Measured):
         elif equals(name, "density"):
             for k in range(n): out[k] = self.density_of(self.features.region_around(at[k], part))
         elif equals(name, "content_share"):
-            for k in range(n): out[k] = self.region_content[self.features.region_around(at[k], part)] / self.total
+            for k in range(n):
+                out[k] = self.region_content[self.features.region_around(at[k], part)] / self.total
         elif equals(name, "content_outside"):
-            for k in range(n): out[k] = <float> self.total - <float> self.region_content[self.features.region_around(at[k], part)]
+            for k in range(n):
+                out[k] = (
+                    <float> self.total - <float> self.region_content[self.features.region_around(at[k], part)]
+                )
         elif equals(name, "in_best_region"):
             for k in range(n): out[k] = holds(&self.regions[self.best_region], at[k])
         elif equals(name, "share_with_peak"):
@@ -123,13 +130,22 @@ cdef class NetworkFeatures(Measured):
         elif equals(name, "content_before"):
             for k in range(n): out[k] = readings[at[k]].content_before
         elif equals(name, "content_from_headline"):
-            for k in range(n): out[k] = readings[at[k]].content_before - readings[self.headline].content_before
+            for k in range(n):
+                out[k] = readings[at[k]].content_before - readings[self.headline].content_before
         elif equals(name, "group_density"):
-            for k in range(n): out[k] = self.group_content[blocks[at[k]].group] / self.features.group_sums[blocks[at[k]].group].words
+            for k in range(n):
+                out[k] = (
+                    self.group_content[blocks[at[k]].group]
+                    / self.features.group_sums[blocks[at[k]].group].words
+                )
         elif equals(name, "group_share"):
             for k in range(n): out[k] = self.group_content[blocks[at[k]].group] / self.total
         elif equals(name, "section_density"):
-            for k in range(n): out[k] = self.section_content[readings[at[k]].section] / self.section_words[readings[at[k]].section]
+            for k in range(n):
+                out[k] = (
+                    self.section_content[readings[at[k]].section]
+                    / self.section_words[readings[at[k]].section]
+                )
         elif equals(name, "since_likely"):
             for k in range(n): out[k] = at[k] - readings[at[k]].last_likely
         elif equals(name, "until_likely"):

@@ -1,6 +1,7 @@
 # The `page.` columns. Most are taken over the page's core: what is not named navigation, footer or consent.
 
 cdef uint64_t OUTSIDE_CORE = roles_named("navigation footer consent")
+cdef float LARGEST_OUTSIDE = 0.6  # of the page's words
 cdef double LEAST_WEIGHT = 1e-4  # so that a page with no core still has means
 
 
@@ -26,10 +27,9 @@ cdef struct PageSums:
 @cython.final
 cdef class PageFeatures(Measured):
     cdef PageSums sums
-    cdef dict stated
+    cdef dict stated  # the columns that come from the page's address and head
 
     def __init__(self, layout, dict stated not None):
-        """`stated` has the columns that come from the page's address and head."""
         Measured.__init__(self, layout)
         self.stated = stated
         with nogil:
@@ -46,7 +46,8 @@ cdef class PageFeatures(Measured):
             words[self.blocks[index].region] += self.blocks[index].words
         self.sum_upwards(words, 1)
         for index in range(self.region_count):
-            outside[index] = self.regions[index].roles & OUTSIDE_CORE != 0 and <float> (words[index] / words[0]) < <float> 0.6
+            if self.regions[index].roles & OUTSIDE_CORE:
+                outside[index] = <float> (words[index] / words[0]) < LARGEST_OUTSIDE
         self.pass_downwards(outside)
         return outside
 

@@ -43,12 +43,18 @@ cdef class SelectionFeatures(Measured):
     def row(self, Columns columns not None):
         return np.array([self.value(column) for column in columns.parsed], np.float32)
 
-    cdef int compare_opinions(self, const float* network, const float* final, const uint8_t* kept) except -1 nogil:
+    cdef int compare_opinions(
+        self, const float* network, const float* final, const uint8_t* kept
+    ) except -1 nogil:
         cdef SelectionSums* sums = &self.sums
         cdef double words, score, first_score
         cdef int index, band
         for index in range(self.block_count):
-            words, score, first_score = self.blocks[index].words, probability(final[index]), probability(network[index])
+            words, score, first_score = (
+                self.blocks[index].words,
+                probability(final[index]),
+                probability(network[index]),
+            )
             add_overlap(&sums.scorer, words, kept[index], score)
             add_overlap(&sums.network, words, kept[index], first_score)
             add_overlap(&sums.network_choice, words, kept[index], first_score > 0.5)
@@ -83,7 +89,9 @@ cdef class SelectionFeatures(Measured):
                 sums.top_group = max(sums.top_group, in_group[block.group])
         self.sum_upwards(in_region, 1)
         for index in range(self.region_count):
-            sums.best_region = max(sums.best_region, 2 * in_region[index] / (self.features.region_sums[index].words + self.total))
+            sums.best_region = max(
+                sums.best_region, 2 * in_region[index] / (self.features.region_sums[index].words + self.total)
+            )
         return 0
 
     cdef inline double f1_with(self, Overlap overlap) noexcept nogil:
@@ -98,7 +106,9 @@ cdef class SelectionFeatures(Measured):
         for chunk in range(count // CHUNK + 1):
             start = chunk * CHUNK
             size = min(count - start, CHUNK)
-            if not self.features.block_column(column.feature, column.part, kept + start if size else NULL, size, values):
+            if not self.features.block_column(
+                column.feature, column.part, kept + start if size else NULL, size, values
+            ):
                 return column.refuse()
             for k in range(size):
                 total += values[k] * self.blocks[kept[start + k]].words

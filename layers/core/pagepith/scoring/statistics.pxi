@@ -6,7 +6,22 @@ cdef enum CharacterKind:  # vocabulary.CHARACTER_KINDS
 
 
 cdef enum TagKind:  # vocabulary.TAG_KINDS
-    OTHER_TAG, PARAGRAPH, H1, H2, H3, H4, ITEM, CELL, HEADER_CELL, TERM, DEFINITION, PREFORMATTED, QUOTATION, DIV
+    (
+        OTHER_TAG,
+        PARAGRAPH,
+        H1,
+        H2,
+        H3,
+        H4,
+        ITEM,
+        CELL,
+        HEADER_CELL,
+        TERM,
+        DEFINITION,
+        PREFORMATTED,
+        QUOTATION,
+        DIV,
+    )
 
 
 cdef enum Style:  # vocabulary.STYLES, in the order of the bits of a mark's style
@@ -180,7 +195,9 @@ cdef class Measured:
         cdef int region, column
         for region in range(self.region_count - 1, 0, -1):
             for column in range(width):
-                sums[<size_t> self.regions[region].parent * width + column] += sums[<size_t> region * width + column]
+                sums[<size_t> self.regions[region].parent * width + column] += sums[
+                    <size_t> region * width + column
+                ]
 
     cdef void pass_downwards(self, uint8_t* flags) noexcept nogil:
         """Gives each region the flags of those around it."""
@@ -193,5 +210,7 @@ cdef class Measured:
         cdef int* shared = self.arena.indexes(self.region_count)
         cdef int region
         for region in range(1, self.region_count):
-            shared[region] = region if holds(&self.regions[region], block) else shared[self.regions[region].parent]
+            shared[region] = (
+                region if holds(&self.regions[region], block) else shared[self.regions[region].parent]
+            )
         return shared

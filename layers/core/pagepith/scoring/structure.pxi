@@ -3,7 +3,7 @@
 cdef enum:
     MOST_TOKENS = 40  # for a block, or for a region that several containers share
     INLINE_NAME_DEPTH = 3
-    # One inline element can wrap every block, so its tokens are rationed: so many a block, saved up to so many.
+    # One inline element can wrap every block, so its tokens are rationed by the block, and saved up to a limit.
     INLINE_TOKEN_RATION = 8
     MOST_INLINE_TOKENS = 200_000
     REMEMBERED_MARKS = 64
@@ -124,7 +124,9 @@ cdef class Structure:
         cdef int count = 0, taken
         while container >= 0 and count < most:
             taken = min(self.places[container].token_count, most - count)
-            append(out, <int*> self.names.tokens.data + self.places[container].first_token, taken * sizeof(int))
+            append(
+                out, <int*> self.names.tokens.data + self.places[container].first_token, taken * sizeof(int)
+            )
             count += taken
             container = self.places[container].outer
         return count
@@ -137,7 +139,9 @@ cdef class Structure:
         block.tag = PREFORMATTED if container.code else tag_kind(tag_of(container.node))
         block.loose = container.hi - container.lo > 1
         if self.innermost_of_block[index]:
-            block.name_count = self.add_container_tokens(&self.block_names, self.innermost_of_block[index], MOST_TOKENS)
+            block.name_count = self.add_container_tokens(
+                &self.block_names, self.innermost_of_block[index], MOST_TOKENS
+            )
         self.add_inline_names(self.table.piece_rows[row.first_piece].mark, block)
         read_pieces(self.table, row, block, host)
         return 0
@@ -152,7 +156,9 @@ cdef class Structure:
             row, name = &self.table.mark_rows[mark], &self.mark_names[mark % REMEMBERED_MARKS]
             if self.named_marks[mark % REMEMBERED_MARKS] != mark + 1:
                 self.named_marks[mark % REMEMBERED_MARKS] = mark + 1
-                self.names.describe(tag_of_mark(row), row.node if row.kind in (MARK_ELEMENT, MARK_MEDIA) else NULL, name)
+                self.names.describe(
+                    tag_of_mark(row), row.node if row.kind in (MARK_ELEMENT, MARK_MEDIA) else NULL, name
+                )
             block.roles |= name.roles
             if name.count <= self.inline_tokens_left:
                 self.inline_tokens_left -= name.count

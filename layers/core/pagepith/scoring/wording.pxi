@@ -81,7 +81,9 @@ cdef class Wording:
 
     cdef inline int pair_at(self, int at) noexcept nogil:
         """A word and the one before it. The very first is paired with the very last."""
-        return (31 * self.words[at] + self.words[(at or self.starts[self.count + STATEMENTS]) - 1]) & (BUCKETS - 1)
+        return (31 * self.words[at] + self.words[(at or self.starts[self.count + STATEMENTS]) - 1]) & (
+            BUCKETS - 1
+        )
 
     cdef int split_words(self, BlockStats* blocks) except -1 nogil:
         cdef TextStats stats
@@ -91,7 +93,11 @@ cdef class Wording:
         for index in range(self.count + STATEMENTS):
             if index < self.count:
                 self.lexicon.read(block_text(self.table, index), &stats, &self.all_words)
-                blocks[index].words, blocks[index].first, blocks[index].last = stats.words, stats.first, stats.last
+                blocks[index].words, blocks[index].first, blocks[index].last = (
+                    stats.words,
+                    stats.first,
+                    stats.last,
+                )
                 memcpy(blocks[index].characters, stats.characters, sizeof(stats.characters))
             else:
                 self.lexicon.read(self.statement_texts[index - self.count], &stats, &self.all_words)
@@ -125,7 +131,9 @@ cdef class Wording:
             block.stop_share = self.share_of(index, stop_words)
         else:
             # Without a list of stop words, commas and full stops are what tells sentences from labels.
-            block.stop_share = USUAL_STOP_SHARE / (1 if block.characters[<int> STOP] or block.characters[<int> COMMA] else 4)
+            block.stop_share = USUAL_STOP_SHARE / (
+                1 if block.characters[<int> STOP] or block.characters[<int> COMMA] else 4
+            )
         block.leading_count = min(self.size_of(index), LEADING_WORDS)
         return append(&self.leading_words, self.words + self.starts[index], block.leading_count * sizeof(int))
 
@@ -144,7 +152,9 @@ cdef class Wording:
             fluent = min(<float> (blocks[index].stop_share / <float> (0.6 * usual)), 1)
             finished = 0.25 * (blocks[index].last == STOP or blocks[index].last == QUOTE)
             length = clipped(<float> ((blocks[index].words - 3) / 17) + finished, 0, 1)
-            blocks[index].prose = length * (0.4 + 0.35 * fluent + finished) * (1 - blocks[index].styles[<int> LINK])
+            blocks[index].prose = (
+                length * (0.4 + 0.35 * fluent + finished) * (1 - blocks[index].styles[<int> LINK])
+            )
         return 0
 
     cdef uint8_t* set_of(self, int statement, bint pairs) except NULL nogil:
@@ -170,10 +180,15 @@ cdef class Wording:
                 seen += contains(earlier, pair)
             for at in range(self.starts[index], self.starts[index + 1]):
                 insert(earlier, self.pair_at(at))
-            blocks[index].in_title, blocks[index].seen_before = self.share_of(index, in_title), self.share_of(index, seen)
+            blocks[index].in_title, blocks[index].seen_before = (
+                self.share_of(index, in_title),
+                self.share_of(index, seen),
+            )
             blocks[index].in_description = self.share_of(index, in_description)
             blocks[index].in_structured = self.share_of(index, in_structured)
-            blocks[index].of_title = min(self.share_of(self.count + TITLE, <double> blocks[index].in_title * self.size_of(index)), 1)
+            blocks[index].of_title = min(
+                self.share_of(self.count + TITLE, <double> blocks[index].in_title * self.size_of(index)), 1
+            )
         return 0
 
     cdef int weigh_topic(self, BlockStats* blocks) except -1 nogil:
@@ -212,7 +227,15 @@ cdef class Wording:
         cdef int index
         for index in range(self.count):
             merit = <float> (blocks[index].in_title * sqrtf(blocks[index].of_title))
-            merit += 0.6 if blocks[index].tag == H1 else 0.25 if blocks[index].tag == H2 else 0.15 if blocks[index].tag == H3 else 0
+            merit += (
+                0.6
+                if blocks[index].tag == H1
+                else 0.25
+                if blocks[index].tag == H2
+                else 0.15
+                if blocks[index].tag == H3
+                else 0
+            )
             merit -= <float> (<float> 0.15 * blocks[index].styles[<int> LINK])
             if merit > best:
                 self.headline, best = index, merit

@@ -244,7 +244,9 @@ cdef class OpenElements:
             at -= 1
         if alike == MOST_ALIKE:
             self.deactivate(at + 1)
-        self.formatting = <Formatting*> reserve(&self.formatting_memory, (self.active + 1) * sizeof(Formatting))
+        self.formatting = <Formatting*> reserve(
+            &self.formatting_memory, (self.active + 1) * sizeof(Formatting)
+        )
         self.formatting[self.active] = Formatting(token, self.depth - 1, self.serial)
         self.active += 1
         return 0

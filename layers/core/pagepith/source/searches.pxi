@@ -1,14 +1,18 @@
 # Searches that Python's own would hold the GIL for, on every page.
 
+cdef uint64_t HIGH_BITS = 0x8080808080808080ULL
+
+
 def is_utf8(bytes data not None):
     cdef Text text = text_of(data)
     cdef Py_ssize_t at = 0, size = 1
     cdef uint64_t eight
     with nogil:
         while at < text.size and size:
+            eight = HIGH_BITS
             if at + 8 <= text.size:
                 memcpy(&eight, text.data + at, 8)
-            size = 8 if at + 8 <= text.size and not eight & 0x8080808080808080ULL else character_size(text, at)
+            size = character_size(text, at) if eight & HIGH_BITS else 8
             at += size
     return at == text.size
 

@@ -57,7 +57,9 @@ cdef inline int note_name(OpenElements elements, HashMap* seen, Text name) excep
     return 0
 
 
-cdef int read_name(Text page, Py_ssize_t* at, OpenElements elements, Token* token, Text* found) except -1 nogil:
+cdef int read_name(
+    Text page, Py_ssize_t* at, OpenElements elements, Token* token, Text* found
+) except -1 nogil:
     """`found` is the tag's name in lower case, valid until the next tag."""
     cdef Py_ssize_t start = at[0], end = start, index
     while end < page.size and not ends_name(page.data[end]):
@@ -72,7 +74,9 @@ cdef int read_name(Text page, Py_ssize_t* at, OpenElements elements, Token* toke
     return 0
 
 
-cdef int read_attributes(Text page, Py_ssize_t* position, OpenElements elements, Token* token) except -1 nogil:
+cdef int read_attributes(
+    Text page, Py_ssize_t* position, OpenElements elements, Token* token
+) except -1 nogil:
     cdef Py_ssize_t at = position[0], start
     while token.attribute_count <= elements.max_attributes:
         start = at
