@@ -2,6 +2,8 @@
 
 import io
 import re
+from email.message import EmailMessage
+from email.policy import SMTP
 
 import numpy as np
 from markdown_it import MarkdownIt
@@ -44,6 +46,17 @@ def article(title="Crossing the sound", extra=""):
 
 def words(text):
     return re.findall(r"[^\W_]+", text)
+
+
+def mhtml_of(html, url=URL, encoding="quoted-printable", charset="utf-8"):
+    """The page as a browser saves it, with a picture and a frame."""
+    message = EmailMessage(policy=SMTP)
+    message["From"] = "<Saved by Blink>"
+    message.set_content(html, subtype="html", charset=charset, cte=encoding)
+    message["Content-Location"] = url
+    message.add_related(b"\x89PNG" * 50, "image", "png")
+    message.add_related("<p>An advert in a frame", subtype="html")
+    return message.as_bytes()
 
 
 def warc_of(responses, gzip=True):

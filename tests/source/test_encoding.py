@@ -187,3 +187,19 @@ EDGES = [
 )
 def test_utf8_is_valid_exactly_when_python_says_so(data):
     assert is_utf8(data) == (data.decode("utf-8", "ignore").encode() == data)
+
+
+@pytest.mark.parametrize(
+    ("label", "data", "text"),
+    [
+        ("euc-jp", "fce2 b6b6 a1a2 bbb3 f9f5", "髙橋、山﨑"),
+        ("euc-jp", "ada1 adf4 a1c1 a1dd 8eb1 8fb0a1", "①∑～－ｱ丂"),
+        ("euc-jp", "a9a1 b6b6 bbb3", "\ufffd橋山"),
+        ("iso-2022-jp", "1b2442 7c62 3636 2d21 2141 1b2842", "髙橋①～"),
+        ("gb2312", "80 35 a8bc fe59", "€5ḿ龴"),
+        ("big5", "a3e1 35 a145 a1e3", "€5‧～"),
+        ("koi8-u", "d0d2c1aec4c1", "праўда"),
+    ],
+)
+def test_characters_are_those_of_the_encoding_standard(label, data, text):
+    assert texts(b"<p>" + bytes.fromhex(data), f"text/html; charset={label}") == [text]

@@ -1,5 +1,8 @@
 """The one family of errors that pagepith raises."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class PagepithError(Exception):
     """Base of every error. `code` is a stable name for records, logs and APIs."""
@@ -18,7 +21,7 @@ class EmptyInputError(InputError):
 
 
 class NotHtmlError(InputError):
-    """A PDF, an image or other binary data."""
+    """A PDF, an image or other binary data; or a stylesheet, a script or JSON."""
 
     code = "not_html"
 
@@ -31,6 +34,12 @@ class TooComplexError(InputError):
     """Past the limit on nesting, attributes or table spans."""
 
     code = "too_complex"
+
+
+class OutOfMemoryError(InputError):
+    """What a batch, the command line and the service report for a MemoryError on one page."""
+
+    code = "out_of_memory"
 
 
 class OptionError(PagepithError, ValueError):
@@ -47,3 +56,11 @@ class DataError(PagepithError):
     """Training or evaluation data is missing, malformed or too little."""
 
     code = "bad_data"
+
+
+@contextmanager
+def naming_memory_errors() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise OutOfMemoryError("there is not enough memory for this page") from None

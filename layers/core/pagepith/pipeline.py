@@ -25,6 +25,7 @@ from pagepith.select.selection import Method, Selection, Step
 from pagepith.select.structured import structured_paragraphs
 from pagepith.sites.advice import advise
 from pagepith.sites.evidence import SiteEvidence
+from pagepith.source.not_pages import MISTAKEN_INPUTS
 
 if TYPE_CHECKING:
     from pagepith.sites.memory import Visit
@@ -61,6 +62,8 @@ def select_content(
     # The caller's selectors speak of the markup, and JSON-LD would bring excluded text back.
     elif not options.exclude and (paragraphs := structured_paragraphs(page.head, kept_words)):
         page, selection = _by_structured_data(page, selection, paragraphs)
+    if not MISTAKEN_INPUTS.isdisjoint(page.warnings):
+        return page, replace(selection, quality=0.0)
     return page, _with_warnings(selection, interstitial)
 
 

@@ -113,8 +113,10 @@ def with_blocks(result: Result, keep: Mask, method: Method) -> Result:
     return Result(result._page, selection, result._options, result.model_version)
 
 
-def with_status(result: Result, status: int | None) -> Result:
-    """Marks a page that came with an HTTP error, whatever it looks like."""
+def with_status(result: Result, status: int | None, truncated: bool = False) -> Result:
+    """Marks a page that came with an HTTP error or in part, whatever it looks like."""
+    if truncated and "truncated_input" not in result.warnings:
+        result.warnings.append("truncated_input")
     if status is not None and status >= 400:
         if not INTERSTITIALS.intersection(result.warnings):
             result.warnings.append("login_wall" if status == 401 else "error_page")

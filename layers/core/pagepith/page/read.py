@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
 
-from pagepith.errors import EmptyInputError, InputError, OptionError
+from pagepith.errors import OptionError
 from pagepith.options import DEFAULT_MAX_BYTES
 from pagepith.page._core import read_table
 from pagepith.page.footnotes import find_footnotes
 from pagepith.page.head import read_head
 from pagepith.page.model import Page
-from pagepith.source.encoding import refuse_binary, to_utf8
 from pagepith.source.guard import check_markup
-from pagepith.source.unpack import check_size, unpack
+from pagepith.source.markup import read_markup, storable_url
+from pagepith.source.not_pages import check_is_page
 from pagepith.source.xhtml import as_html
 
 MAX_BLOCKS = 600_000
@@ -27,17 +27,10 @@ def read_page(
 ) -> Page:
     """What matches a selector of `exclude` is not read. It stays in the tree, so that XPaths hold."""
     warnings: list[str] = []
-    if isinstance(html, str):
-        check_size(len(html), max_bytes)
-        data = unpack(html.removeprefix("\ufeff").encode(errors="replace"), max_bytes, warnings)
-        refuse_binary(data)
-    elif isinstance(html, bytes | bytearray | memoryview):
-        data = to_utf8(unpack(bytes(html), max_bytes, warnings), content_type, warnings)
-    else:
-        raise InputError(f"a page must be str or bytes, not {type(html).__name__}")
-    if not data or data.isspace():
-        raise EmptyInputError("the page is empty")
-    data = as_html(data, content_type)
+    markup = read_markup(html, content_type, max_bytes, warnings)
+    check_is_page(markup.utf8, markup.content_type, warnings)
+    url = storable_url(url or markup.url)
+    data = as_html(markup.utf8, markup.content_type)
     check_markup(data)
     tree = LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS)
     table = read_table(tree, matching(tree, exclude), MAX_BLOCKS)

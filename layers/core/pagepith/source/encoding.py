@@ -8,6 +8,7 @@ import webencodings
 
 from pagepith.errors import NotHtmlError
 from pagepith.source._core import is_utf8
+from pagepith.source.web_codecs import WIDER_CODECS, decode
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -15,11 +16,9 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-# Browsers read these labels as supersets of what Python's codecs of the same name hold.
-_WIDER_CODECS = {"gbk": "gb18030", "euc-jp": "euc_jis_2004", "iso-2022-jp": "iso2022_jp_ext"}
 _NOT_LEGACY = ("utf-8", "utf-16le", "utf-16be", "replacement", "x-user-defined")
 _LATIN = re.compile(r"cp125[02478]|iso8859-(?:[1-4]|1[03-6])|mac-roman")
-_CHARSET = re.compile(rb"""charset\s*=\s*["']?\s*([\w:.-]+)""", re.IGNORECASE)
+_CHARSET = re.compile(rb"""charset\s*+=\s*+["']?\s*+([\w:.-]+)""", re.IGNORECASE)
 _XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,200}?encoding\s*=\s*["']([\w:.-]+)""")
 _META = re.compile(
     rb"<!--.*?(?:-->|\Z)|<script\b.*?(?:</script|\Z)|(<meta[\s/][^<>]*+>)", re.IGNORECASE | re.DOTALL
@@ -47,7 +46,7 @@ def to_utf8(data: bytes, content_type: str | None, warnings: list[str]) -> bytes
         return data
     if data.isascii():
         seven_bit = b"\x1b" in data and _JIS_ESCAPE.search(data)
-        return data.decode("iso2022_jp_ext", "replace").encode() if seven_bit else data
+        return decode(data, "iso2022_jp_ext").encode() if seven_bit else data
     # Legacy text is almost never valid UTF-8 by chance, so this outweighs any label.
     if is_utf8(data):
         return data
@@ -87,12 +86,12 @@ def _decode_legacy(data: bytes, content_type: str | None, signed: bool, warnings
     sample = _sample(data)
     declared = list(_declared_codecs(data, content_type))
     for codec in declared:
-        text = data.decode(codec, "replace")
+        text = decode(data, codec)
         fits = text.count("\ufffd") <= max(1, _TOLERATED_ERROR_SHARE * high_bytes)
         if fits and not _is_other_script(codec, sample):
             return text
     warnings.append("encoding_guessed")
-    return data.decode(_detect(sample), "replace")
+    return decode(data, _detect(sample))
 
 
 def _declared_codecs(data: bytes, content_type: str | None) -> Iterator[str]:
@@ -113,7 +112,7 @@ def _meta_charset(data: bytes) -> re.Match[bytes] | None:
 
 
 def _codec(encoding: webencodings.Encoding) -> str:
-    return _WIDER_CODECS.get(encoding.name) or str(encoding.codec_info.name)
+    return WIDER_CODECS.get(encoding.name) or str(encoding.codec_info.name)
 
 
 def _sample(data: bytes) -> bytes:

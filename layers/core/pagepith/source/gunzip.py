@@ -2,12 +2,15 @@
 
 import io
 import zlib
+from collections import deque
 from contextlib import suppress
-from typing import BinaryIO
+
+from pagepith.source.streams import Readable
 
 GZIP_MAGIC = b"\x1f\x8b"
 _PACKED_STEP, _PLAIN_STEP = 1 << 14, 1 << 20
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
+_REMEMBERED_MEMBERS = 1024
 
 
 class GzipError(Exception):
@@ -23,17 +26,32 @@ class TooManyMembersError(GzipError):
 
 
 class GzipReader:
-    def __init__(self, file: BinaryIO, *, ignore_rest: bool = False, max_members: int | None = None) -> None:
+    def __init__(self, file: Readable, *, ignore_rest: bool = False, max_members: int | None = None) -> None:
         """After a member, only zero padding and further members are legal, unless `ignore_rest`."""
         self._file, self._ignore_rest, self._max_members = file, ignore_rest, max_members
         self._packed = b""
         self._member: zlib._Decompress | None = None
-        self._members = 0
+        self._members = self._packed_read = self._plain_read = 0
+        self._starts: deque[tuple[int, int]] = deque(maxlen=_REMEMBERED_MEMBERS)
 
     def read(self, size: int) -> bytes:
         """Up to `size` bytes, and none only at the end."""
+        plain = self._inflate(size)
+        self._plain_read += len(plain)
+        return plain
+
+    def member_at(self, plain_offset: int) -> int | None:
+        """Where in the file the member begins whose first byte this is, if it was read lately."""
+        return next((packed for plain, packed in reversed(self._starts) if plain == plain_offset), None)
+
+    def _read_packed(self) -> bytes:
+        packed = self._file.read(_PACKED_STEP)
+        self._packed_read += len(packed)
+        return packed
+
+    def _inflate(self, size: int) -> bytes:
         while size > 0 and (member := self._open_member()):
-            packed = self._packed or self._file.read(_PACKED_STEP)
+            packed = self._packed or self._read_packed()
             before = member.copy()
             try:
                 plain = member.decompress(packed, size)
@@ -58,6 +76,7 @@ class GzipReader:
         if self._members == self._max_members:
             raise TooManyMembersError(f"more than {self._members:,} members")
         self._members += 1
+        self._starts.append((self._plain_read, self._packed_read - len(self._packed)))
         self._member = zlib.decompressobj(_GZIP_WINDOW)
         return self._member
 
@@ -65,7 +84,7 @@ class GzipReader:
         while True:
             if self._members and not self._ignore_rest:
                 self._packed = self._packed.lstrip(b"\0")
-            if len(self._packed) >= len(GZIP_MAGIC) or not (more := self._file.read(_PACKED_STEP)):
+            if len(self._packed) >= len(GZIP_MAGIC) or not (more := self._read_packed()):
                 break
             self._packed += more
         if self._packed.startswith(GZIP_MAGIC):

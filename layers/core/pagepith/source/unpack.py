@@ -19,8 +19,10 @@ _OTHER_FORMATS = {
     "an AVIF or HEIC image": rb"\0\0..ftyp(?:avi|hei|mif)",
     "an SVG image": rb"\s*<\?xml[^>]*>(?:\s|<!--[^>]*>)*+<(?:!DOCTYPE )?svg",
     "an audio or video file": rb"\0\0..ftyp|ID3[\0-\4]|OggS\0|\x1a\x45\xdf\xa3|RIFF....(?:WAVE|AVI )",
-    "a ZIP archive or an Office document": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "a ZIP archive, which `pagepith extract-batch` reads, or an Office document": rb"PK\x03\x04",
+    "an Office document": rb"\xd0\xcf\x11\xe0",
     "compressed with bzip2, xz or Zstandard": rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd",
+    "a tar archive, which `pagepith extract-batch` reads": rb".{257}ustar(?:\0|  \0)",
     "a WARC archive, which `pagepith extract-batch` reads": rb"WARC/\d\.\d+\r?\n",
 }
 _OTHER_FORMAT = re.compile(b"|".join(b"(%s)" % magic for magic in _OTHER_FORMATS.values()), re.DOTALL)
