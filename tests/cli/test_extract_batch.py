@@ -1,4 +1,7 @@
+import errno
 import json
+import os
+import resource
 import signal
 import sqlite3
 import subprocess
@@ -8,6 +11,7 @@ from contextlib import closing
 
 import pytest
 
+from pagepith import Extractor
 from pagepith.batch.output import LEDGER_NAME
 from pagepith.cli.main import main
 from tests.pages import article, warc_of
@@ -103,11 +107,11 @@ def test_other_settings_another_run_or_a_newer_ledger_are_refused(archive, capsy
     assert main([*run, "--no-links"]) == 1
     assert "another format, model or options" in capsys.readouterr().err
     with closing(sqlite3.connect(archive.parent / "out" / LEDGER_NAME, isolation_level=None)) as ledger:
-        ledger.executescript("PRAGMA locking_mode=EXCLUSIVE; PRAGMA user_version = 2")
+        ledger.executescript("PRAGMA locking_mode=EXCLUSIVE; PRAGMA user_version = 3")
         assert main(run) == 1
         assert "another run is writing" in capsys.readouterr().err
     assert main(run) == 1
-    assert "version 2" in capsys.readouterr().err
+    assert "version 3" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("prefix", ["PAGEPITH_", "ARTICLE_EXTRACTOR_"])
@@ -116,3 +120,87 @@ def test_folders_come_from_the_environment(archive, monkeypatch, prefix):
     monkeypatch.setenv(f"{prefix}OUTPUT_DIR", str(archive / "out"))
     assert main(["extract-batch", "--workers", "1", "-f", "text"]) == 0
     assert len(list((archive / "out").rglob("*.txt"))) == 3
+
+
+@pytest.mark.parametrize("late", [False, True])
+def test_paths_that_cannot_be_mirrored_get_hashed_names(archive, capsys, late):
+    run = command(archive, "--workers", "1")
+    for folder in ("c.json", "failed.jsonl", os.fsdecode("Статьи".encode("cp1251") * 20)):
+        (archive / folder).mkdir()
+        (archive / folder / "a.html").write_text(article())
+    if late:
+        main(run)
+    (archive / "c").write_text(article())
+    (archive / "empty.html").touch()
+    assert main(run) == main(run) == 3
+    assert "0 extracted, 7 done before, 1 failed" in capsys.readouterr().err
+    assert len(list((archive.parent / "out/_pagepith/hashed").iterdir())) == 3
+    assert len(lines(archive.parent / "out/failed.jsonl")) == 1
+
+
+def test_a_new_changed_or_removed_sidecar_makes_its_page_new(archive, capsys):
+    run = command(archive, "--workers", "1")
+    main(run)
+    for url, stored in [("/1", "/1"), ("/\ud800", "/%EF%BF%BD"), (None, None)]:
+        (archive / "a.json").write_text(json.dumps({"url": url}))
+        assert main(run) == 0
+        assert "1 extracted, 2 done before" in capsys.readouterr().err
+        assert json.loads((archive.parent / "out/a.html.json").read_bytes())["url"] == stored
+
+
+def test_a_ledger_without_urls_keeps_its_pages_and_learns_them(archive, capsys):
+    run = command(archive, "--workers", "1")
+    (archive / "a.json").write_text('{"url": "/1"}')
+    main(run)
+    with closing(sqlite3.connect(archive.parent / "out" / LEDGER_NAME)) as ledger:
+        ledger.executescript("ALTER TABLE done DROP COLUMN url_checksum; PRAGMA user_version = 1")
+    main(run)
+    assert "0 extracted, 3 done before" in capsys.readouterr().err
+    (archive / "a.json").write_text('{"url": "/2"}')
+    main(run)
+    assert "1 extracted, 2 done before" in capsys.readouterr().err
+
+
+def test_links_to_folders_are_counted_and_pipes_are_not_opened(archive, capsys):
+    (archive / "circle").symlink_to(archive)
+    (archive / "linked.html").symlink_to("a.html")
+    (archive / "loop.html").symlink_to("loop.html")
+    os.mkfifo(archive / "a.json")
+    main(command(archive, "--workers", "1"))
+    assert "4 extracted, 1 failed, 2 other files left out, 1 links not followed" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("form", "room"), [("json", 100), ("json", 100_000), ("jsonl", 100_000)])
+def test_a_full_disk_is_one_line_and_the_run_carries_on_later(archive, form, room, capsys):
+    for number in range(30):
+        (archive / f"{number}.html").write_text(article(extra=" More words." * 900 * (form == "jsonl")))
+    run = command(archive, "--format", form, "--workers", "1")
+    stopped = subprocess.run(
+        [sys.executable, "-B", "-m", "pagepith", *run],
+        capture_output=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    assert (stopped.returncode, stopped.stderr.count(b"\n")) == (1, 1)
+    assert main(run) == main(run) == 0
+    assert "0 extracted, 33 done before" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="needs a device that is always full")
+def test_a_full_standard_output_is_one_line(archive):
+    with open("/dev/full", "wb") as full:  # noqa: PTH123
+        run = [sys.executable, "-m", "pagepith", "extract", archive / "a.html"]
+        stopped = subprocess.run(run, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (stopped.returncode, stopped.stderr.count("\n")) == (1, 1)
+    assert os.strerror(errno.ENOSPC) in stopped.stderr
+
+
+def test_a_page_that_runs_out_of_memory_fails_by_name(archive, monkeypatch, capsys):
+    extract = Extractor.extract
+
+    def hungry(self, html, *args, **named):
+        return bytes(1 << 60) if b"b.html" in html else extract(self, html, *args, **named)
+
+    monkeypatch.setattr(Extractor, "extract", hungry)
+    assert main(command(archive, "--workers", "1")) == main(["extract", str(archive / "b.html")]) == 3
+    told = capsys.readouterr().err
+    assert told.count("[out_of_memory]") == 2 and "2 extracted, 1 failed" in told

@@ -17,6 +17,7 @@ from pagepith.cloud.aws.clients import forget_clients
 from pagepith.cloud.documents import now
 from pagepith.evaluation.corpus import read_corpus
 from tests.cloud.harness import ALL_DOUBTFUL, ALL_FINAL, ARTICLE, article
+from tests.pages import mhtml_of
 
 HTML = ARTICLE.decode()
 RIGHT_TEXT = "Water is the one ingredient whose temperature is easy to change."
@@ -182,3 +183,24 @@ def test_the_openapi_document_is_valid_current_and_the_templates(aws):
     assert {f"{method.upper()} {path}" for path in deployed for method in deployed[path]} == set(
         routes.ROUTES
     )
+
+
+def test_a_saved_page_is_read_from_the_bucket_and_by_the_api(aws, api):
+    saved = mhtml_of(HTML, "https://a.example/saved")
+    aws.pages.put("a.mhtml", saved, ContentType="multipart/related")
+    aws.drain()
+    answers = [
+        aws.record("a.mhtml").result.model_dump(),
+        api.post("/extract", content=saved).json()["result"],
+    ]
+    expected = Extractor().extract(HTML).content, "https://a.example/saved"
+    assert [(answer["content"], answer["url"]) for answer in answers] == [expected] * 2
+
+
+def test_a_page_that_runs_out_of_memory_fails_by_name_and_is_not_retried(aws, api, monkeypatch):
+    monkeypatch.setattr(Extractor, "extract", lambda *_, **__: bytes(1 << 60))
+    aws.pages.put("a.html", ARTICLE)
+    aws.drain()
+    answer = api.post("/extract", content=ARTICLE)
+    assert (answer.status_code, answer.json()["error"]["code"]) == (422, "out_of_memory")
+    assert aws.record("a.html").error.code == "out_of_memory"

@@ -2,6 +2,7 @@ import gzip
 import io
 import json
 
+import brotli
 import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
@@ -9,6 +10,7 @@ from warcio.warcwriter import WARCWriter
 from pagepith import Extractor
 from pagepith.cli.main import main
 from tests.cloud.harness import article, writes
+from tests.pages import warc_of
 
 
 def warc(bodies, packed=True):
@@ -118,3 +120,17 @@ def test_a_part_that_cannot_be_written_fails_the_manifest_until_it_is_redriven(a
     aws.drain()
     assert aws.record("a.warc.gz").status == "final"
     assert [line["error"] for line in lines(aws, "a.warc.gz")] == [None] * 3
+
+
+def test_bodies_are_decoded_and_a_cut_one_is_marked(aws):
+    body = article("rye")
+    sent = [("br", brotli.compress(body)), ("gzip", body), ("gzip", gzip.compress(body)[:-30])]
+    responses = [
+        ("https://a.example/", "200 OK", {"Content-Type": "text/html", "Content-Encoding": coding}, data)
+        for coding, data in sent
+    ]
+    aws.pages.put("a.warc.gz", warc_of(responses))
+    aws.drain()
+    results = [line["result"] for line in lines(aws, "a.warc.gz")]
+    assert all("A rye loaf" in result["content"] for result in results)
+    assert [result["warnings"] for result in results] == [[], [], ["truncated_input"]]

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Extracted:
     source: str
-    """The file's path, `ARCHIVE/OFFSET` for a WARC record, or the position of a page given as HTML."""
+    """The file's path, `ARCHIVE/MEMBER`, `WARC/OFFSET`, or the position of a page given as HTML."""
     record: ResultRecord
 
 
@@ -20,5 +20,5 @@ class Extracted:
 class Failure:
     source: str
     code: str
-    """The error's `code`, or `unreadable`, `worker_died` or `internal_error`."""
+    """The error's `code`, or `unreadable`, `unsafe_name`, `worker_died` or `internal_error`."""
     message: str

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,7 +28,7 @@ def extract_many(
 ) -> Iterator[Extracted | Failure]:
     """Extract pages on all cores, and yield an Extracted or a Failure for each, in order.
 
-    An input is the path of a file, a folder or a WARC archive, a page's HTML, or a pair `(html, url)`.
+    An input is the path of a file, a folder or an archive, a page's HTML, or a pair `(html, url)`.
     A string is HTML if it holds a `<`. To resume, pass the `source` of each finished page in `skip`.
     """
     from pagepith.batch.pool import Setup, run_all
@@ -39,13 +40,14 @@ def extract_many(
 
 
 def _sources(inputs: Iterable[Input], max_bytes: int) -> Iterator[Source | Failure]:
-    from pagepith.batch.sources import Source, list_files, read_pages
+    from pagepith.batch.files import list_files
+    from pagepith.batch.sources import Source, read_pages
 
     for position, given in enumerate(inputs):
         if isinstance(given, os.PathLike) or (isinstance(given, str) and given and "<" not in given):
             try:
                 for entry in list_files(Path(given)):
-                    yield from read_pages(entry._replace(name=str(entry.path)), max_bytes)
+                    yield from read_pages(entry._replace(name=str(entry.path)), max_bytes, Counter())
             except (OSError, ValueError) as error:
                 yield Failure(
                     str(position), "unreadable", f"neither HTML nor a path ({type(error).__name__})"

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from pagepith.batch.items import Extracted, Failure
 from pagepith.batch.sources import Source
-from pagepith.errors import InputError, OptionError, PagepithError
+from pagepith.errors import InputError, OptionError, PagepithError, naming_memory_errors
 from pagepith.extractor import Extractor
 from pagepith.options import Options
 from pagepith.result import with_status
@@ -74,7 +74,7 @@ class _Pool:
 
     def _oldest(self) -> Iterable[Extracted | Failure]:
         with suppress(BrokenProcessPool):
-            outcome = self._pending[0][1].result()
+            outcome = _outcome(*self._pending[0])
             self._pending.popleft()
             return [outcome]
         # A worker died, and took all pages in flight with it. Alone, only the page at fault fails again.
@@ -85,7 +85,7 @@ class _Pool:
         if isinstance(source, Failure):
             return source
         try:
-            return self._submit(source).result()
+            return _outcome(source, self._submit(source))
         except BrokenProcessPool:
             self._restart()
             return Failure(source.name, "worker_died", "the process that was extracting this page died")
@@ -93,6 +93,15 @@ class _Pool:
     def _restart(self) -> None:
         self._executor.shutdown()
         self._executor = self._start()
+
+
+def _outcome(source: Source | Failure, work: Future[Extracted | Failure]) -> Extracted | Failure:
+    """Memory can also run out while a page or its record passes between processes."""
+    try:
+        with naming_memory_errors():
+            return work.result()
+    except InputError as error:
+        return source if isinstance(source, Failure) else Failure(source.name, error.code, str(error))
 
 
 def _usable_cores() -> int:
@@ -124,8 +133,9 @@ def _extract(source: Source | Failure, extractor: Extractor) -> Extracted | Fail
     if isinstance(source, Failure):
         return source
     try:
-        result = extractor.extract(source.html, source.url, content_type=source.content_type)
-        return Extracted(source.name, with_status(result, source.status).to_record())
+        with naming_memory_errors():
+            result = extractor.extract(source.html, source.url, content_type=source.content_type)
+            return Extracted(source.name, with_status(result, source.status, source.truncated).to_record())
     except InputError as error:
         return Failure(source.name, error.code, str(error))
     except PagepithError:

@@ -1,20 +1,26 @@
-"""The pages in files, folders and WARC archives, one at a time and always in the same order."""
+"""The pages in files and archives, one at a time and always in the same order."""
 
-import json
-import os
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
-from typing import BinaryIO, Literal, NamedTuple
+from typing import NamedTuple
 
+from pagepith.batch import files
+from pagepith.batch.files import Entry, Kind
 from pagepith.batch.items import Failure
-from pagepith.source.gunzip import GZIP_MAGIC, GzipError, GzipReader, gunzip
-from pagepith.source.warc import WarcError, read_warc
+from pagepith.batch.members import ArchiveError, Member, archive_errors, tar_members, zip_members
+from pagepith.errors import InputError, NotHtmlError, naming_memory_errors
+from pagepith.source.streams import Peeked, Readable, read_up_to
+from pagepith.source.unpack import check_size
+from pagepith.source.warc import read_warc
 
-_PAGE_SUFFIX = re.compile(r"\.(?:[sx]?html?|xht)(?:\.gz)?$", re.IGNORECASE)
-_WARC_SUFFIX = re.compile(r"\.warc(?:\.gz)?$", re.IGNORECASE)
-_LOOKS_LIKE_HTML = re.compile(rb"\W*<(?:.*<)?(?:!doctype html|html|head|body)\b", re.IGNORECASE | re.DOTALL)
-_SNIFFED_BYTES = 2048
+_MAX_NAME_LENGTH = 4096
+_MAX_URL_LENGTH = 8192
+_LEADS_OUT = re.compile(r"^[/\\]|^[A-Za-z]:[/\\]|(?:^|[/\\])\.\.(?:[/\\]|\Z)|\0")
 
 
 class Source(NamedTuple):
@@ -23,91 +29,127 @@ class Source(NamedTuple):
     url: str | None = None
     content_type: str | None = None
     status: int | None = None
+    truncated: bool = False
 
 
-class Entry(NamedTuple):
-    path: Path
-    name: str
-    kind: Literal["page", "warc", "other"]
+def read_pages(entry: Entry, max_bytes: int, left_out: Counter[Kind]) -> Iterator[Source | Failure]:
+    """What is no page is counted in `left_out`."""
+    if entry.kind in ("other", "link"):
+        left_out[entry.kind] += 1
+        return iter(())
+    return _or_failure(entry.name, _read_file(entry, max_bytes, left_out))
 
 
-def list_files(root: Path, leave_out: Path | None = None) -> Iterator[Entry]:
-    """A folder's files under their relative names, without hidden ones. A file by itself is never `other`."""
-    if not root.is_dir():
-        yield Entry(root, _printable(root.name), "warc" if _kind(root) == "warc" else "page")
-        return
-    # A folder that cannot be listed is passed on as a page, which then fails by name.
-    unlisted: list[OSError] = []
-    for folder, folders, files in os.walk(root, onerror=unlisted.append):
-        here = Path(folder)
-        folders[:] = sorted(n for n in folders if n[0] != "." and (here / n).resolve() != leave_out)
-        for path in (here / name for name in sorted(files) if name[0] != "."):
-            kind = _kind(path) if path.is_file() or not path.exists() else "other"
-            yield Entry(path, _printable(path.relative_to(root).as_posix()), kind)
-    for path in (Path(error.filename) for error in unlisted):
-        yield Entry(path, _printable(path.relative_to(root).as_posix()), "page")
-
-
-def read_pages(entry: Entry, max_bytes: int) -> Iterator[Source | Failure]:
-    if entry.kind == "other":
-        return
+def _or_failure(name: str, pages: Iterator[Source | Failure]) -> Iterator[Source | Failure]:
     try:
-        with entry.path.open("rb") as file:
-            if entry.kind == "page":
-                yield Source(entry.name, file.read(max_bytes + 1), _url_beside(entry.path))
-                return
-            for page in read_warc(_Inflated(file), max_bytes):
-                yield Source(
-                    f"{entry.name}/{page.offset}", page.body, page.url, page.content_type, page.status
-                )
-    except WarcError as error:
-        yield Failure(entry.name, error.code, str(error))
+        with naming_memory_errors():
+            yield from pages
+    except InputError as error:
+        yield Failure(name, error.code, str(error))
     except OSError as error:
-        yield Failure(entry.name, "unreadable", error.strerror or str(error))
+        yield Failure(name, "unreadable", error.strerror or str(error))
 
 
-class _Inflated:
-    """An archive's plain bytes, whether it is gzipped record by record, as a whole, or not at all."""
-
-    def __init__(self, file: BinaryIO) -> None:
-        zipped = file.read(2) == GZIP_MAGIC
-        file.seek(0)
-        self._read = GzipReader(file).read if zipped else file.read
-
-    def read(self, size: int) -> bytes:
-        try:
-            return self._read(size)
-        except GzipError as error:
-            raise WarcError(f"the WARC is damaged or cut short ({error})") from error
-
-
-def _kind(path: Path) -> Literal["page", "warc", "other"]:
-    if _PAGE_SUFFIX.search(path.name):
-        return "page"
-    if _WARC_SUFFIX.search(path.name):
-        return "warc"
-    try:
-        with path.open("rb") as file:
-            start = file.read(_SNIFFED_BYTES)
-    except OSError:
-        return "page"
-    if start.startswith(GZIP_MAGIC):
-        start = gunzip(start, _SNIFFED_BYTES)[0]
-    if start.startswith(b"WARC/"):
-        return "warc"
-    return "page" if _LOOKS_LIKE_HTML.match(start.replace(b"\0", b"")) else "other"
+def _read_file(entry: Entry, max_bytes: int, left_out: Counter[Kind]) -> Iterator[Source | Failure]:
+    with entry.path.open("rb") as file:
+        if entry.kind == "page":
+            yield Source(entry.name, read_up_to(file, max_bytes + 1), _url_beside(entry.path))
+        elif entry.kind == "warc":
+            yield from _read_warc(entry.name, file, max_bytes)
+        else:
+            members = partial(zip_members if entry.kind == "zip" else tar_members, file)
+            page = None
+            for page in _Archive(entry.name, members, max_bytes, left_out).pages():
+                yield page
+            if page is None and entry.alone:
+                raise NotHtmlError("the archive holds no HTML or WARC files")
 
 
-def _url_beside(path: Path) -> str | None:
-    """Crawl archives often keep `NAME.json`, with the page's `url`, beside `NAME.html`."""
-    if not _PAGE_SUFFIX.search(path.name):
-        return None
-    try:
-        url = json.loads(path.with_name(_PAGE_SUFFIX.sub(".json", path.name)).read_bytes())["url"]
-    except (OSError, ValueError, LookupError, TypeError, RecursionError):
-        return None
-    return url if isinstance(url, str) else None
+def _read_warc(name: str, stream: Readable, max_bytes: int) -> Iterator[Source]:
+    for page in read_warc(stream, max_bytes):
+        yield Source(
+            f"{name}/{page.offset}", page.body, page.url, page.content_type, page.status, page.truncated
+        )
 
 
-def _printable(name: str) -> str:
-    return os.fsencode(name).decode(errors="backslashreplace")
+def _url_beside(page: Path) -> str | None:
+    with suppress(OSError):
+        if (name := files.sidecar_name(page.name)) and page.with_name(name).is_file():
+            with page.with_name(name).open("rb") as sidecar:
+                return files.url_in_sidecar(read_up_to(sidecar, files.MAX_SIDECAR_BYTES))
+    return None
+
+
+class _Archive:
+    """Gives the pages that the archive would give as a folder."""
+
+    def __init__(
+        self, name: str, members: Callable[[], Iterator[Member]], max_bytes: int, left_out: Counter[Kind]
+    ) -> None:
+        self._name, self._members, self._max_bytes, self._left_out = name, members, max_bytes, left_out
+        # Paths are held as hashes, because a small archive can have millions of long ones.
+        self._page_paths: set[int] = set()
+        self._urls: dict[int, str] = {}
+        self._copies: Counter[int] = Counter()
+
+    def pages(self) -> Iterator[Source | Failure]:
+        self._survey()
+        for member in self._members():
+            path = _path(member)
+            if _LEADS_OUT.search(member.name) or not path or len(path) > _MAX_NAME_LENGTH:
+                shown = files.printable(member.name[:_MAX_NAME_LENGTH])
+                yield Failure(
+                    f"{self._name}/{shown}", "unsafe_name", "the name is no path inside the archive"
+                )
+            elif not any(map(files.is_hidden, path.split("/"))):
+                name = self._unique_name(path)
+                yield from _or_failure(name, self._read(member, path, name))
+
+    def _survey(self) -> None:
+        """A sidecar may come after its page, and a page after its resources."""
+        # The second pass meets the same damage, and reports it.
+        with suppress(ArchiveError):
+            for member in self._members():
+                path = _path(member)
+                if files.sidecar_name(path):
+                    self._page_paths.add(hash(path))
+                elif path.endswith(".json") and member.open and member.size <= files.MAX_SIDECAR_BYTES:
+                    with suppress(ArchiveError), archive_errors():
+                        url = files.url_in_sidecar(read_up_to(member.open(), member.size))
+                        if url and len(url) <= _MAX_URL_LENGTH:
+                            self._urls[hash(path)] = url
+
+    def _unique_name(self, path: str) -> str:
+        """An archive that was appended to can hold a path more than once."""
+        self._copies[hash(path)] += 1
+        copy = self._copies[hash(path)]
+        return f"{self._name}/{files.printable(path)}{f'#{copy}' if copy > 1 else ''}"
+
+    def _read(self, member: Member, path: str, name: str) -> Iterator[Source]:
+        if member.open is None or self._is_resource(path):
+            self._left_out["other" if member.open else "link"] += 1
+            return
+        with archive_errors():
+            stream = Peeked(member.open(), files.SNIFFED_BYTES)
+            kind = files.kind_by_name(path) or files.kind_by_start(stream.start)
+            if kind == "page":
+                check_size(member.size, self._max_bytes)
+                url = self._urls.get(hash(files.sidecar_name(path)))
+                yield Source(name, read_up_to(stream, member.size), url)
+            elif kind == "warc":
+                yield from _read_warc(name, stream, self._max_bytes)
+            elif kind == "other":
+                self._left_out[kind] += 1
+            else:
+                raise ArchiveError("an archive inside an archive is not opened: unpack the outer one first")
+
+    def _is_resource(self, path: str) -> bool:
+        folders = accumulate(path.split("/")[:-1], lambda outer, inner: f"{outer}/{inner}")
+        return any(files.holds_resources(folder, self._has_page) for folder in folders)
+
+    def _has_page(self, path: str) -> bool:
+        return hash(path) in self._page_paths
+
+
+def _path(member: Member) -> str:
+    return "/".join(part for part in member.name.split("/") if part not in ("", "."))

@@ -13,7 +13,7 @@ from pagepith.settings import path_setting
 
 def add_page_arguments(parser: ArgumentParser) -> None:
     page = parser.add_mutually_exclusive_group()
-    page.add_argument("file", nargs="?", help="an HTML file, gzipped or not (default, or -: standard input)")
+    page.add_argument("file", nargs="?", help="HTML, MHTML or a web archive (default, or -: standard input)")
     page.add_argument("--html-file", metavar="FILE", help="the same, as an option")
     parser.add_argument("--url", help="the page's address, for links and the page type; it is never fetched")
     parser.add_argument("--content-type", metavar="TYPE", help="the HTTP Content-Type, for its charset")

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from pagepith.cli import arguments
+from pagepith.errors import naming_memory_errors
 from pagepith.explain.report import explain
 from pagepith.settings import path_setting
 
@@ -20,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     arguments.add_extraction_arguments(parser)
 
 
+@naming_memory_errors()
 def run(args: Namespace) -> int:
     report = explain(arguments.extract_page(args))
     page = arguments.page_path(args)

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from pagepith.cli import arguments
+from pagepith.errors import naming_memory_errors
 from pagepith.render.chunks import DEFAULT_CHUNK_SIZE
 from pagepith.result import Result
 
@@ -34,6 +35,7 @@ def configure(parser: ArgumentParser) -> None:
     arguments.add_rendering_arguments(parser)
 
 
+@naming_memory_errors()
 def run(args: Namespace) -> int:
     result = arguments.extract_page(args)
     form = args.format or _FORMAT_OF_SUFFIX.get(args.output.suffix.lower() if args.output else "", "text")

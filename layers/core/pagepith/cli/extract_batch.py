@@ -1,8 +1,7 @@
-"""`pagepith extract-batch`: folders and WARC files."""
+"""`pagepith extract-batch`: folders and archives."""
 
 import signal
 import sys
-import zlib
 from argparse import ArgumentParser, Namespace
 from collections import Counter, deque
 from collections.abc import Iterator
@@ -14,13 +13,14 @@ from typing import get_args
 
 from tqdm import tqdm
 
-from pagepith.batch.items import Failure
-from pagepith.batch.output import BatchOutput, Format
+from pagepith.batch.files import Kind, list_files
+from pagepith.batch.items import Extracted, Failure
+from pagepith.batch.output import BatchOutput, Format, Version
 from pagepith.batch.pool import Setup, run_all
-from pagepith.batch.sources import Source, list_files, read_pages
+from pagepith.batch.sources import Source, read_pages
 from pagepith.cli import arguments
 from pagepith.cli.main import BAD_INPUT
-from pagepith.errors import DataError, OptionError
+from pagepith.errors import DataError, InputError, OptionError, naming_memory_errors
 from pagepith.extractor import Extractor
 from pagepith.settings import path_setting
 
@@ -33,7 +33,7 @@ def configure(parser: ArgumentParser) -> None:
         type=Path,
         metavar="DIR",
         default=path_setting("DATA_DIR"),
-        help="a folder of HTML and WARC files, or one such file (default: PAGEPITH_DATA_DIR)",
+        help="pages and archives (WARC, WACZ, zip, tar): a folder or one file (default: PAGEPITH_DATA_DIR)",
     )
     add(
         "--output-dir",
@@ -68,19 +68,20 @@ def run(args: Namespace) -> int:
         raise OptionError("--output-dir must not be the archive's own folder")
     setup = Setup(args.model, arguments.options_from(args), args.site_profiles)
     kinds = Counter(entry.kind for entry in list_files(args.archive_dir, args.output_dir.resolve()))
-    if not kinds["page"] and not kinds["warc"]:
-        raise DataError(f"{args.archive_dir} holds no HTML or WARC files")
-    total = args.max_files if kinds["warc"] else min(kinds["page"], args.max_files or kinds["page"])
+    archives = kinds["warc"] + kinds["zip"] + kinds["tar"]
+    if not kinds["page"] and not archives:
+        links = f", only {kinds['link']:,} links to folders, which are not followed" if kinds["link"] else ""
+        raise DataError(f"{args.archive_dir} holds no HTML or WARC files{links}")
+    total = args.max_files if archives else min(kinds["page"], args.max_files or kinds["page"])
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with (
-            closing(BatchOutput(args.output_dir, args.format, _settings(setup))) as output,
+            BatchOutput(args.output_dir, args.format, _settings(setup)) as output,
             tqdm(total=total, unit="page", disable=None) as progress,
         ):
             counts = _extract_all(args, setup, output, progress)
     finally:
         signal.signal(signal.SIGTERM, usual)
-    counts["other files left out"] = kinds["other"]
     told = [f"{count:,} {what}" for what, count in counts.items() if count or what == "extracted"]
     listed = f"; failures are in {output.failures_path}" if counts["failed"] else ""
     print(f"{', '.join(told)}{listed}", file=sys.stderr)
@@ -99,33 +100,47 @@ def _settings(setup: Setup) -> str:
 
 def _extract_all(args: Namespace, setup: Setup, output: BatchOutput, progress: tqdm) -> Counter[str]:
     counts = Counter({"extracted": 0})
-    checksums: deque[int] = deque()
+    left_out: Counter[Kind] = Counter()
+    versions: deque[Version] = deque()
 
     def unfinished() -> Iterator[Source | Failure]:
         entries = list_files(args.archive_dir, args.output_dir.resolve())
-        sources = (source for entry in entries for source in read_pages(entry, setup.options.max_bytes))
+        sources = (page for entry in entries for page in read_pages(entry, setup.options.max_bytes, left_out))
         for source in islice(sources, args.max_files):
-            checksum = (
-                zlib.crc32(source.html)
-                if isinstance(source, Source) and isinstance(source.html, bytes)
-                else 0
-            )
-            if isinstance(source, Source) and output.is_done(source.name, checksum):
+            version = Version()
+            if isinstance(source, Source) and isinstance(source.html, bytes):
+                version = Version.of(source.html, source.url)
+            if isinstance(source, Source) and output.is_done(source.name, version):
                 counts["done before"] += 1
                 progress.update()
             else:
-                checksums.append(checksum)
+                versions.append(version)
                 yield source
 
     with closing(run_all(unfinished(), setup, args.workers)) as outcomes:
         for outcome in outcomes:
-            checksum = checksums.popleft()
-            if isinstance(outcome, Failure):
-                output.add_failure(outcome)
-                name = outcome.source if outcome.source.isprintable() else ascii(outcome.source)
-                progress.write(f"{name}: {outcome.message} [{outcome.code}]", file=sys.stderr)
-            else:
-                output.add(outcome, checksum)
-            counts["failed" if isinstance(outcome, Failure) else "extracted"] += 1
+            failure = _store(outcome, versions.popleft(), output)
+            if failure:
+                output.add_failure(failure)
+                name = failure.source if failure.source.isprintable() else ascii(failure.source)
+                progress.write(f"{name}: {failure.message} [{failure.code}]", file=sys.stderr)
+            counts["failed" if failure else "extracted"] += 1
             progress.update()
+    counts["other files left out"] = left_out["other"]
+    counts["links not followed"] = left_out["link"]
+    counts["written under hashed names"] = output.moved
     return counts
+
+
+def _store(outcome: Extracted | Failure, version: Version, output: BatchOutput) -> Failure | None:
+    if isinstance(outcome, Failure):
+        return outcome
+    try:
+        with naming_memory_errors():
+            output.add(outcome, version)
+    except InputError as error:
+        return Failure(outcome.source, error.code, str(error))
+    except ValueError as error:
+        # The record holds something that cannot be serialised.
+        return Failure(outcome.source, "internal_error", f"{type(error).__name__}: {error}")
+    return None

@@ -21,7 +21,7 @@ class Command(NamedTuple):
 
 COMMANDS = {
     "extract": Command("pagepith.cli.extract", "print the main content of one page"),
-    "extract-batch": Command("pagepith.cli.extract_batch", "extract folders and WARC files on all cores"),
+    "extract-batch": Command("pagepith.cli.extract_batch", "extract folders and archives on all cores"),
     "explain": Command("pagepith.cli.explain", "write an HTML report of what was kept, and why"),
     "evaluate": Command("pagepith_training.commands.evaluate", "score a model on labelled pages", "train"),
     "train": Command("pagepith_training.commands.train", "train or fine-tune a model bundle", "train"),
@@ -70,10 +70,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         wanted = f"'pagepith[{'mlflow' if package == 'mlflow' else extra}]'" if extra else package
         return _fail(f"`{name}` needs {error.name}, which is not installed: pip install {wanted}", FAILED)
     except BrokenPipeError:
-        # The reader has gone, as `head` does. Without this, Python fails again while flushing at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader has gone, as `head` does.
+        _drop_output()
         return BROKEN_PIPE
     except OSError as error:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), FAILED)
     except KeyboardInterrupt:
         return _fail("interrupted", INTERRUPTED)
@@ -99,6 +103,11 @@ def _run(name: str, arguments: list[str]) -> int:
         return USAGE
     parsed = parser.parse_args(arguments)
     return int(module.run(parsed))
+
+
+def _drop_output() -> None:
+    """Without this, Python fails again while flushing at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, status: int) -> int:

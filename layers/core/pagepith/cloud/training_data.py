@@ -17,9 +17,8 @@ from pagepith.evaluation.corpus import CorpusPage, read_corpus
 from pagepith.evaluation.measures import word_score
 from pagepith.options import PageType
 from pagepith.result import Result, parts_of
-from pagepith.source.encoding import to_utf8
 from pagepith.source.gunzip import GZIP_MAGIC
-from pagepith.source.unpack import unpack
+from pagepith.source.markup import read_markup
 
 MIN_SHARE_ON_PAGE = 0.7
 HOLDOUT_INDEX = "holdout.json"
@@ -84,7 +83,7 @@ class TrainingData:
     ) -> str:
         """A second label for the same page replaces the first. Returns the page's ID in the set."""
         # A corpus has nowhere to keep a content type, so the charset is settled here.
-        page = to_utf8(unpack(html, _UNPACKED_BYTES, []), content_type, [])
+        page = read_markup(html, content_type, _UNPACKED_BYTES, []).utf8
         name = hashlib.sha256(f"{label.url}\n".encode() + page).hexdigest()[:24]
         self._put(
             kind,

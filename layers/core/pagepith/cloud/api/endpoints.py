@@ -18,6 +18,7 @@ from pagepith.cloud.extraction.service import Service
 from pagepith.cloud.extraction.sources import open_source
 from pagepith.cloud.training_data import Label, TrainingData, check_text_is_on_page
 from pagepith.record import ResultRecord
+from pagepith.source.markup import storable_url
 
 API_PREFIX = "api/"
 UPLOAD_SECONDS = 900
@@ -41,7 +42,7 @@ class Endpoints:
         else:
             html = request.content(self.service.max_bytes)
             content_type = _charset_only(request.headers.get("content-type", ""))
-            submission = Submission(url=request.parameters.get("url"))
+            submission = Submission(url=storable_url(request.parameters.get("url")))
         result = self.service.extract(html, submission.url, content_type, submission.options).to_record()
         if submission.options.fallback or not self.service.is_doubtful(result.quality_score):
             return schemas.ExtractAnswer(result=result, fallback_follows=False)

@@ -13,7 +13,7 @@ from pagepith.cloud.api.endpoints import Endpoints
 from pagepith.cloud.api.http import NotFoundError, Request, Response, status_of
 from pagepith.cloud.aws.clients import aws_errors
 from pagepith.cloud.extraction.records import ErrorDetail
-from pagepith.errors import PagepithError
+from pagepith.errors import PagepithError, naming_memory_errors
 
 # Lambda allows 6 MiB, which includes the envelope around the body.
 MAX_ANSWER_BYTES = 6_000_000
@@ -59,7 +59,7 @@ def respond(endpoints: Endpoints, route_key: str, request: Request) -> Response:
         if route_key not in ROUTES:
             raise NotFoundError(f"the routes are {', '.join(ROUTES)}")
         route = ROUTES[route_key]
-        with aws_errors("answer the request"):
+        with aws_errors("answer the request"), naming_memory_errors():
             body = route.endpoint(endpoints, request).model_dump_json()
             if len(json.dumps(body)) > MAX_ANSWER_BYTES:
                 return _hand_over(endpoints, body)

@@ -13,7 +13,7 @@ from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.aws.messages import Delivery, Pointer, send
 from pagepith.cloud.documents import Document
 from pagepith.cloud.errors import ConflictError
-from pagepith.cloud.extraction.archive_ranges import find_ranges
+from pagepith.cloud.extraction.archive_ranges import find_ranges, pages_by_start
 from pagepith.cloud.extraction.records import (
     GAVE_UP,
     ArchiveLine,
@@ -26,8 +26,10 @@ from pagepith.cloud.extraction.records import (
 from pagepith.cloud.extraction.results import Outcome
 from pagepith.cloud.extraction.service import PAGE_ERRORS, Service
 from pagepith.cloud.extraction.sources import after_deletion, open_source
+from pagepith.errors import naming_memory_errors
+from pagepith.record import ResultRecord
 from pagepith.result import with_status
-from pagepith.source.warc import WarcError, WarcPage, read_warc
+from pagepith.source.warc import WarcError, WarcPage
 
 KILLED_WORKER = ErrorDetail(code="killed_worker", message="two attempts at this part ended at this page")
 _STRIKES = 2
@@ -133,18 +135,20 @@ class Archives:
                 if retried:
                     self._bucket.put(notes, Suspects(pages=[*suspects, number]).to_bytes())
                 try:
-                    result = self.service.extract(
-                        page.body, page.url, page.content_type, Options(fallback=True)
-                    )
-                    line.result = with_status(result, page.status).to_record()
+                    line.result = self._extract(page)
                 except PAGE_ERRORS as error:
                     line.error = ErrorDetail.of(error)
             yield line
 
+    @naming_memory_errors()
+    def _extract(self, page: WarcPage) -> ResultRecord:
+        result = self.service.extract(page.body, page.url, page.content_type, Options(fallback=True))
+        return with_status(result, page.status, page.truncated).to_record()
+
     def _pages(self, stream: IO[bytes]) -> Iterator[WarcPage]:
         # The split met the same damage, and the manifest reports it.
         with suppress(WarcError):
-            yield from read_warc(stream, self.service.max_bytes)
+            yield from (page for _, page in pages_by_start(stream, self.service.max_bytes))
 
     def _conclude(self, stored: PageRecord | None, part: Part, done: bool) -> PageRecord | None:
         """Make the manifest final once every part exists."""

@@ -16,6 +16,7 @@ from pagepith.cloud.extraction.results import Outcome
 from pagepith.cloud.extraction.service import PAGE_ERRORS, Service
 from pagepith.cloud.extraction.sources import open_source
 from pagepith.cloud.training_data import Label, TrainingData
+from pagepith.errors import naming_memory_errors
 from pagepith.llm.chat import NoAnswerError
 from pagepith.llm.selector import BlockSelector
 from pagepith.record import ResultRecord
@@ -54,11 +55,12 @@ class Fallback:
             if give_up:
                 return keep_first(GAVE_UP.code)
             try:
-                html = page.read(self.service.max_bytes)
-                redone = self.service.extract_object(page, html, stored.submission, fallback=True)
+                with naming_memory_errors():
+                    html = page.read(self.service.max_bytes)
+                    redone = self.service.extract_object(page, html, stored.submission, fallback=True)
+                    result, report = self._choose(first, redone, html, page.content_type)
             except PAGE_ERRORS as error:
                 return keep_first(error.code)
-        result, report = self._choose(first, redone, html, page.content_type)
         return stored.changed(status="final", result=result, fallback=report)
 
     def _choose(

@@ -8,6 +8,7 @@ from pagepith.cloud.extraction.records import ErrorDetail, PageRecord, Submissio
 from pagepith.cloud.extraction.results import Outcome
 from pagepith.cloud.extraction.service import PAGE_ERRORS, Service
 from pagepith.cloud.extraction.sources import SourceObject, after_deletion, open_source
+from pagepith.errors import naming_memory_errors
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,9 @@ class Ingest:
 
     def _extract(self, page: SourceObject, asked: Submission | None) -> PageRecord:
         try:
-            html = page.read(self.service.max_bytes)
-            result = self.service.extract_object(page, html, asked, fallback=False).to_record()
+            with naming_memory_errors():
+                html = page.read(self.service.max_bytes)
+                result = self.service.extract_object(page, html, asked, fallback=False).to_record()
         except PAGE_ERRORS as error:
             return PageRecord(
                 status="failed", source=page.source, submission=asked, error=ErrorDetail.of(error)
