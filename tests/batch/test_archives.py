@@ -147,3 +147,10 @@ def test_a_link_is_not_followed_and_an_archive_without_pages_is_named(tmp_path):
     (tmp_path / "outside.html").write_bytes(page("Outside"))
     (tmp_path / "in").mkdir()
     assert outline(tmp_path / "in/a.tar", tar_of([("a.html", None)])) == [("", "not_html")]
+
+
+def test_a_sidecar_that_is_no_json_is_a_warning(tmp_path):
+    files = [("a.html", page("Page")), ("a.json", b'{"url": "https://a.example/",}')]
+    for name, content in [*files, ("b.zip", zip_of(files))]:
+        (tmp_path / name).write_bytes(content)
+    assert [o.record.warnings for o in extract_many(tmp_path, workers=1)] == [["unreadable_sidecar"]] * 2

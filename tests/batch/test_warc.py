@@ -82,7 +82,7 @@ def read_body(headers, body, **limit):
     archive = warc_of([("https://a.example/", "200 OK", {**HTML, **headers}, body), RESPONSES[0]])
     page, following = read_warc(io.BytesIO(archive), **limit)
     assert following.body == b"<p>one"
-    return page.body, page.truncated
+    return page.body, "truncated_input" in page.warnings
 
 
 @pytest.mark.parametrize(("headers", "encode"), CODINGS)
@@ -106,7 +106,7 @@ def test_a_short_body_that_is_cut_keeps_all_it_has():
 
 def test_the_crawlers_mark_of_truncation_is_passed_on():
     archive = warc_of(RESPONSES[:1], False).replace(b"WARC-Type:", b"WARC-Truncated: length\r\nWARC-Type:")
-    assert [page.truncated for page in read_warc(io.BytesIO(archive))] == [True]
+    assert [page.warnings for page in read_warc(io.BytesIO(archive))] == [("truncated_input",)]
 
 
 def test_pages_after_a_ruined_record_are_read_and_the_gap_is_named():

@@ -11,12 +11,14 @@ REFUSED = {
     "a stylesheet": [
         "p { color: red }",
         f"/* {PROSE * 200} */\n:root{{--ink:#111}}a[href^='x']:hover,.b>li{{margin:0}}",
+        "html, body, div, span, object, iframe {\n  pre code {\n    margin: 0;\n  }\n}",
         "@import url(https://a.example/a.css);",
         '@charset "utf-8";\n' + ".a::before { content: '</p>'; }\n" * 2000,
     ],
     "a script": [
         '/*! MIT */!function(e,t){"use strict";e.innerHTML="<p>It is a long way home</p>"}(window);',
         f"// {PROSE}\n'use strict'\nconst a = require('a')\nmodule.exports = { {1} }",
+        "const Base = require('./base')\nclass Set extends Base {\n  static name = 'set'\n}",
         "import { h } from 'preact';\nexport default () => h('p');",
         "$(document).ready(function () {\n  $('p').hide();\n});",
         "(self.chunks=self.chunks||[]).push([[1],{}]);",

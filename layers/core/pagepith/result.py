@@ -113,10 +113,9 @@ def with_blocks(result: Result, keep: Mask, method: Method) -> Result:
     return Result(result._page, selection, result._options, result.model_version)
 
 
-def with_status(result: Result, status: int | None, truncated: bool = False) -> Result:
-    """Marks a page that came with an HTTP error or in part, whatever it looks like."""
-    if truncated and "truncated_input" not in result.warnings:
-        result.warnings.append("truncated_input")
+def with_status(result: Result, status: int | None, warnings: tuple[str, ...] = ()) -> Result:
+    """Marks a page that came with an HTTP error, whatever it looks like, or with warnings of its carrier."""
+    result.warnings += [warning for warning in warnings if warning not in result.warnings]
     if status is not None and status >= 400:
         if not INTERSTITIALS.intersection(result.warnings):
             result.warnings.append("login_wall" if status == 401 else "error_page")

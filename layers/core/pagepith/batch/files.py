@@ -1,6 +1,5 @@
 """The files of a folder, and what each is. An archive's members are judged by the same rules."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -12,7 +11,6 @@ from pagepith.source.saved import is_saved_page
 
 Kind = Literal["page", "warc", "zip", "tar", "other", "link"]
 SNIFFED_BYTES = 4096
-MAX_SIDECAR_BYTES = 1 << 26
 
 _PAGE_SUFFIX = re.compile(r"\.(?:[msx]?html?|[mx]ht|webarchive)(?:\.gz)?\Z", re.IGNORECASE)
 _SUFFIXES: dict[Kind, re.Pattern[str]] = {
@@ -93,17 +91,9 @@ def kind_by_start(start: bytes, alone: bool = False) -> Kind:
 
 
 def sidecar_name(page: str) -> str | None:
-    """Crawl archives often keep `NAME.json`, with the page's `url`, beside `NAME.html`."""
+    """None unless the name is a page's."""
     name, found = _PAGE_SUFFIX.subn(".json", page)
     return name if found else None
-
-
-def url_in_sidecar(sidecar: bytes) -> str | None:
-    try:
-        url = json.loads(sidecar)["url"]
-    except (ValueError, LookupError, TypeError, RecursionError, MemoryError):
-        return None
-    return url if isinstance(url, str) else None
 
 
 def printable(name: str) -> str:

@@ -135,7 +135,7 @@ def _extract(source: Source | Failure, extractor: Extractor) -> Extracted | Fail
     try:
         with naming_memory_errors():
             result = extractor.extract(source.html, source.url, content_type=source.content_type)
-            return Extracted(source.name, with_status(result, source.status, source.truncated).to_record())
+            return Extracted(source.name, with_status(result, source.status, source.warnings).to_record())
     except InputError as error:
         return Failure(source.name, error.code, str(error))
     except PagepithError:

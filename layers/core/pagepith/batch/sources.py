@@ -6,20 +6,19 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import accumulate
-from pathlib import Path
 from typing import NamedTuple
 
 from pagepith.batch import files
 from pagepith.batch.files import Entry, Kind
 from pagepith.batch.items import Failure
 from pagepith.batch.members import ArchiveError, Member, archive_errors, tar_members, zip_members
+from pagepith.batch.sidecars import UNREADABLE, Sidecar, read_sidecar, sidecar_beside
 from pagepith.errors import InputError, NotHtmlError, naming_memory_errors
 from pagepith.source.streams import Peeked, Readable, read_up_to
 from pagepith.source.unpack import check_size
 from pagepith.source.warc import read_warc
 
 _MAX_NAME_LENGTH = 4096
-_MAX_URL_LENGTH = 8192
 _LEADS_OUT = re.compile(r"^[/\\]|^[A-Za-z]:[/\\]|(?:^|[/\\])\.\.(?:[/\\]|\Z)|\0")
 
 
@@ -29,7 +28,7 @@ class Source(NamedTuple):
     url: str | None = None
     content_type: str | None = None
     status: int | None = None
-    truncated: bool = False
+    warnings: tuple[str, ...] = ()
 
 
 def read_pages(entry: Entry, max_bytes: int, left_out: Counter[Kind]) -> Iterator[Source | Failure]:
@@ -53,7 +52,8 @@ def _or_failure(name: str, pages: Iterator[Source | Failure]) -> Iterator[Source
 def _read_file(entry: Entry, max_bytes: int, left_out: Counter[Kind]) -> Iterator[Source | Failure]:
     with entry.path.open("rb") as file:
         if entry.kind == "page":
-            yield Source(entry.name, read_up_to(file, max_bytes + 1), _url_beside(entry.path))
+            url, warnings = sidecar_beside(entry.path)
+            yield Source(entry.name, read_up_to(file, max_bytes + 1), url, warnings=warnings)
         elif entry.kind == "warc":
             yield from _read_warc(entry.name, file, max_bytes)
         else:
@@ -68,16 +68,8 @@ def _read_file(entry: Entry, max_bytes: int, left_out: Counter[Kind]) -> Iterato
 def _read_warc(name: str, stream: Readable, max_bytes: int) -> Iterator[Source]:
     for page in read_warc(stream, max_bytes):
         yield Source(
-            f"{name}/{page.offset}", page.body, page.url, page.content_type, page.status, page.truncated
+            f"{name}/{page.offset}", page.body, page.url, page.content_type, page.status, page.warnings
         )
-
-
-def _url_beside(page: Path) -> str | None:
-    with suppress(OSError):
-        if (name := files.sidecar_name(page.name)) and page.with_name(name).is_file():
-            with page.with_name(name).open("rb") as sidecar:
-                return files.url_in_sidecar(read_up_to(sidecar, files.MAX_SIDECAR_BYTES))
-    return None
 
 
 class _Archive:
@@ -89,7 +81,7 @@ class _Archive:
         self._name, self._members, self._max_bytes, self._left_out = name, members, max_bytes, left_out
         # Paths are held as hashes, because a small archive can have millions of long ones.
         self._page_paths: set[int] = set()
-        self._urls: dict[int, str] = {}
+        self._sidecars: dict[int, Sidecar] = {}
         self._copies: Counter[int] = Counter()
 
     def pages(self) -> Iterator[Source | Failure]:
@@ -113,11 +105,10 @@ class _Archive:
                 path = _path(member)
                 if files.sidecar_name(path):
                     self._page_paths.add(hash(path))
-                elif path.endswith(".json") and member.open and member.size <= files.MAX_SIDECAR_BYTES:
+                elif path.endswith(".json") and member.open:
+                    self._sidecars[hash(path)] = UNREADABLE
                     with suppress(ArchiveError), archive_errors():
-                        url = files.url_in_sidecar(read_up_to(member.open(), member.size))
-                        if url and len(url) <= _MAX_URL_LENGTH:
-                            self._urls[hash(path)] = url
+                        self._sidecars[hash(path)] = read_sidecar(member.open())
 
     def _unique_name(self, path: str) -> str:
         """An archive that was appended to can hold a path more than once."""
@@ -134,8 +125,8 @@ class _Archive:
             kind = files.kind_by_name(path) or files.kind_by_start(stream.start)
             if kind == "page":
                 check_size(member.size, self._max_bytes)
-                url = self._urls.get(hash(files.sidecar_name(path)))
-                yield Source(name, read_up_to(stream, member.size), url)
+                url, warnings = self._sidecars.get(hash(files.sidecar_name(path)), Sidecar())
+                yield Source(name, read_up_to(stream, member.size), url, warnings=warnings)
             elif kind == "warc":
                 yield from _read_warc(name, stream, self._max_bytes)
             elif kind == "other":

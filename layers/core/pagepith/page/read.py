@@ -32,7 +32,11 @@ def read_page(
     url = storable_url(url or markup.url)
     data = as_html(markup.utf8, markup.content_type)
     check_markup(data)
-    tree = LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS)
+    try:
+        tree = LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS)
+    except SelectolaxError as error:
+        # No markup is invalid to an HTML parser, so it fails only when it cannot allocate.
+        raise MemoryError from error
     table = read_table(tree, matching(tree, exclude), MAX_BLOCKS)
     return Page(url, table, read_head(table), find_footnotes(table), tuple(warnings))
 

@@ -21,7 +21,7 @@ _JSON = re.compile(
 )
 _STYLESHEET = re.compile(
     rb"""@(?:charset|import|media|font-face|layer|supports|namespace|(?:-\w++-)?keyframes|property|page)\b"""
-    rb"""|(?:[-\w\s.#*,>+~:()\[\]="^$|%\\]++\{\s*+\}\s*+)*+[-\w\s.#*,>+~:()\[\]="^$|%\\]++\{\s*+[-*\w]++\s*+:"""
+    rb"""|(?:[-\w\s.#*,>+~:()\[\]="^$|%&\\]++\{[\s}]*+)+?[-*\w]++\s*+:"""
 )
 _SCRIPT = re.compile(
     rb"""(?:""\s*+;?\s*+)?(?:[;!(+\s]*+(?:async\s++)?function\b[\s*\w$]*+\(|[;!\s]*+\(\s*+\([\w$,\s]*+\)\s*+=>"""
@@ -31,7 +31,9 @@ _SCRIPT = re.compile(
     rb"""|\(?[A-Za-z_$][\w$]*+(?:(?:\.[\w$]++|\[""\])++\s*+[=(]|\(|\s*+=\s*+(?:[{\[]|function\b)))"""
 )
 _TAG = re.compile(rb"</[a-z][a-z1-6]*+>|<(?:!doctype|html|body|p|br|h1)(?:>|\s\w++[=>])", re.IGNORECASE)
-_PROSE = re.compile(rb"(?<!\S)(?:[A-Za-z\x80-\xff]++,? ){4,}+|[\x80-\xff]{12,}+")
+_PROSE = re.compile(
+    rb"(?<!\S)(?:(?!(?:const|extends|return|new|async) )[A-Za-z\x80-\xff]++ ){4,}+|[\x80-\xff]{12,}+"
+)
 _ADDRESSES = {
     "input_is_url": re.compile(rb"(?:(?:https?|ftp|file|s3)://|www\.)[^\s<]++", re.IGNORECASE),
     "input_is_path": re.compile(
@@ -69,15 +71,16 @@ def _written_as(data: bytes) -> str | None:
     if (json := _JSON.match(sample)) and len(sample) - json.end() <= (len("false") if goes_on else 0):
         return "JSON"
     code = _COMMENT_OR_STRING.sub(lambda found: b"" if found[0][:1] in b"/\\" else b'""', sample)
-    code = b" ".join(code.split())
+    code = code.strip()
+    letters = len(b"".join(code.split()))
     punctuation = len(code) - len(code.translate(None, b"{}();="))
     if (
         _TAG.search(code)
-        or punctuation < _LEAST_PUNCTUATION_SHARE * len(code)
-        or sum(map(len, _PROSE.findall(code))) > _MAX_PROSE_SHARE * len(code)
+        or punctuation < _LEAST_PUNCTUATION_SHARE * letters
+        or sum(map(len, _PROSE.findall(code))) > _MAX_PROSE_SHARE * letters
     ):
         return None
-    if _SCRIPT.match(code) and (goes_on or b"{" in code or code.endswith(b";")):
+    if _SCRIPT.match(code) and (goes_on or b"{" in code or b"exports" in code or code.endswith(b";")):
         return "a script"
     ends_as_rules = goes_on or code.endswith((b"}", b";"))
     return "a stylesheet" if ends_as_rules and _STYLESHEET.match(code) else None

@@ -18,7 +18,9 @@ _HTML_TYPES = ("text/html", "application/xhtml+xml")
 # The email package reads every picture line by line, and is quadratic in nesting and in a header's length.
 # So it is given only headers, of a bounded size.
 _MAX_HEADER_BYTES = 16_384
-_MAX_PARTS = 2000
+_MAX_TYPE_LENGTH = 1024
+# The page comes first, or nearly so.
+_MAX_PARTS = 100
 _FIELD = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?=[A-Za-z][\w-]*+:)")
 _BLANK_LINE = re.compile(rb"(?:^|\n)\r*+\n")
 _MIME = re.compile(rb"^(?:mime-version:|content-type:[ \t]*+multipart/related)", re.IGNORECASE | re.MULTILINE)
@@ -86,10 +88,13 @@ def _parts(
 ) -> Iterator[tuple[Message, bytes, bool]]:
     """Each entity, before those inside it, and whether the file ends within it."""
     yield header, body, truncated
-    if not depth or header.get_content_maintype() != "multipart" or not (boundary := header.get_boundary()):
+    has_parts = (
+        header.get_content_maintype() == "multipart" and len(header["Content-Type"]) < _MAX_TYPE_LENGTH
+    )
+    if not depth or not has_parts or not (boundary := header.get_boundary()):
         return
     delimiter = b"\n--" + boundary.encode(errors="replace")
-    for number, rest in enumerate(pieces := (b"\n" + body).split(delimiter, _MAX_PARTS)):
+    for number, rest in enumerate(pieces := (b"\n" + body).split(delimiter, _MAX_PARTS + 1)):
         if number and not rest.startswith(b"--"):
             inner = _split(rest.partition(b"\n")[2].removesuffix(b"\r"))
             yield from _parts(*inner, truncated=number == len(pieces) - 1, depth=depth - 1)

@@ -37,7 +37,7 @@ class WarcPage:
     content_type: str | None
     body: bytes
     """Cut at one byte over `max_bytes`, so that extracting an oversized page raises TooLargeError."""
-    truncated: bool
+    warnings: tuple[str, ...]
 
 
 def read_warc(stream: Readable, max_bytes: int = DEFAULT_MAX_BYTES) -> Iterator[WarcPage]:
@@ -130,4 +130,5 @@ def _read_record(record: WarcRecord, start: int | None, max_bytes: int) -> WarcP
     if media_type in _UNTYPED and b"<html" not in body[:1024].lower():
         return None
     truncated = cut or len(sent) < length or "WARC-Truncated" in warc
-    return WarcPage(offset, start, record.record_id, url or None, status, content_type, body, truncated)
+    warnings = ("truncated_input",) if truncated else ()
+    return WarcPage(offset, start, record.record_id, url or None, status, content_type, body, warnings)

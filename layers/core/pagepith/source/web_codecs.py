@@ -25,15 +25,14 @@ _LEAD_BYTES = {
     "cp949": range(0x81, 0xFF),
     "cp932": range(0x81, 0xFD),
 }
-_MOST_MENDED = 50_000
+# Mending can cost a Python call for each byte.
+_MAX_MENDED_BYTES = 2 << 20
 
 
 def decode(data: bytes, codec: str) -> str:
     codec = codecs.lookup(codec).name
-    text = data.decode(codec, "replace")
-    # Mending costs a call for each error, and so many errors mean that this is not the encoding.
-    if (codec in _LEAD_BYTES or codec in _REPLACED) and 0 < text.count("\ufffd") < _MOST_MENDED:
-        text = data.decode(codec, _ERRORS)
+    mended = (codec in _LEAD_BYTES or codec in _REPLACED) and len(data) <= _MAX_MENDED_BYTES
+    text = data.decode(codec, _ERRORS if mended else "replace")
     for pythons, browsers in zip(*_REPLACED.get(codec, ("", "")), strict=True):
         text = text.replace(pythons, browsers)
     return text
@@ -53,18 +52,14 @@ def _mend(error: UnicodeError) -> tuple[str, int]:
     # Both bytes go. Python would read the second as the start of a character, and garble what follows.
     if codec == "euc_jp" and pair[1] in _LEAD_BYTES[codec]:
         return _windows_jis(pair), start + 2
-    return _character(pair, "cp950") if codec == "big5hkscs" else "\ufffd", start + 2
+    return "€" if (codec, pair) == ("big5hkscs", b"\xa3\xe1") else "\ufffd", start + 2
 
 
 def _windows_jis(pair: bytes) -> str:
     """The web's JIS X 0208 is Windows's, with NEC's row 13 and IBM's rows 89 to 92."""
     lead, trail = divmod(((pair[0] & 0x7F) - 0x21) * 94 + (pair[1] & 0x7F) - 0x21, 188)
     shifted = lead + (0x81 if lead < 0x1F else 0xC1), trail + (0x40 if trail < 0x3F else 0x41)
-    return _character(bytes(shifted), "cp932")
-
-
-def _character(pair: bytes, codec: str) -> str:
-    return pair.decode(codec, "replace")[0]
+    return bytes(shifted).decode("cp932", "replace")[0]
 
 
 codecs.register_error(_ERRORS, _mend)

@@ -3,6 +3,7 @@
 import re
 
 from pagepith.source._core import has_open_frame_in_noscript
+from pagepith.source.guard import LIMITS
 from pagepith.source.tags import VOID_TAGS
 
 _ATTRIBUTES = rb"""((?:\s(?:[^<>"'/]++|"[^"<]*+"|'[^'<]*+'|/(?!>))*+)?)"""
@@ -17,7 +18,8 @@ _OPEN_FRAME_IN_NOSCRIPT = re.compile(rb"<iframe\b[^<>]*+>(?=\s*+</noscript)")
 def as_html(data: bytes, content_type: str | None) -> bytes:
     start = data[:1024]
     if start.lstrip().startswith(b"<?xml") or "xml" in (content_type or "").lower():
-        return _EMPTY_OR_CDATA.sub(_rewrite, data)
+        # With more tags than this, the guard refuses the page anyway.
+        return _EMPTY_OR_CDATA.sub(_rewrite, data, LIMITS.tags)
     if b"/xhtml" in start:
         data = _EMPTY_RAW_TEXT.sub(rb"<\1\2></\1>", data)
     return _OPEN_FRAME_IN_NOSCRIPT.sub(rb"\g<0></iframe>", data) if has_open_frame_in_noscript(data) else data

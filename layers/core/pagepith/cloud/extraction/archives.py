@@ -143,7 +143,7 @@ class Archives:
     @naming_memory_errors()
     def _extract(self, page: WarcPage) -> ResultRecord:
         result = self.service.extract(page.body, page.url, page.content_type, Options(fallback=True))
-        return with_status(result, page.status, page.truncated).to_record()
+        return with_status(result, page.status, page.warnings).to_record()
 
     def _pages(self, stream: IO[bytes]) -> Iterator[WarcPage]:
         # The split met the same damage, and the manifest reports it.
