@@ -1,6 +1,6 @@
 """Sends mutated pages through the compiled core. `make fuzz` runs it under AddressSanitizer.
 
-A seed always gives the same pages. The page in hand is kept in .cache/fuzz/page.html, so a crash leaves it there.
+A seed always gives the same pages. A crash leaves the page that caused it in .cache/fuzz/page.html.
 """
 
 import random

@@ -6,22 +6,8 @@ cdef enum CharacterKind:  # vocabulary.CHARACTER_KINDS
 
 
 cdef enum TagKind:  # vocabulary.TAG_KINDS
-    (
-        OTHER_TAG,
-        PARAGRAPH,
-        H1,
-        H2,
-        H3,
-        H4,
-        ITEM,
-        CELL,
-        HEADER_CELL,
-        TERM,
-        DEFINITION,
-        PREFORMATTED,
-        QUOTATION,
-        DIV,
-    )
+    OTHER_TAG, PARAGRAPH, H1, H2, H3, H4, ITEM, CELL, HEADER_CELL, TERM, DEFINITION
+    PREFORMATTED, QUOTATION, DIV
 
 
 cdef enum Style:  # vocabulary.STYLES, in the order of the bits of a mark's style
