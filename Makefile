@@ -26,7 +26,7 @@ export SAM_CLI_TELEMETRY := 0
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help setup extensions run serve soak retrain-local test lint fuzz build check-build check-install \
-	check-sagemaker deploy bundle bench bench-lambda bench-warc openapi pins clean
+	check-sagemaker deploy bundle bench bench-threads drift bench-lambda bench-warc openapi pins clean
 
 help: ## list these targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -88,6 +88,12 @@ bundle: $(VENV)/.full extensions ## reproduce the shipped bundle and its figures
 
 bench: $(VENV)/.full extensions ## accuracy and speed against the rivals on DATA=dir
 	$(BIN)/python -m benchmarks.rivals --data-dir "$(GIVEN_DATA)" $(ARGS)
+
+bench-threads: setup ## pages a second through one Extractor, with one thread and with two, on DATA=dir
+	$(BIN)/python -m benchmarks.threads --data-dir "$(GIVEN_DATA)"
+
+drift: setup ## compare the working tree, or ARGS="--commit X", with the first release on DATA=dir
+	$(BIN)/python -m benchmarks.drift --data-dir "$(GIVEN_DATA)" $(ARGS)
 
 bench-lambda: build .cache/lambda/.ready ## cold start and CPU of the built functions on PAGES=dir
 	$(BIN)/python -m benchmarks.lambda_function --python $(LAMBDA) --pages "$(PAGES)" $(ARGS)

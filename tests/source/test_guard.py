@@ -1,7 +1,12 @@
+import random
+
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from pagepith.errors import TooComplexError
 from pagepith.source import guard
+from pagepith.source._core import first_broken_limit
+from pagepith.source.tags import names
 from tests.pages import texts
 
 OVER = guard.LIMITS.depth + 10
@@ -71,3 +76,32 @@ def test_deep_nesting_under_the_limit_loses_nothing():
 
 def test_absurd_spans_in_a_small_table_are_clamped():
     assert texts("<table><tr><td colspan=99999999999 rowspan=99999999999>x") == ["x"]
+
+
+def test_a_page_of_too_many_blocks_is_refused_by_name(monkeypatch):
+    monkeypatch.setattr("pagepith.page.read.MAX_BLOCKS", 5)
+    assert len(texts("<p>a" * 5)) == 5
+    with pytest.raises(TooComplexError, match="more than 5 blocks"):
+        texts("<p>a" * 6)
+
+
+def real_depth(page):
+    deepest, pending = 0, [(LexborHTMLParser(page).root, 0)]
+    while pending:
+        node, depth = pending.pop()
+        deepest = max(deepest, depth)
+        pending += [(child, depth + 1) for child in node.iter()]
+    return deepest
+
+
+def test_the_guard_and_the_parser_agree_on_which_repeated_markup_nests():
+    rng = random.Random(0)
+    tags = names(
+        "a b font p div span h2 h3 li ul dd table tr td caption option button center br noscript pre"
+    )
+    for _ in range(1500):
+        few = rng.sample(sorted(tags), 4)
+        unit = "".join(rng.choice(["<{}>", "<{}>", "</{}>", "x"]).format(rng.choice(few)) for _ in range(5))
+        page = (rng.choice(["<p>a", "<table>"]) + unit * 120).encode()
+        refused = first_broken_limit(page, guard.Limits(depth=80))
+        assert real_depth(page) > 25 if refused else real_depth(page) < 110, unit

@@ -10,7 +10,7 @@ import numpy as np
 from pagepith.arrays import Floats
 from pagepith.options import Options, PageType
 from pagepith.page.model import Page
-from pagepith.policy.serve import MOST_BLOCKS, refine
+from pagepith.policy.serve import refine
 from pagepith.scoring import scorer
 from pagepith.scoring.baseline import baseline_quality, judge
 from pagepith.scoring.bundle import Bundle
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 _INTERSTITIAL_QUALITY = 0.1
 # JSON-LD often holds only a summary, so such a result is always doubtful.
 _STRUCTURED_QUALITY = 0.5
+# On a longer page, the policy would take too much memory and the heavier tier too much time.
+_MOST_BLOCKS_TO_REVISE = 50_000
 
 
 def select_content(
@@ -111,7 +113,7 @@ def _by_models(
         visit = Visit(store, page, scored, page.head.canonical)
     decider = _Decider(features, bundle, options, visit.evidence if visit else None)
     selection = decider.decide(logits, scored)
-    doubtful = selection.quality < options.quality_threshold
+    doubtful = selection.quality < options.quality_threshold and len(scored.keep) <= _MOST_BLOCKS_TO_REVISE
     if options.fallback and doubtful and "fallback_trees" in bundle:
         logits = score_again(features, bundle, logits)
         second = decider.decide(logits, scored_page(features, logits.final, options.recall))
@@ -149,7 +151,7 @@ class _Decider:
             "policy" in self.bundle
             # The policy maximises F1, so it would undo a turn of the dial.
             and self.options.recall == Options.recall
-            and len(scored.keep) <= MOST_BLOCKS
+            and len(scored.keep) <= _MOST_BLOCKS_TO_REVISE
             and scored.expected_f1 < self.bundle.spec.sure_f1
         )
 

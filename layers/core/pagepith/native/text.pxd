@@ -15,6 +15,7 @@ cdef inline Text literal(const char* characters) noexcept nogil:
 
 
 cdef inline Text text_of(bytes utf8):
+    """The bytes must be held in a variable for as long as the text is used."""
     return Text(utf8, len(utf8))
 
 

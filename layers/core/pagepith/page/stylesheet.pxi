@@ -111,7 +111,7 @@ cdef bint opens_showing_rule(Text css) noexcept nogil:
         at += 1
     if byte_at(css, at) != c'{':
         return False
-    css = after(css, at + 1)
+    css = before(after(css, at + 1), 2 * LONGEST_RULE)
     for at in range(LONGEST_RULE + 1):
         if byte_at(css, at) in b"{}\0":
             break

@@ -13,9 +13,6 @@ from pagepith.select.scored import ScoredPage
 from pagepith.select.selection import Step
 from pagepith.sites.evidence import SiteEvidence
 
-MOST_BLOCKS = 50_000
-"""The policy holds dozens of numbers for each block at once, so a longer page is served without it."""
-
 
 def refine(
     scored: ScoredPage, bundle: Bundle, site: SiteEvidence | None = None

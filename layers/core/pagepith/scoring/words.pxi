@@ -65,7 +65,8 @@ cdef class Lexicon:
         found = []
         for word in words:
             hashes.size = 0
-            self.read(text_of(word.encode()), &stats, hashes)
+            utf8 = word.encode()
+            self.read(text_of(utf8), &stats, hashes)
             if hashes.size:
                 found.append((<int*> hashes.data)[0])
         return found
@@ -73,7 +74,8 @@ cdef class Lexicon:
     def count_words(self, str text not None):
         cdef Arena arena = Arena()
         cdef TextStats stats
-        self.read(text_of(text.encode(errors="replace")), &stats, arena.buffer())
+        utf8 = text.encode(errors="replace")
+        self.read(text_of(utf8), &stats, arena.buffer())
         return stats.words
 
     cdef int read(self, Text text, TextStats* stats, Buffer* hashes) except -1 nogil:

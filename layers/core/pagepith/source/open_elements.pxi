@@ -10,6 +10,7 @@ cdef enum:
     # It moves a misnested formatting element through at most this many blocks.
     MOST_ADOPTIONS = 8
     NOWHERE = -1
+    HTML_IN_FOREIGN = HOLDS_HTML | SCOPE | SPECIAL | ITEM_SCOPE
 
 
 cdef struct Token:
@@ -40,7 +41,7 @@ cdef class OpenElements:
     cdef Element* stack
     cdef Formatting* formatting
     cdef Py_ssize_t depth, active
-    cdef bint in_form
+    cdef bint in_form, has_text
 
     def __init__(self, limits):
         self.max_depth, self.max_attributes, self.max_tags = limits.depth, limits.attributes, limits.tags
@@ -68,8 +69,9 @@ cdef class OpenElements:
         elif self.tree_bytes > self.max_bytes:
             self.broken = "tree_megabytes"
 
-    cdef int text(self, Py_ssize_t size) except -1 nogil:
-        self.tree_bytes += TEXT_BYTES + size
+    cdef int text(self, Text text) except -1 nogil:
+        self.tree_bytes += TEXT_BYTES + text.size
+        self.has_text = self.has_text or not (self.innermost(FRAMESET, 0, 0) != NOWHERE or is_blank(text))
         return 0 if self.in_foreign() else self.reopen_formatting()
 
     cdef int start(self, const Token* token) except -1 nogil:
@@ -77,11 +79,13 @@ cdef class OpenElements:
         cdef Tag tag = token.tag
         self.count(token)
         self.tree_bytes += bytes_of(token)
-        while tag.kind & LEAVES_FOREIGN and self.in_foreign():
-            self.pop_to(self.depth - 1)
+        if tag.kind & LEAVES_FOREIGN:
+            self.leave_foreign()
         if tag.kind & OPENS_FOREIGN or self.in_foreign():
+            if not self.in_foreign():
+                self.reopen_formatting()
             if not token.self_closing:
-                self.push(Tag(tag.name, FOREIGN | (HOLDS_HTML | SCOPE if tag.kind & HOLDS_HTML else 0)))
+                self.push(Tag(tag.name, FOREIGN | (HTML_IN_FOREIGN if tag.kind & HOLDS_HTML else 0)))
             return False
         if tag.kind & ROOT:
             self.steps += token.attribute_count * self.root_attributes
@@ -89,7 +93,7 @@ cdef class OpenElements:
         elif tag.kind & TABLE_PART:
             self.start_table_part(tag)
         elif self.close_implied(tag):
-            if not tag.kind & (CLOSES_PARAGRAPH | TABLE_SCOPE | RAW_TEXT):
+            if not tag.kind & (CLOSES_PARAGRAPH | TABLE_SCOPE | RAW_TEXT | RUBY_PART):
                 self.reopen_formatting()
             if not tag.kind & VOID:
                 self.push(tag)
@@ -99,8 +103,10 @@ cdef class OpenElements:
 
     cdef int end(self, const Token* token) except -1 nogil:
         cdef Tag tag = token.tag
-        cdef Py_ssize_t at = self.depth - 1
         self.count(token)
+        if tag.name == PARAGRAPH or tag.name == BREAK:
+            self.leave_foreign()
+        cdef Py_ssize_t at = self.depth - 1
         while at >= 0 and self.stack[at].tag.kind & FOREIGN:
             if self.stack[at].tag.name == tag.name:
                 self.pop_to(at)
@@ -122,7 +128,7 @@ cdef class OpenElements:
         elif tag.kind & VOID:
             self.tree_bytes += ELEMENT_BYTES  # `</br>` is a `br`
             self.reopen_formatting()
-        elif tag.kind & SPECIAL:
+        elif tag.kind & SPECIAL and tag.name != NOSCRIPT:
             at = self.innermost(tag.name, tag.kind & HEADING, SCOPE | (LIST_SCOPE if tag.name == ITEM else 0))
             self.pop_to(at)
         else:
@@ -136,6 +142,8 @@ cdef class OpenElements:
     cdef int close_implied(self, Tag tag) except -1 nogil:
         """Closes what a start tag ends. Returns whether the tag then makes an element."""
         cdef Py_ssize_t at
+        if tag.name == FRAMESET:
+            return not self.has_text
         if tag.name == FORM:
             if self.in_form:
                 return False
@@ -143,7 +151,7 @@ cdef class OpenElements:
         elif tag.name == ITEM or tag.kind & DEFINITION:
             self.pop_to(self.innermost(tag.name, tag.kind & DEFINITION, ITEM_SCOPE))
         elif tag.name == TABLE:
-            self.pop_to(self.innermost(TABLE, 0, MARKER))
+            self.pop_to(self.innermost(TABLE, 0, HOLDS_TABLES))
         elif tag.name == BUTTON or tag.name == SELECT:
             at = self.innermost(tag.name, 0, SCOPE)
             self.pop_to(at)
@@ -162,6 +170,10 @@ cdef class OpenElements:
         if tag.kind & self.current().kind & HEADING:
             self.pop_to(self.depth - 1)
         return True
+
+    cdef void leave_foreign(self) noexcept nogil:
+        while self.in_foreign():
+            self.pop_to(self.depth - 1)
 
     cdef bint close_paragraph(self) noexcept nogil:
         cdef Py_ssize_t at = self.innermost(PARAGRAPH, 0, SCOPE | BUTTON_SCOPE)

@@ -23,7 +23,8 @@ cdef enum:
     LEAVES_FOREIGN = 1 << 19
     HOLDS_HTML = 1 << 20  # when it is an SVG or MathML element
     FOREIGN = 1 << 21
-    KNOWN = 1 << 22
+    HOLDS_TABLES = 1 << 22
+    KNOWN = 1 << 23
 
 
 cdef struct Tag:
@@ -38,7 +39,8 @@ cdef uint64_t declare(listed, uint32_t kind) except? 0:
     """Returns the hash of the last name."""
     cdef uint64_t name = 0
     for tag in names(listed) if isinstance(listed, str) else listed:
-        name = hash_of(text_of(tag.encode()))
+        utf8 = tag.encode()
+        name = hash_of(text_of(utf8))
         entry(&KINDS, number_key(name))[0] |= kind | KNOWN
     return name
 
@@ -59,6 +61,7 @@ declare("ul ol", LIST_SCOPE)
 declare(_TABLE_PARTS, TABLE_PART)
 declare("tbody thead tfoot", ROW_GROUP)
 declare("td th", CELL)
+declare("td th caption template", HOLDS_TABLES)
 declare("dd dt", DEFINITION)
 declare("rb rp rt", RUBY_PART)
 declare("svg math", OPENS_FOREIGN)
@@ -73,7 +76,8 @@ cdef uint64_t BUTTON = declare("button", BUTTON_SCOPE), SELECT = declare("select
 cdef uint64_t TBODY = declare("tbody", 0), ROW = declare("tr", 0), PARAGRAPH = declare("p", 0)
 cdef uint64_t ITEM = declare("li", 0), LINK = declare("a", 0), NOBR = declare("nobr", 0)
 cdef uint64_t FORM = declare("form", 0), OPTION = declare("option", 0), OPTGROUP = declare("optgroup", 0)
-cdef uint64_t RUBY = declare("ruby", 0), PLAINTEXT = declare("plaintext", 0)
+cdef uint64_t RUBY = declare("ruby", 0), PLAINTEXT = declare("plaintext", 0), BREAK = declare("br", 0)
+cdef uint64_t NOSCRIPT = declare("noscript", 0), FRAMESET = declare("frameset", 0)
 
 
 cdef inline Tag tag_with(uint64_t name) noexcept nogil:

@@ -29,7 +29,7 @@ cdef int scan(Text page, OpenElements elements) except -1 nogil:
             at += 1
             continue
         if at > text_start:
-            elements.text(at - text_start)
+            elements.text(Text(page.data + text_start, at - text_start))
         token = Token(Tag(0, 0), Text(NULL, 0), 0, False)
         if is_letter(byte_at(page, at + 1 + closing)):
             at += 1 + closing
