@@ -18,6 +18,7 @@ from pagepith.scoring.spec import first_spec
 from pagepith_training.bundle.cross_validation import OutOfFold
 from pagepith_training.bundle.episodes import episode_page
 from pagepith_training.data.examples import read_examples
+from pagepith_training.data.folds import is_locked
 from pagepith_training.rl.algorithms.dqn import DqnConfig
 from pagepith_training.rl.comparison import HELD_OUT_SHARE, compare, table
 from pagepith_training.rl.pages import EpisodePage
@@ -33,7 +34,13 @@ _FEW_UPDATES = 1 / 32
 def scored_pages(data: Path, folds: Path) -> list[EpisodePage]:
     chooser, load = OutOfFold(folds), cache(load_bundle)
     pages = []
-    for example in read_examples([page for page in read_corpus(data) if page.corpus != NEVER_TRAINED_ON]):
+    for example in read_examples(
+        [
+            page
+            for page in read_corpus(data)
+            if page.corpus not in NEVER_TRAINED_ON and not is_locked(page.site)
+        ]
+    ):
         bundle = load(chooser.bundle_for(example.source))
         features = measure(example.layout, bundle)
         pages.append(episode_page(example, features, score(features, bundle)))

@@ -7,8 +7,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 RUN = Path(__file__).parent.parent / ".cache" / "default-bundle"
-NEVER_TRAINED_ON = "multilingual"
-RECIPE = f"--from-scratch --cross-validate --hold-out {NEVER_TRAINED_ON} --weight news=3 --seed 0"
+NEVER_TRAINED_ON = ("multilingual", "products")
+RECIPE = "--from-scratch --cross-validate --lock-sites --weight news=2 --seed 0" + "".join(
+    f" --hold-out {corpus}" for corpus in NEVER_TRAINED_ON
+)
 
 
 def add_fold_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +25,7 @@ def main() -> int:
     parser = ArgumentParser(
         description=__doc__, epilog="Other arguments, such as --resume, go to `pagepith train`."
     )
-    parser.add_argument("--data-dir", required=True, help="the folder that holds the four corpora")
+    parser.add_argument("--data-dir", required=True, help="the folder that holds the corpora")
     parser.add_argument("--ship", action="store_true", help="then put the bundle into the package")
     args, others = parser.parse_known_args()
     # Sums come out the same only on the same number of threads.

@@ -6,12 +6,13 @@ import pytest
 import torch
 
 from pagepith.evaluation.corpus import CorpusPage, read_corpus
+from pagepith.evaluation.scoring import score_text
 from pagepith.pipeline import measure
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, Bundle, load_bundle
 from pagepith.scoring.graph import build_graph
 from pagepith.scoring.spec import first_spec
 from pagepith_training.data.examples import read_examples
-from pagepith_training.data.folds import assign_folds
+from pagepith_training.data.folds import assign_folds, is_locked
 from pagepith_training.data.labels import label_blocks
 from pagepith_training.export import module_to_onnx, trees_to_onnx
 from pagepith_training.scorer.batches import join
@@ -78,3 +79,12 @@ def test_the_network_scores_a_page_alike_alone_in_a_batch_and_in_onnx(tmp_path):
     assert np.concatenate([served.run("network", g) for g in graphs]) == pytest.approx(
         in_training.numpy(), abs=1e-3
     )
+
+
+def test_the_locked_sites_never_change():
+    assert [n for n in range(30) if is_locked(f"site{n}.example")] == [4, 6, 10, 12, 20, 21, 25, 29]
+
+
+def test_a_page_is_whole_only_with_every_part():
+    page = CorpusPage("a", "b", Path(), text="", parts=("setup", "pipinstall"))
+    assert [score_text(page, text).whole for text in ("Set-up\n$ pip install x", "Set-up")] == [True, False]

@@ -13,6 +13,7 @@ from pagepith.evaluation.scoring import score_page, summarise
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, read_manifest
 from pagepith.scoring.provenance import trained_on
 from pagepith_training.bundle.cross_validation import OutOfFold
+from pagepith_training.data.folds import is_locked
 from tests.training.corpora import write_corpus
 
 SCRATCH = ("--from-scratch", "--cross-validate", "--hold-out", "judge")
@@ -133,3 +134,16 @@ def test_too_little_data_is_refused_before_training(tmp_path, capsys, corpus, op
     assert train(write_corpus(tmp_path / "data", **corpus), tmp_path / "models", *options) != 0
     assert message in capsys.readouterr().err
     assert not (tmp_path / "models").exists()
+
+
+def test_locked_sites_teach_the_final_bundle_but_no_fold(data, tmp_path):
+    assert (
+        train(data, tmp_path, "--from-scratch", "--cross-validate", "--lock-sites", "--hold-out", "judge")
+        == 0
+    )
+    pages = read_corpus(data / "taught")
+    locked = [page.site for page in pages if is_locked(page.site)]
+    assert locked and all(trained_on(tmp_path, locked))
+    assert not any(any(trained_on(fold, locked)) for fold in (tmp_path / "folds").iterdir())
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert report["corpora"]["taught"]["pages"] == len(pages) - len(locked)

@@ -58,3 +58,5 @@ class TrainingSettings:
     """Corpora that are scored but never trained on."""
     cross_validate: bool = False
     """Also train a policy for each fold, and write each fold's bundle."""
+    lock_sites: bool = False
+    """Keep a fixed fifth of the sites out of the folds' models and scores, to confirm a final recipe on."""

@@ -23,14 +23,13 @@ from pagepith.scoring.scorer import ensemble, type_inputs
 from pagepith.scoring.spec import Spec
 from pagepith_training.bundle.checkpoints import Checkpoints
 from pagepith_training.data.examples import Example
+from pagepith_training.data.folds import WHOLE
 from pagepith_training.scorer import fit_trees
 from pagepith_training.scorer.fit_network import LabelledGraph, train_ensemble, train_network
 from pagepith_training.scorer.fit_page_type import TypedPage, train_type_model
 from pagepith_training.scorer.fit_trees import Rows, block_rows, train_trees
 from pagepith_training.settings import Effort
 
-WHOLE = -1
-"""The part that is trained on every fold."""
 _MOST_BLOCKS = 2500
 _QUALITY_TREES = 400
 
@@ -132,7 +131,9 @@ class FoldTrainer:
     def _fit(self, name: str, items: dict[int, Item], train: Callable[[list[Item]], bytes]) -> None:
         parts = [*np.unique(self._folds).tolist(), WHOLE]
         for part in tqdm(parts, f"Training {name.replace('_', ' ')}", unit="model", disable=None):
-            chosen = [item for view, item in items.items() if self._folds[view] != part]
+            chosen = [
+                item for view, item in items.items() if self._examples[view].trains(part, self._folds[view])
+            ]
             key = f"{name}-{'whole' if part == WHOLE else part}"
             self.models[part][name] = self._checkpoints.model(key, partial(train, chosen))
 

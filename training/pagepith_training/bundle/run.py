@@ -17,11 +17,11 @@ from pagepith_training.bundle import cross_validation
 from pagepith_training.bundle.checkpoints import Checkpoints
 from pagepith_training.bundle.episodes import episode_page, out_of_fold_pages, score_examples
 from pagepith_training.bundle.fine_tuning import fine_tune
-from pagepith_training.bundle.from_scratch import WHOLE, FoldTrainer
+from pagepith_training.bundle.from_scratch import FoldTrainer
 from pagepith_training.bundle.site_profiles import learn_site_profiles
 from pagepith_training.bundle.write import fingerprint, onnx_files, requirements, training_spec, write_bundle
 from pagepith_training.data.examples import read_examples
-from pagepith_training.data.folds import assign_folds
+from pagepith_training.data.folds import WHOLE, assign_folds, is_locked
 from pagepith_training.data.validation import check_enough
 from pagepith_training.rl.pages import EpisodePage
 from pagepith_training.rl.remembering import with_site_memory
@@ -72,8 +72,13 @@ class _Run:
             "held_out": settings.hold_out,
             "fine_tuned_from": start and start["model_version"],
         }
+        if settings.lock_sites:
+            self.identity["locked_sites"] = True
         self.examples = read_examples(
-            pages, settings.hold_out, None if settings.start_from else settings.policy.seed
+            pages,
+            settings.hold_out,
+            None if settings.start_from else settings.policy.seed,
+            settings.lock_sites,
         )
         check_enough(self.examples, from_scratch=not settings.start_from)
         self.checkpoints = Checkpoints(checkpoint_dir, self.identity, settings.policy.resume)
@@ -154,7 +159,7 @@ class _Run:
         pages = [
             p
             for p, e, fold in zip(self.episodes, self.examples, self.folds, strict=True)
-            if e.weight and fold != part
+            if e.weight and e.trains(part, fold)
         ]
         settings = self.settings.policy if part == WHOLE else replace(self.settings.policy, mlflow_uri=None)
         report = train_policy(
@@ -172,7 +177,8 @@ class _Run:
                 write_bundle(
                     judged / str(fold), files | self._policy(fold)[0], self.needs, self._digests(fold)
                 )
-        scores = cross_validation.OutOfFold(judged).scores([page for page in self.pages if page.labelled])
+        pages = [p for p in self.pages if p.labelled and not (self.settings.lock_sites and is_locked(p.site))]
+        scores = cross_validation.OutOfFold(judged).scores(pages)
         cross_validation.plot_calibration(scores, staging / "calibration.png")
         self.report |= build_report(scores, worst=50)
         self.metrics["cross_validated_f1"] = cross_validation.headline_figures(scores)
@@ -186,7 +192,9 @@ class _Run:
     def _digests(self, without_fold: int) -> set[str]:
         trained = zip(self.sites, self.examples, self.folds, strict=True)
         return {
-            site_digest(site) for site, example, fold in trained if example.weight and fold != without_fold
+            site_digest(site)
+            for site, example, fold in trained
+            if example.weight and example.trains(without_fold, fold)
         }
 
     def _better_bundle_in(self, folder: Path) -> float | None:

@@ -58,19 +58,26 @@ def configure(parser: ArgumentParser) -> None:
         action="store_true",
         help="with --from-scratch: also write and score each fold's bundle",
     )
+    parser.add_argument(
+        "--lock-sites",
+        action="store_true",
+        help="with --from-scratch: keep a fixed fifth of the sites out of the folds and their scores",
+    )
     parser.add_argument("--quick", action="store_true", help="small models and two folds, to try things out")
     add_policy_arguments(parser)
 
 
 def run(args: Namespace) -> int:
-    if args.cross_validate and not args.from_scratch:
-        raise OptionError("--cross-validate goes with --from-scratch")
+    for flag, given in (("--cross-validate", args.cross_validate), ("--lock-sites", args.lock_sites)):
+        if given and not args.from_scratch:
+            raise OptionError(f"{flag} goes with --from-scratch")
     settings = TrainingSettings(
         policy=policy_settings(args),
         effort=QUICK if args.quick else Effort(),
         start_from=None if args.from_scratch else args.model,
         hold_out=tuple(args.hold_out),
         cross_validate=args.cross_validate,
+        lock_sites=args.lock_sites,
     )
     pages = read_corpora(data_folders(args))
     weights = dict(args.weight)

@@ -20,6 +20,7 @@ from pagepith.scoring.spec import Spec
 from pagepith.select.rules import apply_rules
 from pagepith.select.scored import scored_page
 from pagepith_training.data.crop import choose_blocks, crop
+from pagepith_training.data.folds import WHOLE, is_locked
 from pagepith_training.data.labels import Labels, label_blocks
 from pagepith_training.data.masking import mask_evidence
 
@@ -40,6 +41,12 @@ class Example:
     """Zero for a page that is scored but never trained on."""
     variants: tuple["Example", ...] = ()
     """The same page masked, and then cropped, to train on beside it."""
+    locked: bool = False
+    """Left out of every fold's models and scores. Only the final models learn from it."""
+
+    def trains(self, part: int, fold: int) -> bool:
+        """Whether the models of a part learn from this page, which lies in `fold`."""
+        return part == WHOLE or not (self.locked or fold == part)
 
     @property
     def teaches(self) -> bool:
@@ -65,7 +72,10 @@ class Example:
 
 
 def read_examples(
-    pages: Sequence[CorpusPage], hold_out: Collection[str] = (), variation_seed: int | None = None
+    pages: Sequence[CorpusPage],
+    hold_out: Collection[str] = (),
+    variation_seed: int | None = None,
+    lock_sites: bool = False,
 ) -> list[Example]:
     """Pages that cannot be read, or have no text, teach nothing: they are named and left out."""
     examples = []
@@ -79,9 +89,12 @@ def read_examples(
             log.warning("skipping %s: it has no visible text", source.path)
             continue
         layout = read_layout(page)
+        if source.site.endswith(".example"):
+            layout = replace(layout, address="")  # an invented address would teach nothing true
         texts = page.table.texts()
         labels = label_blocks(texts, layout.blocks["group"], source)
         example = Example(source, texts, layout, labels, 0 if source.corpus in hold_out else source.weight)
+        example = replace(example, locked=lock_sites and is_locked(source.site))
         if variation_seed is not None and example.teaches:
             rng = np.random.default_rng([variation_seed, number])
             example = replace(example, variants=_variants(example, page, rng))
@@ -97,10 +110,12 @@ def _variants(example: Example, page: Page, rng: np.random.Generator) -> tuple[E
     for _ in range(_CROPS if labels and labels.complete else 0):
         assert labels is not None
         chosen = choose_blocks(example.layout, labels.content > 0.5, rng)
-        layout = read_layout(crop(page, chosen))
+        layout = replace(read_layout(crop(page, chosen)), address=example.layout.address)
         texts = list(compress(example.texts, chosen))
         own = labels.of(chosen)
         source = replace(example.source, text="\n".join(compress(texts, own.content > 0.5)))
         layout = mask_evidence(layout, rng) if rng.random() < 0.5 else layout
-        variants.append(Example(source, texts, layout, own, example.weight * _CROPPED_WEIGHT))
+        variants.append(
+            Example(source, texts, layout, own, example.weight * _CROPPED_WEIGHT, locked=example.locked)
+        )
     return tuple(variant for variant in variants if variant.teaches)

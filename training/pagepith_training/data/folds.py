@@ -8,11 +8,18 @@ import numpy as np
 
 from pagepith.arrays import Indexes
 
+WHOLE = -1
+"""The part that is trained on every fold."""
 _SITES_FOR_CHANCE = 50
 
 
 def fold_of(site: str, folds: int) -> int:
     return int.from_bytes(sha256(site.encode(errors="replace")).digest()[:4]) % folds
+
+
+def is_locked(site: str) -> bool:
+    """A fifth of all sites, which only confirm a final recipe. Changing this would spend them."""
+    return fold_of(f"locked:{site}", 5) == 0
 
 
 def assign_folds(sites: Sequence[str], teaches: Sequence[bool], folds: int) -> Indexes:

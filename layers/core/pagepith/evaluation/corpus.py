@@ -38,6 +38,8 @@ class CorpusPage:
     """Passages that must, and must not, appear."""
     language: str | None = None
     weight: float = 1.0
+    parts: tuple[str, ...] = ()
+    """How each heading, code block, definition and paragraph begins: a whole result has them all."""
 
     @property
     def labelled(self) -> bool:
@@ -45,7 +47,7 @@ class CorpusPage:
 
     @property
     def split_han(self) -> bool:
-        """Whether each Han character counts as a word, as it does in sets that name their languages."""
+        """Whether each Han, Kana or Thai character is a word, as in sets that name their languages."""
         return self.language is not None
 
     @property
@@ -113,7 +115,12 @@ def _read_labels(path: Path) -> dict[str, Any]:
             raise DataError(f"{path}: {key} must be a list of passages")
         return tuple(part for part in value if part.strip())
 
+    parts = truth.get("parts") or []
+    if not isinstance(parts, list) or not all(isinstance(part, list) and len(part) == 2 for part in parts):
+        raise DataError(f"{path}: parts must be a list of pairs: a tag, and the start of its text")
+
     return {
+        "parts": tuple(str(start) for _, start in parts),
         "url": text("url") or None,
         "text": (text("main_content") or "") if "main_content" in truth else text("text"),
         "title": text("title"),

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 _WORD = re.compile(r"\w+")
-_HAN = "\u3400-\u4dbf\u4e00-\u9fff"
-_WORD_OR_HAN = re.compile(f"[{_HAN}]|[^\\W{_HAN}]+")
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
+_WORD_OR_HAN = re.compile(f"[{_UNSPACED}]|[^\\W{_UNSPACED}]+")
 _RESAMPLES = 1000
 
 
@@ -41,6 +41,11 @@ def snippet_counts(output: str, wanted: Sequence[str], unwanted: Sequence[str]) 
     text = collapse(output)
     found = sum(collapse(passage) in text for passage in wanted)
     return SnippetCounts(found, len(wanted) - found, sum(collapse(passage) in text for passage in unwanted))
+
+
+def is_whole(output: str, parts: Sequence[str]) -> bool:
+    letters = "".join(tokens(output))
+    return all("".join(tokens(part)) in letters for part in parts)
 
 
 def snippet_score(counts: Sequence[SnippetCounts] | np.ndarray) -> Score:

@@ -68,6 +68,8 @@ def _other_figures(summary: dict[str, Any]) -> list[str]:
         )
     if "combined" in summary:
         lines.append(f"combined score: {summary['combined']:.3f}")
+    if "whole" in summary:
+        lines.append(f"whole: {summary['whole']:.1%} of pages lose none of their parts")
     if "page_type_accuracy" in summary:
         lines.append(f"page type: {summary['page_type_accuracy']:.1%} right")
     if quality := summary.get("quality"):

@@ -12,6 +12,7 @@ from pagepith.evaluation.measures import (
     Score,
     SnippetCounts,
     bootstrap_interval,
+    is_whole,
     snippet_counts,
     snippet_score,
     word_score,
@@ -31,6 +32,7 @@ class PageScore:
     page_type: str | None = None
     quality: float | None = None
     error: str | None = None
+    whole: bool | None = None
 
 
 def score_text(page: CorpusPage, output: str, **more: Any) -> PageScore:
@@ -38,6 +40,7 @@ def score_text(page: CorpusPage, output: str, **more: Any) -> PageScore:
         page,
         None if page.text is None else word_score(output, page.text, page.split_han),
         snippet_counts(output, page.wanted, page.unwanted) if page.wanted or page.unwanted else None,
+        whole=is_whole(output, page.parts) if page.parts else None,
         **more,
     )
 
@@ -77,6 +80,8 @@ def summarise(scores: Sequence[PageScore]) -> dict[str, Any]:
         summary["combined"] = sum(summary[name]["f1"] * w for name, w in weights.items()) / sum(
             weights.values()
         )
+    if whole := [s.whole for s in scores if s.whole is not None]:
+        summary["whole"] = float(np.mean(whole))
     if typed := [s.page_type == s.page.page_type for s in scores if s.page.page_type and s.page_type]:
         summary["page_type_accuracy"] = float(np.mean(typed))
     if pairs := [(s.quality, s.text.f1) for s in scores if s.text and s.quality is not None]:
