@@ -18,7 +18,7 @@ _METHODS = {
     "structured_data": "the page's structured data",
     "fallback": "the fallback",
 }
-_SHOWN_PATH_CHARACTERS = 300
+_SHOWN_PATH_STEPS, _SHOWN_PATH_CHARACTERS = 30, 300
 
 
 def explain(result: Result) -> str:
@@ -106,7 +106,7 @@ def _blocks(page: Page, selection: Selection) -> str:
     ):
         container = page.containers[block.container]
         verdict = "kept" if kept else "dropped"
-        path = xpaths.of(block.container)[-_SHOWN_PATH_CHARACTERS:]
+        path = xpaths.of(block.container, _SHOWN_PATH_STEPS)[-_SHOWN_PATH_CHARACTERS:]
         rows.append(
             f'<tr id="b{index}" class="{verdict}" style="--score:{score:.2f}"><td>{index}</td>'
             f"<td>{score:.2f}</td><td><b>{verdict}</b></td>"

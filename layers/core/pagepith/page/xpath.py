@@ -16,10 +16,13 @@ class XPaths:
         self._page = page
         self._steps: dict[int, str] = {}
 
-    def of(self, container: int) -> str:
+    def of(self, container: int, most_steps: int | None = None) -> str:
+        """With `most_steps`, a longer path is cut to its end, and begins with an ellipsis."""
         node = self._page.containers[container].node
-        steps = []
+        steps: list[str] = []
         while (parent := node.parent) is not None:
+            if len(steps) == most_steps:
+                return "…/" + "/".join(reversed(steps))
             if node.is_element_node:
                 if node.mem_id not in self._steps:
                     self._number_children(parent)
