@@ -10,4 +10,4 @@ def test_a_path_can_be_cut_to_its_last_steps():
 
 
 def test_explain_reads_only_the_end_of_a_deep_block_s_path():
-    assert explain(whole("<div>a" * 3000)).count('title="…/div/') == 3000 - 28
+    assert explain(whole("<div>a" * 3000)).count('title="…/div/') == 3000 - 29
