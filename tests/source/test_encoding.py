@@ -203,3 +203,8 @@ def test_utf8_is_valid_exactly_when_python_says_so(data):
 )
 def test_characters_are_those_of_the_encoding_standard(label, data, text):
     assert texts(b"<p>" + bytes.fromhex(data), f"text/html; charset={label}") == [text]
+
+
+def test_a_long_run_of_spaces_is_no_label():
+    """A pattern that backtracks over the run would take hours."""
+    assert texts(b"<meta charset=" + b" " * 2_000_000 + b"><meta charset=koi8-r><p>\xc4\xc1") == ["да"]
