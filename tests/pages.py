@@ -22,7 +22,7 @@ PROSE = (
 
 def whole(html, url=URL, page_type="article", drop=(), **options):
     """A result that keeps every block but those in `drop`, so that a test does not hang on the models."""
-    options = Options(**options)
+    options = Options(**{"headline": False, **options})
     page = read_page(html, url, exclude=options.exclude)
     keep = np.array([block.text not in drop for block in page.blocks], bool)
     selection = Selection(keep, keep.astype(np.float32), page_type, 1.0, 1.0, "baseline")

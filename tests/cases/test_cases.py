@@ -1,6 +1,7 @@
 """Each page shows one kind of fault that users report of extractors."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -9,17 +10,39 @@ import pagepith
 
 PAGES = sorted(Path(__file__).with_name("pages").glob("*.html"))
 CHECKS = {"text_has", "text_lacks", "text_once", "markdown_has", "markdown_lacks", "fields"}
+SUBJECTS = "Boats Weather Markets Schools Gardens Letters Travel Health Music Books".split()
+MENU = "<nav><ul>{}</ul></nav>".format(
+    "".join(f"<li><a href='/{name.lower()}/{n}'>{name} {n}</a></li>" for name in SUBJECTS for n in range(1, 10))
+)
+# The text is read and written rightly, but the shipped model keeps other blocks.
+WRONGLY_SELECTED = {}
+
+
+def in_menu(page):
+    """A rule for tiny pages keeps nearly everything, and few real pages are tiny."""
+    page, found = re.subn(rb"<body[^>]*>", lambda body: body[0] + MENU.encode(), page, count=1)
+    assert found
+    return page
+
+
+def cases():
+    for page in PAGES:
+        for setting in ("bare", "menu"):
+            fails = setting in WRONGLY_SELECTED.get(page.stem, ())
+            marks = [pytest.mark.xfail(reason="the model's selection", strict=True)] if fails else []
+            yield pytest.param(page, setting, id=f"{page.stem}-{setting}", marks=marks)
 
 
 def test_every_case_is_present():
-    assert len(PAGES) >= 20
+    assert len(PAGES) >= 40 and WRONGLY_SELECTED.keys() <= {page.stem for page in PAGES}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_case(page):
+@pytest.mark.parametrize(("page", "setting"), list(cases()))
+def test_case(page, setting):
     expected = json.loads(page.with_suffix(".json").read_bytes())
     assert expected.keys() - {"url", "why"} <= CHECKS and expected.keys() & CHECKS
-    result = pagepith.extract(page.read_bytes(), expected["url"])
+    html = in_menu(page.read_bytes()) if setting == "menu" else page.read_bytes()
+    result = pagepith.extract(html, expected["url"])
     text = " ".join(result.content.split())
     assert [part for part in expected.get("text_has", []) if part not in text] == []
     assert [part for part in expected.get("text_lacks", []) if part in text] == []

@@ -32,4 +32,10 @@ def test_the_padding_of_all_a_pages_tables_is_bounded():
 def test_a_long_address_is_not_repeated_without_end():
     markdown = whole(f"<a href=/{'a' * 1_000_000}>" + "<div>#1</div>" * 200).markdown
     assert markdown.startswith("[#1](") and markdown.count("#1") == 200
-    assert len(markdown) < 50_000_000
+    assert len(markdown) < 7_000_000
+
+
+def test_a_long_base_is_not_repeated_without_end():
+    links = "".join(f"<p><a href=p{n}>word</a>" for n in range(6000))
+    markdown = whole(f"<base href='/{'a' * 30_000}/'>{links}").markdown
+    assert markdown.count("word") == 6000 and len(markdown) < 2_000_000

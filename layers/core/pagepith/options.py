@@ -29,6 +29,8 @@ class Options:
     """A page whose predicted quality is under this is doubtful."""
     links: bool = True
     images: bool = True
+    headline: bool = True
+    """Begin the Markdown and the HTML with the title, as a heading."""
     front_matter: bool = False
     """Begin the Markdown with the page's metadata as YAML."""
     max_bytes: int = DEFAULT_MAX_BYTES

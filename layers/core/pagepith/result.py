@@ -17,6 +17,7 @@ from pagepith.page.xpath import XPaths
 from pagepith.render._core import Node, build_document, kept_containers, to_markdown, to_text
 from pagepith.render.chunks import DEFAULT_CHUNK_SIZE, Chunk, to_chunks
 from pagepith.render.front_matter import front_matter
+from pagepith.render.headline import with_headline
 from pagepith.render.html import to_html
 from pagepith.select.interstitials import INTERSTITIALS
 from pagepith.select.selection import Method, Selection
@@ -64,7 +65,7 @@ class Result:
     @cached_property
     def markdown(self) -> str:
         """GitHub-flavoured Markdown."""
-        body = to_markdown(self._document.children)
+        body = to_markdown(self._nodes())
         if not self._options.front_matter:
             return body
         return f"{front_matter({name: getattr(self, name) for name in _FRONT_MATTER})}\n\n{body}"
@@ -72,7 +73,7 @@ class Result:
     @cached_property
     def html(self) -> str:
         """An HTML fragment with no script, handler, style or unsafe address."""
-        return to_html(self._document.children)
+        return to_html(self._nodes())
 
     @cached_property
     def xpath(self) -> str | None:
@@ -96,6 +97,9 @@ class Result:
         return (
             f"<Result {self.title!r}: {self.page_type}, quality {self.quality_score:.2f}, by {self.method}>"
         )
+
+    def _nodes(self) -> list[Node]:
+        return with_headline(self._document, self.title if self._options.headline else None)
 
     @cached_property
     def _document(self) -> Node:

@@ -61,6 +61,7 @@ def add_rendering_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("Markdown and HTML").add_argument
     add("--no-links", dest="links", action="store_false", help="write links as their text")
     add("--no-images", dest="images", action="store_false", help="leave images out")
+    add("--no-headline", dest="headline", action="store_false", help="do not begin with the title")
     add("--front-matter", action="store_true", help="begin the Markdown with the metadata as YAML")
 
 

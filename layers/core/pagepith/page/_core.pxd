@@ -1,7 +1,7 @@
 # The block table, for the compiled modules that read it.
 
 cimport cython
-from libc.stdint cimport uint8_t, uintptr_t
+from libc.stdint cimport uint8_t, uint16_t, uintptr_t
 
 from pagepith.native.buffer cimport Buffer
 from pagepith.native.text cimport Text
@@ -35,6 +35,23 @@ cdef enum:
     NO_MARK = -1
 
 
+cdef enum:
+    # What CSS does to an element's text.
+    LOOK_STRUCK = 1
+    LOOK_BOLD = 2
+    LOOK_LIGHT = 4
+    LOOK_ITALIC = 8
+    LOOK_UPRIGHT = 16
+    LOOK_TYPEFACE = LOOK_BOLD | LOOK_LIGHT | LOOK_ITALIC | LOOK_UPRIGHT
+    LOOK_NEWLINES = 32
+    LOOK_UNWRAPPED = 64
+    LOOK_MONOSPACE = 128
+    LOOK_LETTERS = 256
+    LOOK_ROMAN = 512
+    LOOK_CAPITALS = 1024
+    LOOK_NUMBERING = LOOK_LETTERS | LOOK_ROMAN | LOOK_CAPITALS
+
+
 cdef enum MarkKind:
     MARK_ELEMENT
     MARK_BREAK
@@ -58,6 +75,7 @@ cdef struct MarkRow:  # an inline element around a piece of text
     uint8_t has_class
     uint8_t is_box  # laid out by itself: as a block, or as an item of a flex or grid box
     uint8_t has_fragment
+    uint16_t look  # its own, and LOOK_NEWLINES from those around it
 
 
 cdef struct PieceRow:  # source text and its innermost mark. A `br` is a newline, an image an empty text
@@ -81,7 +99,7 @@ cdef struct ContainerRow:  # a block-level element, holding blocks `lo` to `hi -
     int hi
     uint8_t collapsed
     uint8_t code
-    uint8_t keeps_newlines
+    uint16_t look  # with what it inherits
 
 
 cdef struct MediaRow:  # images or embeds with no text beside them, standing just before block `before`
@@ -91,19 +109,26 @@ cdef struct MediaRow:  # images or embeds with no text beside them, standing jus
     int end_piece
 
 
+cdef struct NoteRow:  # a note that was taken out of its sentence, and the reference that is left there
+    int block
+    int piece
+    int mark
+    int container
+
+
 @cython.final
 cdef class Table:
     cdef readonly object tree
     cdef Table source  # what a derived table's texts belong to
     cdef Buffer block_memory, container_memory, media_memory, piece_memory, mark_memory
-    cdef Buffer text_memory, copied_texts, declarations
+    cdef Buffer text_memory, copied_texts, declarations, note_memory
     cdef BlockRow* block_rows
     cdef ContainerRow* container_rows
     cdef MediaRow* media_rows
     cdef PieceRow* piece_rows
     cdef MarkRow* mark_rows
     cdef readonly int block_count, container_count, media_count
-    cdef int piece_count, mark_count
+    cdef int piece_count, mark_count, note_count
 
     cdef int add_block(self, BlockRow row) except -1 nogil
     cdef int add_container(self, ContainerRow row) except -1 nogil

@@ -12,7 +12,8 @@ cdef enum Role:
     SKIPPED
     SPECIAL  # read in a way of its own
     CUSTOM
-    SHADOW_ROOT
+    SLOTTED  # waits to be read in a slot
+    NOTE  # waits to be read after its paragraph
 
 
 cdef struct TagKind:
@@ -34,12 +35,22 @@ cdef enum:
     CLASS_HIDING = 1 << 8
     CLASS_HIDDEN_BY_SHEET = 1 << 9
     CLASS_SCREEN_READER = 1 << 10
+    CLASS_COPY = 1 << 11
+    CLASS_POPUP = 1 << 12
+    CLASS_NOTE = 1 << 13
+    CLASS_DARK = 1 << 14
+    CLASS_CODE_NAME = 1 << 15
+    CLASS_LOOK = 1 << 16
     # Any of those may change what is done with the element.
-    NOTABLE_CLASSES = (1 << 11) - 1
-    CLASS_CODE_LINE = 1 << 11
-    CLASS_BLOCK = 1 << 12
-    CLASS_FLEX = 1 << 13
-    CLASSES_KNOWN = 1 << 14
+    NOTABLE_CLASSES = (1 << 17) - 1
+    CLASS_CODE_LINE = 1 << 17
+    CLASS_LINE_NUMBER = 1 << 18
+    CLASS_FORMULA_IMAGE = 1 << 19
+    CLASS_BLOCK = 1 << 20
+    CLASS_FLEX = 1 << 21
+    CLASSES_KNOWN = 1 << 22
+    # Only so much is read of a text that is asked about again and again.
+    LONGEST_NAMES = 300
 
 
 _ROLES = {
@@ -48,12 +59,12 @@ _ROLES = {
     **dict.fromkeys(MEDIA_TAGS, MEDIA),
     **dict.fromkeys(
         names(
-            "style svg select datalist textarea input link meta title canvas map noembed noframes rp rt rtc "
+            "style svg select datalist input link meta title canvas map noembed noframes rp rt rtc "
             "source track head"
         ),
         SKIPPED,
     ),
-    **dict.fromkeys(names("math mjx-container script template slot noscript dialog"), SPECIAL),
+    **dict.fromkeys(names("math mjx-container script template slot noscript dialog textarea"), SPECIAL),
     "br": LINE_BREAK,
     "q": QUOTATION,
 }
@@ -74,20 +85,28 @@ _CLASS_LISTS = {
         "footnote-return data-footnote-backref backrefs line-numbers-rows copybtn copy-button "
         "copy-code-button copy-btn btn-copy code-copy md-clipboard clipboard-button material-icons "
         "material-icons-outlined material-icons-round material-symbols-outlined material-symbols-rounded "
-        "material-symbols-sharp MathJax_Preview tooltiptext"
+        "material-symbols-sharp MathJax_Preview tooltiptext hideme notable-traits only-dark"
     ),
     CLASS_NARROW_SCREEN: "sm:hidden md:hidden lg:hidden d-sm-none d-md-none d-lg-none visible-xs",
     CLASS_PERMALINK: "headerlink hash-link header-anchor heading-anchor anchor-link anchorjs-link permalink",
     CLASS_GUTTER: (
         "lineno linenos linenodiv line-number line-numbers line-numbers-wrapper linenumber line-num ln lnt "
         "line-no gutter rouge-gutter hljs-ln-numbers blob-num crayon-nums cm-gutters "
-        "CodeMirror-gutter-wrapper pre-numbering"
+        "CodeMirror-gutter-wrapper pre-numbering src-line-numbers example-line-numbers "
+        "urvanov-syntax-highlighter-nums code-line-numbers"
     ),
     CLASS_MATH: "katex katex-display mwe-math-element",
     CLASS_MATHJAX: "MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML MJXc-display",
     CLASS_CODE: "syntaxhighlighter cm-content CodeMirror-code js-file-line-container crayon-pre",
     CLASS_SHIELDED_ADDRESS: "__cf_email__",
     CLASS_HIDING: "hidden hide d-none is-hidden u-hidden invisible display-none ng-hide",
+    CLASS_POPUP: "opacity-0",
+    CLASS_CODE_NAME: "fragment programlisting listing preformatted terminal console highlight hljs prettyprint",
+    CLASS_LINE_NUMBER: "select-none hljs-ln-n giallo-ln",
+    CLASS_FORMULA_IMAGE: (
+        "latex math tex formulaInl formulaDsp equation_image ql-img-inline-formula ql-img-displayed-equation "
+        "mwe-math-fallback-image-inline mwe-math-fallback-image-display latexcenter texrender img-latex"
+    ),
     CLASS_CODE_LINE: "line code-line token-line",
     CLASS_BLOCK: "block d-block",
     CLASS_FLEX: "flex d-flex inline-flex d-inline-flex grid",

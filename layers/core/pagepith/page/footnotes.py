@@ -1,10 +1,11 @@
-"""Footnotes: the small links in the text, and the notes that they lead to."""
+"""Footnotes: the small references in the text, and the notes that they lead to."""
 
 import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from pagepith.page._core import RAISED, Container, Mark, Table
+from pagepith.page.endnotes import find_endnotes
 from pagepith.source.tags import names
 
 _LABEL = re.compile(r"\s*[\[(]?(\d{1,4}|[a-z]|[ivx]{1,4}|note \d{1,3}|[*†‡]{1,3})[\])]?\s*")
@@ -18,27 +19,38 @@ class Footnote(NamedTuple):
     block: int
     """The block that refers to the note."""
     link: int
-    """The mark of the referring link."""
+    """The mark of the reference."""
     label: str
     note: int
     """The note's container."""
 
 
 def find_footnotes(table: Table) -> tuple[Footnote, ...]:
+    found = [*_linked_notes(table), *map(Footnote._make, table.inline_notes())]
+    marks, notes = {each.link for each in found}, {each.note for each in found}
+    unlinked = map(Footnote._make, find_endnotes(table, marks))
+    return tuple(sorted([*found, *(each for each in unlinked if each.note not in notes)], key=_place))
+
+
+def _place(footnote: Footnote) -> tuple[int, int]:
+    return footnote.block, footnote.link
+
+
+def _linked_notes(table: Table) -> list[Footnote]:
     references = [
         (block, link, labelled[1])
         for block, text, mark, link in table.fragment_links(_LONGEST_LABEL)
         if (labelled := _LABEL.fullmatch(text)) and (mark.style & RAISED or _is_named_a_note(link))
     ]
     if not references:
-        return ()
+        return []
     notes = _targets(table)
     found = []
     for block, link, label in references:
         note = notes.get(unquote(_fragment(link)))
         if note is not None and note.lo > block:
             found.append(Footnote(block, link.index, label, note.index))
-    return tuple(found)
+    return found
 
 
 def _fragment(link: Mark) -> str:

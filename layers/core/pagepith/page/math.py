@@ -1,28 +1,20 @@
-"""Formulas as TeX, from MathML and from what KaTeX, MathJax and MediaWiki leave in a page."""
+"""Formulas as TeX, from MathML, from pictures, and from what KaTeX, MathJax and MediaWiki leave in a page."""
 
 import re
 from typing import NamedTuple
+from urllib.parse import unquote, unquote_plus
 
 from selectolax.lexbor import LexborNode
 
-from pagepith.source.tags import names
+from pagepith.page.mathml import MAX_DEPTH, TEX_ESCAPES, to_tex
 
 _DISPLAY_STYLE = re.compile(r"\{\\(?:display|text)style\s(.*)\}", re.DOTALL)
-_TEX_ESCAPES = str.maketrans({**{c: f"\\{c}" for c in "{}%#&_$"}, "\\": r"\backslash "}) | dict.fromkeys(
-    range(0x2061, 0x2065)  # invisible operators
-)
-_LAYOUTS = {
-    "mfrac": r"\frac{{{0}}}{{{1}}}",
-    "mroot": r"\sqrt[{1}]{{{0}}}",
-    "msup": "{0}^{{{1}}}",
-    "msub": "{0}_{{{1}}}",
-    "msubsup": "{0}_{{{1}}}^{{{2}}}",
-    "munderover": "{0}_{{{1}}}^{{{2}}}",
-    "mover": r"\overset{{{1}}}{{{0}}}",
-    "munder": r"\underset{{{1}}}{{{0}}}",
-}
-_FUNCTIONS = names("sin cos tan cot sinh cosh tanh arcsin arccos arctan exp log ln lim max min det gcd")
-_MAX_DEPTH = 60
+_SOURCE_ATTRIBUTES = ("data-math", "data-latex", "data-tex", "data-formula", "data-expr", "data-equation-content")
+_WRAPPERS_ASKED = 3
+_DELIMITERS = (("$$", "$$", True), (r"\[", r"\]", True), (r"\(", r"\)", False), ("$", "$", False))
+_DISPLAY_NAME = re.compile(r"display|block|Dsp|center")
+_TEX_IN_ADDRESS = re.compile(r"[?&](?:latex|chl|tex|math)=(?P<value>[^&]+)|(?:latex|tex\.cgi)\?(?P<query>.+)")
+_NO_FORMULA = re.compile(r"|equation|formula|math|latex|rendered by .*|.*\.(?:png|gif|svg|jpg)", re.IGNORECASE)
 
 
 class Formula(NamedTuple):
@@ -31,18 +23,29 @@ class Formula(NamedTuple):
 
 
 def read_formula(node: LexborNode) -> Formula | None:
-    """Of a MathML element, of one that holds it, or of the script in which MathJax 2 keeps the source."""
+    """Of MathML or what holds it, a typeset or drawn formula, or the script where MathJax 2 keeps one."""
     if node.tag == "script":
         return Formula(_one_line(node.text()), "display" in (node.attributes["type"] or ""))
+    display = _is_displayed(node)
+    if node.tag == "img":
+        return _formula(_tex_of_picture(node), display)
     math = node if node.tag == "math" else node.css_first("math")
     if math is None:
-        return None
+        return _formula(_tex_of_typeset(node), display)
     attrs = math.attributes
     annotation = math.css_first('annotation[encoding*="tex" i]:not([encoding^="text" i])')
-    tex = annotation.text() if annotation else attrs.get("alttext") or _from_mathml(math, 0)
-    if wrapped := _DISPLAY_STYLE.fullmatch(tex.strip()):
+    tex = annotation.text() if annotation else attrs.get("alttext") or _declared_tex(node) or to_tex(math)
+    return _formula(tex, attrs.get("display") == "block" or "katex-display" in _classes(node))
+
+
+def _formula(tex: str, display: bool) -> Formula:
+    tex = tex.strip()
+    for opener, closer, is_display in _DELIMITERS:
+        if tex.startswith(opener) and tex.endswith(closer) and len(tex) > 2 * len(opener):
+            tex, display = tex[len(opener) : -len(closer)], display or is_display
+            break
+    if wrapped := _DISPLAY_STYLE.fullmatch(tex):
         tex = wrapped[1]
-    display = attrs.get("display") == "block" or "katex-display" in (node.attributes.get("class") or "")
     return Formula(_one_line(tex), display)
 
 
@@ -51,23 +54,58 @@ def _one_line(tex: str) -> str:
     return " ".join(re.sub(r"(?<!\\)%.*+\n", " ", tex).split() if "\n" in tex else tex.split())
 
 
-def _from_mathml(node: LexborNode, depth: int) -> str:
-    tag = node.tag
-    if tag in ("annotation", "annotation-xml", "mphantom") or not node.is_element_node:
+def _classes(node: LexborNode) -> str:
+    return node.attributes.get("class") or ""
+
+
+def _is_displayed(node: LexborNode) -> bool:
+    return node.tag == "div" or node.attributes.get("display") == "true" or bool(_DISPLAY_NAME.search(_classes(node)))
+
+
+def _declared_tex(node: LexborNode) -> str:
+    attrs = node.attributes
+    return next(filter(None, map(attrs.get, _SOURCE_ATTRIBUTES)), "")
+
+
+def _tex_of_picture(image: LexborNode) -> str:
+    if declared := _declared_tex(image):
+        return declared
+    attrs = image.attributes
+    description = (attrs.get("alt") or "").removeprefix("LaTeX:").strip()
+    if not _NO_FORMULA.fullmatch(description):
+        return description
+    found = _TEX_IN_ADDRESS.search(attrs.get("src") or "")
+    if found is None:
         return ""
-    children = list(node.iter()) if depth < _MAX_DEPTH else []
-    if not children:
-        text = node.text().strip().translate(_TEX_ESCAPES)
-        if tag == "mtext" and text:
-            return rf"\text{{{text}}}"
-        return rf"\{text} " if tag == "mi" and text in _FUNCTIONS else text
-    parts = [_from_mathml(child, depth + 1) for child in children if child.is_element_node]
-    if tag in _LAYOUTS:
-        return _LAYOUTS[tag].format(*parts, "", "", "")
-    if tag == "msqrt":
-        return rf"\sqrt{{{''.join(parts)}}}"
-    if tag == "mtable":
-        return r"\begin{matrix}" + r" \\ ".join(parts) + r"\end{matrix}"
-    if tag == "mfenced":
-        return f"({', '.join(parts)})"
-    return (" & " if tag == "mtr" else "").join(parts)
+    return unquote_plus(found["value"]) if found["value"] else unquote(found["query"]).replace("&space;", " ")
+
+
+def _tex_of_typeset(node: LexborNode) -> str:
+    """From an attribute of it, of a wrapper that holds nothing else, or of MathJax's root inside it."""
+    wrapper = node
+    for _ in range(_WRAPPERS_ASKED):
+        if (tex := _declared_tex(wrapper)) and tex.lower() not in ("true", "false", "inline", "display", "block"):
+            return tex
+        if wrapper.parent is None or wrapper.prev or wrapper.next or not wrapper.parent.is_element_node:
+            break
+        wrapper = wrapper.parent
+    if node.tag == "mjx-container":
+        root = node.css_first("[data-latex]")
+        return _declared_tex(root) if root else ""
+    return _from_katex(node, 0) if "katex" in _classes(node) and node.css_first(".katex-html") else ""
+
+
+def _from_katex(node: LexborNode, depth: int) -> str:
+    """KaTeX stacks the parts of a fraction, and scripts, from the bottom up."""
+    if not node.is_element_node or depth == MAX_DEPTH:
+        return (node.text() or "").replace("\u200b", "").translate(TEX_ESCAPES)
+    classes = _classes(node).split()
+    if not {"mfrac", "msupsub"}.isdisjoint(classes) and (stack := node.css_first(".vlist")):
+        parts = [part for layer in stack.iter() if (part := _from_katex(layer, depth + 1))]
+        if len(parts) == 2:
+            lower, upper = parts
+            return rf"\frac{{{upper}}}{{{lower}}}" if "mfrac" in classes else f"_{{{lower}}}^{{{upper}}}"
+        is_lowered = node.first_child is not None and "vlist-t2" in _classes(node.first_child)
+        return f"{'_' if is_lowered else '^'}{{{''.join(parts)}}}"
+    inner = "".join(_from_katex(child, depth + 1) for child in node.iter(include_text=True))
+    return rf"\sqrt{{{inner}}}" if "sqrt" in classes else inner

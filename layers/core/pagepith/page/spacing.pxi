@@ -57,7 +57,9 @@ cdef bint stand_apart(PieceRow left, PieceRow right, const MarkRow* marks) noexc
         return False
     if not left.text.size:
         return True
-    if either_is(left_mark, right_mark, "sub sup") or is_opener(last):
+    if either_is(left_mark, right_mark, "sub sup"):  # `log_2 64`
+        return is_digit(last) and is_digit(first) and not either_is(right_mark, NULL, "sub sup")
+    if is_opener(last):
         return False
     if either_is(left_mark, right_mark, "button"):
         return True
@@ -67,7 +69,7 @@ cdef bint stand_apart(PieceRow left, PieceRow right, const MarkRow* marks) noexc
     if class_of(last) & DIGIT:  # an old price and a new one
         if is_currency(first):
             return class_of(first_character(after(right.text, first_characters(right.text, 1).size))) & DIGIT
-        if class_of(first) & DIGIT and either_is(left_mark, right_mark, "del s strike"):
+        if class_of(first) & DIGIT and (is_struck(left_mark) or is_struck(right_mark)):
             return True
     if not left_mark or not right_mark:
         # A styled span of several words against bare text, as with a subtitle inside its heading.
@@ -87,6 +89,23 @@ cdef bint stand_apart(PieceRow left, PieceRow right, const MarkRow* marks) noexc
 
 cdef inline bint either_is(const MarkRow* first, const MarkRow* second, const char* tags) noexcept nogil:
     return (first and one_of(tag_of_mark(first), tags)) or (second and one_of(tag_of_mark(second), tags))
+
+
+cdef inline bint is_struck(const MarkRow* mark) noexcept nogil:
+    return mark != NULL and (mark.look & LOOK_STRUCK != 0 or one_of(tag_of_mark(mark), "del s strike"))
+
+
+cdef bint needs_underscore(PieceRow left, PieceRow right, const MarkRow* marks) noexcept nogil:
+    """Whether a subscript would make another number or word: `1101_2` and `x_i`, but `H2O`."""
+    cdef const MarkRow* mark = mark_of(right, marks)
+    if mark and not tag_is(mark.node, "sub") and mark.outer != NO_MARK:
+        mark = marks + mark.outer
+    if not (mark and tag_is(mark.node, "sub")) or left.mark >= mark - marks:
+        return False
+    cdef int last = class_of(last_character(left.text)), first = class_of(first_character(right.text))
+    if not last & first & ALPHANUMERIC or has_byte(stripped(right.text), c' '):
+        return False
+    return last & DIGIT or not first & DIGIT or is_digit(byte_at(data_of(mark.node.next), 0))
 
 
 cdef int write_raised(Buffer* out, PieceRow left, PieceRow raised, const MarkRow* marks) except -1 nogil:

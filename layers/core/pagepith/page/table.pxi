@@ -16,6 +16,7 @@ cdef class Table:
         release(&self.mark_memory)
         release(&self.text_memory)
         release(&self.declarations)
+        release(&self.note_memory)
 
     cdef int add_block(self, BlockRow row) except -1 nogil:
         append(&self.block_memory, &row, sizeof(row))
@@ -183,6 +184,34 @@ cdef class Table:
                 ):
                     if not ends(self.mark_rows[link].href, "#"):
                         found.append((block, to_str(piece.text), self.mark(piece.mark), self.mark(link)))
+        return found
+
+    def inline_notes(self):
+        """(block, mark, label, container) for each note that was taken out of its sentence."""
+        cdef NoteRow row
+        return [
+            (row.block, row.mark, to_str(bare_label(self.piece_rows[row.piece].text)), row.container)
+            for row in (<NoteRow*> self.note_memory.data)[: self.note_count]
+            if self.container_rows[row.container].lo < self.container_rows[row.container].hi
+        ]
+
+    def unlinked_labels(self, int longest):
+        """(block, text before, text, mark) for each short piece in no link that is raised or bracketed."""
+        cdef list found = []
+        cdef int block, index
+        cdef PieceRow piece
+        cdef Text earlier
+        for block in range(self.block_count):
+            for index in range(self.block_rows[block].first_piece + 1, self.block_rows[block].end_piece):
+                piece = self.piece_rows[index]
+                if piece.mark == NO_MARK or not 0 < piece.text.size <= longest:
+                    continue
+                if self.mark_rows[piece.mark].style & (STYLE_LINK | STYLE_CODE):
+                    continue
+                if self.mark_rows[piece.mark].style & STYLE_RAISED or starts(piece.text, "["):
+                    earlier = self.piece_rows[index - 1].text
+                    earlier = after(earlier, max(earlier.size - longest, 0))
+                    found.append((block, to_str(earlier), to_str(piece.text), piece.mark))
         return found
 
     def blocks_touching(self, nodes):

@@ -144,6 +144,11 @@ cdef Node* following(Node* node, const Node* root) noexcept nogil:
     """The next node in document order, within `root`."""
     if node.first_child:
         return node.first_child
+    return past(node, root)
+
+
+cdef inline Node* past(Node* node, const Node* root) noexcept nogil:
+    """The next node that it does not hold."""
     while node != root and not node.next:
         node = node.parent
     return NULL if node == root else node.next
@@ -154,6 +159,21 @@ cdef inline Node* first_markup_child(const Node* node) noexcept nogil:
     while is_text(child):
         child = child.next
     return child
+
+
+cdef Node* neighbour(const Node* node, bint forwards) noexcept nogil:
+    """The sibling beside it, past a little whitespace and a comment or two."""
+    cdef Node* other = node.next if forwards else node.previous
+    for _ in range(4):
+        if not other or is_element(other) or not is_blank(data_of(other)):
+            break
+        other = other.next if forwards else other.previous
+    return other
+
+
+cdef inline Node* element_beside(const Node* node, bint forwards) noexcept nogil:
+    cdef Node* other = neighbour(node, forwards)
+    return other if is_element(other) else NULL
 
 
 cdef inline Text node_key(const Node* node) noexcept nogil:

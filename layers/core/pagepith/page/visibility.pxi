@@ -35,12 +35,13 @@ cdef const char* POINTING_ATTRIBUTES = "aria-controls data-target data-bs-target
 cdef class Visibility:
     cdef Node* root
     cdef Stylesheet sheet
+    cdef LookRules looks
     cdef HashMap class_lists, parents, pointed_at
     cdef bint pointers_found
     cdef Py_ssize_t read_ahead, nodes_read_ahead
 
     def __init__(self):
-        self.sheet = Stylesheet()
+        self.sheet, self.looks = Stylesheet(), LookRules()
 
     def __dealloc__(self):
         release_map(&self.class_lists)
@@ -55,7 +56,8 @@ cdef class Visibility:
         if not flags[0]:
             flags[0] = CLASSES_KNOWN
             while next_word(&rest, &name):
-                flags[0] |= lookup(&CLASS_FLAGS, name)
+                flags[0] |= lookup(&CLASS_FLAGS, name) | hinted_flags(name)
+                flags[0] |= CLASS_LOOK if lookup(&self.looks.classes, name) else 0
                 flags[0] |= CLASS_HIDDEN_BY_SHEET if lookup(&self.sheet.classes, name) else 0
                 flags[0] |= CLASS_SCREEN_READER if is_for_screen_readers(name) else 0
             if flags[0] & CLASS_SCREEN_READER and has(classes, "not-sr-only"):
@@ -95,6 +97,9 @@ cdef class Visibility:
         if not self.sheet_never_shows(classes, identity):
             return SHOWN
         return COLLAPSED if self.is_revealed(element) else HIDDEN
+
+    cdef int shows(self, Node* node) except -1 nogil:
+        return not is_element(node) or self.judge(node, self.class_flags(attribute(node, "class"))) != HIDDEN
 
     cdef int sheet_never_shows(self, Text classes, Text identity) except -1 nogil:
         cdef Text name
@@ -219,6 +224,9 @@ cdef bint is_shown_on_some_screens(Text classes) noexcept nogil:
     for at in range(classes.size):
         rest = after(classes, at)
         if skip(&rest, ":"):
+            word = before(classes, at)
+            if ends(word, "dark") or ends(word, "hover") or ends(word, "print"):
+                continue
             skip(&rest, "!")
             rest, listed = (
                 before(rest, name_size(rest)),

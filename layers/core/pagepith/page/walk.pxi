@@ -1,12 +1,9 @@
 # The one walk over the tree, without recursion, that turns it into blocks and containers.
 
-cdef enum:
-    LONGEST_SCRIPT_NOTICE = 400
-
-
 cdef struct OpenElement:
     Node* resume  # the node after it
     int outer_mark
+    int shadow_root
     Role role
 
 
@@ -15,10 +12,12 @@ cdef struct Attributes:  # those that are asked of every element
     Text identity
     Text href
     bint may_restyle
+    bint is_aria_hidden
+    bint is_formula
 
 
 cdef inline Attributes attributes_of(const Node* element) noexcept nogil:
-    cdef Attributes found = Attributes(Text(NULL, 0), Text(NULL, 0), Text(NULL, 0), False)
+    cdef Attributes found = Attributes(Text(NULL, 0), Text(NULL, 0), Text(NULL, 0), False, False, False)
     cdef AttributeNode* each = first_attribute(element)
     cdef Text name
     while each:
@@ -31,6 +30,12 @@ cdef inline Attributes attributes_of(const Node* element) noexcept nogil:
             found.identity = value_of(each)
         elif equals(name, "style") or equals(name, "hidden"):
             found.may_restyle = True
+        elif equals(name, "role"):
+            found.may_restyle |= equals(value_of(each), "tooltip")
+        elif equals(name, "aria-hidden"):
+            found.is_aria_hidden = equals(value_of(each), "true")
+        elif equals(name, "data-math") or equals(name, "data-latex") or equals(name, "data-tex"):
+            found.is_formula = True
         each = each.next
     return found
 
@@ -40,39 +45,49 @@ cdef class Walk:
     cdef Table table
     cdef Visibility visibility
     cdef StreamedParts streamed
+    cdef ShadowRoots shadows
     cdef HashMap excluded
-    cdef Buffer stack, shadow_roots, scratch, other_scratch
+    cdef Buffer stack, scratch, other_scratch
     cdef int max_blocks
     cdef Node* node  # the next to read
     cdef int container, mark  # the innermost ones around it
     cdef int first_piece  # of the block that is being gathered
-    cdef bint in_code, keeps_newlines
+    cdef int note  # the container of the inline note that is being read, or zero
+    cdef int notes_due, notes_read, bracketed_numbers
+    cdef bint in_code
 
     def __init__(self, Table table, int max_blocks):
         self.table, self.max_blocks, self.mark = table, max_blocks, NO_MARK
-        self.visibility, self.streamed = Visibility(), StreamedParts()
+        self.visibility, self.streamed, self.shadows = Visibility(), StreamedParts(), ShadowRoots()
 
     def __dealloc__(self):
         release_map(&self.excluded)
         release(&self.stack)
-        release(&self.shadow_roots)
         release(&self.scratch)
         release(&self.other_scratch)
 
     cdef int read(self, Node* root, Node* body) except -1 nogil:
         self.find_declarations(root)
-        self.table.add_container(ContainerRow(body, -1, 0, 0, False, False, False))
+        self.table.add_container(ContainerRow(body, -1, 0, 0, False, False, 0))
         self.node = NULL if self.is_excluded(root) or self.is_excluded(body) else body.first_child
+        self.read_all()
+        self.end_block()
+        read_waiting_notes(self)
+        self.read_all()
+        self.table.container_rows[0].hi = self.table.block_count
+        return 0
+
+    cdef int read_all(self) except -1 nogil:
         while self.node or self.stack.size:
             if not self.node:
                 self.close_element()
-            elif is_element(self.node) and not self.is_excluded(self.node):
-                self.open_element(self.node)
-            else:
+            elif not is_element(self.node):
                 self.read_text(self.node)
                 self.node = self.node.next
-        self.end_block()
-        self.table.container_rows[0].hi = self.table.block_count
+            elif self.is_excluded(self.node) or lookup(&self.shadows.has_slot, node_key(self.node)):
+                self.node = self.node.next
+            else:
+                self.open_element(self.node, self.node.next)
         return 0
 
     cdef int find_declarations(self, Node* root) except -1 nogil:
@@ -88,6 +103,7 @@ cdef class Walk:
                     append(&self.table.declarations, &node, sizeof(node))
             node = following(node, root)
         self.visibility.root = root
+        self.visibility.looks.read(written(&self.visibility.sheet.css))
         return self.visibility.sheet.find_hiding_rules()
 
     cdef inline bint is_excluded(self, const Node* node) noexcept nogil:
@@ -103,8 +119,14 @@ cdef class Walk:
             # Between the rows of a table that are the lines, whitespace only indents the markup.
             if is_blank(piece.text) and one_of(tag_of(node.parent), "table tbody tr"):
                 return 0
-        elif not self.has_pieces():
-            if is_blank(piece.text):
+            return self.table.add_piece(piece)
+        if self.keeps_newlines() and has_byte(piece.text, c'\n'):
+            return self.add_lines(piece.text, node.parent)
+        return self.add_text(piece)
+
+    cdef int add_text(self, PieceRow piece) except -1 nogil:
+        if not self.has_pieces():
+            if is_blank(piece.text) or (self.opens_note() and is_note_sign(piece.text)):
                 return 0
         elif self.style() & STYLE_RAISED:
             self.scratch.size = 0
@@ -112,7 +134,30 @@ cdef class Walk:
                 return self.add_copy(written(&self.scratch), self.mark)
         elif stand_apart(self.last_piece(), piece, self.table.mark_rows):
             self.add_space()
+        elif needs_underscore(self.last_piece(), piece, self.table.mark_rows):
+            self.add_literal("_", self.mark)
+        if self.mark == NO_MARK and has_byte(piece.text, c'['):
+            return add_with_bracketed_numbers(self, piece)
         return self.table.add_piece(piece)
+
+    cdef int add_lines(self, Text text, Node* parent) except -1 nogil:
+        cdef Text line
+        cdef int line_break = self.add_plain_mark(parent, MARK_BREAK, self.mark)
+        while text.size:
+            line = before(text, find_byte(text, c'\n', 0))
+            if line.size:
+                self.add_text(PieceRow(line, self.mark, PIECE_TEXT))
+            if line.size < text.size and self.has_pieces() and not self.ends_with_break():
+                self.add_literal("\n", line_break)
+            text = after(text, line.size + 1)
+        return 0
+
+    cdef inline bint keeps_newlines(self) noexcept nogil:
+        cdef int look = 0 if self.mark == NO_MARK else self.table.mark_rows[self.mark].look
+        return (look | self.table.container_rows[self.container].look) & LOOK_NEWLINES
+
+    cdef inline bint opens_note(self) noexcept nogil:
+        return self.note and self.table.container_rows[self.note].lo == self.table.block_count
 
     cdef inline bint has_pieces(self) noexcept nogil:
         return self.table.piece_count > self.first_piece
@@ -137,25 +182,33 @@ cdef class Walk:
 
     cdef int add_plain_mark(self, Node* node, MarkKind kind, int outer) except -1 nogil:
         cdef int style = 0 if outer == NO_MARK else self.table.mark_rows[outer].style
-        return self.table.add_mark(MarkRow(node, Text(NULL, 0), outer, style, kind, False, False, False))
+        return self.table.add_mark(MarkRow(node, Text(NULL, 0), outer, style, kind, False, False, False, 0))
 
     # Elements
 
-    cdef int open_element(self, Node* element) except -1 nogil:
+    cdef int open_element(self, Node* element, Node* next) except -1 nogil:
         cdef TagKind kind = kind_of(element)
         cdef Role role = kind.role
-        self.node, self.keeps_newlines = element.next, False
+        cdef int look = 0
+        self.node = next
         if role == CUSTOM:
-            role = BLOCK if self.stands_alone(element) else INLINE
+            role = <Role> custom_role(self, element)
         elif role == SPECIAL:
-            role = <Role> self.special_role(element)
+            role = <Role> special_role(self, element)
         if role == SKIPPED:
             return 0
         cdef Attributes attributes = attributes_of(element)
         cdef int flags = self.visibility.class_flags(attributes.classes)
-        if flags & NOTABLE_CLASSES or attributes.may_restyle or self.is_notable(attributes.identity):
-            role = <Role> self.refined_role(element, role, flags)
-        cdef MarkRow mark = MarkRow(element, Text(NULL, 0), self.mark, kind.style, MARK_ELEMENT, 0, 0, 0)
+        if attributes.is_aria_hidden and element.first_child and not self.in_code:
+            if is_decorative_copy(self.visibility, element):
+                return 0
+        flags |= CLASS_COPY if kind.style & STYLE_CONTROL else 0
+        flags |= CLASS_MATH if attributes.is_formula else 0
+        if flags & NOTABLE_CLASSES or attributes.may_restyle or is_notable(self, attributes.identity):
+            role = <Role> refined_role(self, element, role, flags, &look)
+        if role == MEDIA and tag_is(element, "img"):
+            role = <Role> image_role(self, element, flags)
+        cdef MarkRow mark = MarkRow(element, Text(NULL, 0), self.mark, kind.style, MARK_ELEMENT, 0, 0, 0, look)
         mark.has_class = attributes.classes.data != NULL
         if attributes.href.data and tag_is(element, "a") and role != SKIPPED:
             mark.href, mark.style, mark.has_fragment = (
@@ -163,28 +216,33 @@ cdef class Walk:
                 STYLE_LINK,
                 has_byte(attributes.href, c'#'),
             )
-            if mark.has_fragment and self.is_anchor_widget(element):
+            if mark.has_fragment and is_anchor_widget(self, element):
                 return 0
             if mark.has_fragment and self.has_pieces() and is_note_reference(element):
                 mark.style |= STYLE_RAISED
         if self.in_code and role != SKIPPED:
-            role = <Role> self.role_in_code(element, role, flags)
+            role = <Role> role_in_code(self, element, role, flags)
         if is_container(role):
-            return self.open_container(element, role)
+            if role == CODE_BLOCK and is_column_of_numbers(&self.scratch, element):
+                return 0
+            return self.open_container(element, role, look)
         if role == SKIPPED or (role == INLINE and not element.first_child):
             return 0
         if tag_is(element, "span"):
             mark.is_box = flags & CLASS_BLOCK != 0 or self.visibility.parent_is(element, PARENT_IS_FLEX) != 0
         mark.style |= self.style()
+        if self.mark != NO_MARK:
+            mark.look |= self.table.mark_rows[self.mark].look & LOOK_NEWLINES
         return self.open_inline(mark, role)
 
-    cdef int open_container(self, Node* element, Role role) except -1 nogil:
+    cdef int open_container(self, Node* element, Role role, int look) except -1 nogil:
         self.end_block()
         self.in_code = role == CODE_BLOCK
         cdef int start = self.table.block_count
         cdef bint collapsed = role == COLLAPSED_BLOCK
+        look = inherited_look(&self.table.container_rows[self.container], element, look)
         self.container = self.table.add_container(
-            ContainerRow(element, self.container, start, start, collapsed, self.in_code, self.keeps_newlines)
+            ContainerRow(element, self.container, start, start, collapsed, self.in_code, look)
         )
         return self.descend(element.first_child, role)
 
@@ -216,175 +274,54 @@ cdef class Walk:
 
     cdef inline int descend(self, Node* first, Role role) except -1 nogil:
         """Reads from `first` to its last sibling, and then goes on from the next node."""
-        cdef OpenElement opened = OpenElement(self.node, self.mark, role)
+        cdef OpenElement opened = OpenElement(self.node, self.mark, self.shadows.current, role)
         self.node = first
         return append(&self.stack, &opened, sizeof(opened))
+
+    cdef int read_later(self, Node* element, Role role, int mark) except -1 nogil:
+        """Reads one element, without its siblings, before anything that was put off earlier."""
+        cdef OpenElement waiting = OpenElement(element, mark, self.shadows.current, role)
+        return append(&self.stack, &waiting, sizeof(waiting))
 
     cdef int close_element(self) except -1 nogil:
         self.stack.size -= sizeof(OpenElement)
         cdef OpenElement closed = (<OpenElement*> (self.stack.data + self.stack.size))[0]
-        self.node, self.mark = closed.resume, closed.outer_mark
+        self.node, self.mark, self.shadows.current = closed.resume, closed.outer_mark, closed.shadow_root
         if is_container(closed.role):
-            self.end_block()
-            self.in_code = False
-            self.table.container_rows[self.container].hi = self.table.block_count
-            self.container = self.table.container_rows[self.container].parent
+            self.close_container()
         elif closed.role == CODE_LINE:
             self.add_line_edge(PIECE_LINE_END)
         elif closed.role == QUOTATION:
             self.add_literal(b"\xe2\x80\x9d", self.mark)
-        elif closed.role == SHADOW_ROOT:
-            self.shadow_roots.size -= sizeof(Py_ssize_t)
+        elif closed.role == NOTE:
+            self.node, self.shadows.current = NULL, 0
+            open_note(self, closed.resume)
+        elif closed.role == SLOTTED:
+            self.node = NULL
+            if not self.is_excluded(closed.resume):
+                self.open_element(closed.resume, NULL)
         return 0
 
-    # Roles
+    cdef int close_container(self) except -1 nogil:
+        cdef ContainerRow* closed = &self.table.container_rows[self.container]
+        self.end_block()
+        if closed.lo == self.table.block_count and is_cell(closed.node):
+            self.add_icon_value(closed.node)
+        self.note = 0 if self.container == self.note else self.note
+        closed.hi, self.container, self.in_code = self.table.block_count, closed.parent, False
+        return read_waiting_notes(self) if self.notes_due < self.table.note_count else 0
 
-    cdef bint stands_alone(self, const Node* element) noexcept nogil:
-        """Whether a custom element is laid out as a block, going by what stands around it."""
-        return not self.has_pieces() and not self.in_paragraph() and is_blank(data_of(element.next))
-
-    cdef int special_role(self, Node* element) except -1 nogil:
-        """SKIPPED also for an element that this has dealt with."""
-        cdef Node* part
-        if tag_is(element, "dialog"):
-            return BLOCK if has_attribute(element, "open") else SKIPPED
-        if tag_is(element, "noscript"):
-            return self.noscript_role(element)
-        if tag_is(element, "slot"):
-            return self.slot_role(element)
-        if not tag_is(element, "template"):
-            if not tag_is(element, "script") or is_formula_script(element):
-                self.add_formula(element)
-        elif has_attribute(element, "shadowrootmode") or has_attribute(element, "shadowroot"):
-            self.open_shadow_root(element)
-        elif self.streamed.take(element, &part):
-            self.node = after_spinner(element)
-            self.descend(NULL if self.lies_in_excluded(part) else first_of_part(part), INLINE)
-        return SKIPPED
-
-    cdef bint lies_in_excluded(self, const Node* node) noexcept nogil:
-        while self.excluded.count and node and not self.is_excluded(node):
-            node = node.parent
-        return node != NULL and self.excluded.count > 0
-
-    cdef int noscript_role(self, Node* element) except -1 nogil:
-        cdef bint is_small = glance(&self.scratch, element)
-        cdef Text text = stripped(written(&self.scratch))
-        if is_small and character_count(text) < LONGEST_SCRIPT_NOTICE and mentions(text, "javascript <js>"):
-            return SKIPPED
-        return INLINE if (is_small and not text.size) or self.in_paragraph() else BLOCK
-
-    cdef int open_shadow_root(self, Node* template) except -1 with gil:
-        fragments = self.table.wrap(template).template_fragments()
-        if fragments:
-            append(&self.shadow_roots, &self.stack.size, sizeof(Py_ssize_t))
-            self.descend(address_of(fragments[0]).first_child, SHADOW_ROOT)
-        return 0
-
-    cdef int slot_role(self, Node* slot) except -1 nogil:
-        """A shadow root's host keeps its own children, which a reader sees at the unnamed slot."""
-        if not self.shadow_roots.size:
-            return INLINE
-        if attribute(slot, "name").size:
-            return SKIPPED
-        cdef Py_ssize_t place = (<Py_ssize_t*> (self.shadow_roots.data + self.shadow_roots.size) - 1)[0]
-        cdef OpenElement* root = <OpenElement*> (self.stack.data + place)
-        cdef Node* children = root.resume
-        if not children:
-            return INLINE
-        root.resume = NULL
-        self.descend(children, INLINE)
-        return SKIPPED
-
-    cdef inline bint is_notable(self, Text identity) noexcept nogil:
-        return identity.size and (
-            lookup(&self.visibility.sheet.ids, identity) or lookup(&self.streamed.placed, identity)
-        )
-
-    cdef int refined_role(self, Node* element, Role role, int flags) except -1 nogil:
-        """The role of an element whose class, id or style may change it."""
-        if lookup(&self.streamed.placed, attribute(element, "id")) or self.is_widget(element, flags):
-            return SKIPPED
-        cdef int seen = self.visibility.judge(element, flags)
-        if seen == HIDDEN and not is_part_id(attribute(element, "id")):
-            return SKIPPED
-        if flags & (CLASS_MATH | CLASS_MATHJAX) and self.holds_formula(element):
-            self.add_formula(element)
-            return SKIPPED
-        if write_shielded_address(&self.scratch, attribute(element, "data-cfemail")):
-            self.add_copy(written(&self.scratch), self.mark)
-            return SKIPPED
-        return self.styled_role(element, role, flags, seen != SHOWN) if role in (INLINE, BLOCK) else role
-
-    cdef int is_widget(self, Node* element, int flags) except -1 nogil:
-        if flags & (CLASS_PERMALINK | CLASS_GUTTER):
-            glance(&self.scratch, element)
-        return (
-            flags & CLASS_WIDGET
-            or (flags & CLASS_PERMALINK and is_permalink(written(&self.scratch)))
-            or (flags & CLASS_GUTTER and is_gutter(written(&self.scratch)))
-            or (flags & CLASS_NARROW_SCREEN and is_narrow_copy(&self.scratch, &self.other_scratch, element))
-            or (flags & CLASS_MATHJAX and is_formula_script(element.next))
-        )
-
-    cdef int is_anchor_widget(self, Node* link) except -1 nogil:
-        cdef Node* container = self.table.container_rows[self.container].node
-        cdef bint in_title = self.in_paragraph() and not tag_is(container, "p")
-        glance(&self.scratch, link)
-        return is_backlink(written(&self.scratch)) or (
-            (in_title or not self.has_pieces()) and is_permalink(written(&self.scratch))
-        )
-
-    cdef int styled_role(self, Node* element, Role role, int flags, bint collapsed) except -1 nogil:
-        cdef Text style = attribute(element, "style"), display = declared_display(style)
-        if display.size and not equals(display, "inline"):
-            if self.in_paragraph():
-                self.add_space()
-            else:
-                role = BLOCK
-        elif display.size and tag_is(element, "div"):
-            role = INLINE
-        cdef bint keeps_newlines = declares(style, "white-space", "pre break-spaces")
-        cdef bint wraps = declares(style, "white-space", "pre-wrap pre-line break-spaces")
-        if role == INLINE:
-            if not (keeps_newlines and tag_is(element, "code")):
-                return INLINE
-            glance(&self.scratch, element)
-            return CODE_BLOCK if has_byte(stripped(written(&self.scratch)), c'\n') else INLINE
-        if flags & CLASS_CODE or (keeps_newlines and (not wraps or has(style, "monospace"))):
-            return CODE_BLOCK if one_of(tag_of(element), "div code table") else BLOCK
-        self.keeps_newlines = keeps_newlines
-        return COLLAPSED_BLOCK if collapsed else BLOCK
-
-    cdef int role_in_code(self, Node* element, Role role, int flags) except -1 nogil:
-        if is_beside_code(&self.scratch, element):
-            return SKIPPED
-        if role == INLINE:
-            return CODE_LINE if flags & CLASS_CODE_LINE else INLINE
-        if role in (LINE_BREAK, MEDIA):
-            return role
-        return CODE_LINE if one_of(tag_of(element), "div p li tr pre span") else INLINE
-
-    # Formulas are rare, so Python reads them.
-
-    cdef bint holds_formula(self, Node* element) noexcept nogil:
-        cdef Node* node = element
-        while node and not tag_is(node, "math") and self.visibility.nodes_read_ahead < MOST_NODES_READ_AHEAD:
-            node = following(node, element)
-            self.visibility.nodes_read_ahead += 1
-        return tag_is(node, "math")
-
-    cdef int add_formula(self, Node* element) except -1 with gil:
-        formula = math.read_formula(self.table.wrap(element))
-        if formula and formula.tex:
-            tex, display = formula.tex.encode(), formula.display
-            if display:
-                self.add_space()
-            mark = self.add_plain_mark(element, MARK_DISPLAY_FORMULA if display else MARK_FORMULA, self.mark)
-            self.add_copy(text_of(tex), mark)
-            if display:
-                self.add_space()
-        return 0
+    cdef int add_icon_value(self, Node* cell) except -1 nogil:
+        cdef Text value
+        if not find_icon_value(self, cell, &value):
+            return 0
+        while self.table.media_count:
+            if self.table.media_rows[self.table.media_count - 1].container < self.container:
+                break
+            self.table.media_count -= 1
+            self.table.media_memory.size -= sizeof(MediaRow)
+        self.table.add_piece(PieceRow(value, NO_MARK, PIECE_TEXT))
+        return self.end_block()
 
     # Blocks
 
@@ -425,8 +362,6 @@ cdef class Walk:
             return write_code(
                 text, self.pieces(), self.table.piece_count - self.first_piece, self.table.mark_rows
             )
-        if container.keeps_newlines:
-            self.break_at_newlines(container.node)
         write_prose(text, self.pieces(), self.table.piece_count - self.first_piece, self.table.mark_rows)
         cdef Text prose = after(written(text), start)
         if last_character(prose) > 0x3000 and has_byte(prose, c' '):
@@ -445,29 +380,6 @@ cdef class Walk:
                 return True
         return False
 
-    cdef int break_at_newlines(self, Node* container) except -1 nogil:
-        """Gathers the block's pieces again, with a break for each newline."""
-        cdef int index, first = self.first_piece, end = self.table.piece_count, line_break
-        cdef PieceRow piece
-        cdef Text line
-        self.first_piece = end
-        for index in range(first, end):
-            piece = self.table.piece_rows[index]
-            if is_break(&piece, self.table.mark_rows) or not has_byte(piece.text, c'\n'):
-                self.table.add_piece(piece)
-                continue
-            line_break = self.add_plain_mark(container, MARK_BREAK, piece.mark)
-            while piece.text.size:
-                line = before(piece.text, find_byte(piece.text, c'\n', 0))
-                if line.size:
-                    self.table.add_piece(PieceRow(line, piece.mark, PIECE_TEXT))
-                if line.size < piece.text.size and not (
-                    self.has_pieces() and self.last_piece().mark == line_break
-                ):
-                    self.add_literal("\n", line_break)
-                piece.text = after(piece.text, line.size + 1)
-        return 0
-
     cdef int unwrap_unspaced(self) except -1 nogil:
         cdef int index
         cdef PieceRow* piece
@@ -482,28 +394,3 @@ cdef class Walk:
 
 cdef int refuse_blocks(int most) except -1 with gil:
     raise TooComplexError(f"the page has more than {most:,} blocks of text")
-
-
-cdef Text declared_display(Text style) noexcept nogil:
-    """An inline style's `display`, if that is `inline` or makes a block."""
-    cdef Text name, value
-    while next_declaration(&style, &name, &value):
-        if equals(name, "display") and (
-            equals(value, "inline")
-            or starts(value, "block")
-            or starts(value, "flex")
-            or starts(value, "grid")
-            or starts(value, "list-item")
-        ):
-            return value
-    return Text(NULL, 0)
-
-
-cdef inline bint is_formula_script(const Node* node) noexcept nogil:
-    """MathJax 2 keeps a formula's source in a script."""
-    return tag_is(node, "script") and starts(attribute(node, "type"), "math/tex")
-
-
-cdef inline bint is_blank_line(const Node* element) noexcept nogil:
-    """Whether an empty element takes up a line of code by its class alone, with no newline after it."""
-    return has_attribute(element, "class") and not element.first_child and is_element(element.next)

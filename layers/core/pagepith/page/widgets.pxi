@@ -57,21 +57,6 @@ cdef bint is_gutter(Text text) noexcept nogil:
     return not is_blank(text)
 
 
-cdef int is_beside_code(Buffer* text, Node* element) except -1 nogil:
-    """Whether an element inside a code block is a button, the bar that holds one, or a line's number."""
-    if tag_is(element, "div") and tag_is(element.last_child, "button"):
-        glance(text, element)
-        return not element.previous and element.next != NULL and not has_byte(stripped(written(text)), c'\n')
-    if tag_is(element, "button"):
-        return True
-    if has_any(attribute(element, "class"), "lineno linenu line-no line-nu ln-n select-none") or declares(
-        attribute(element, "style"), "user-select", "none"
-    ):
-        glance(text, element)
-        return is_gutter(written(text))
-    return False
-
-
 cdef int is_narrow_copy(Buffer* text, Buffer* other_text, Node* element) except -1 nogil:
     """Whether an element for narrow screens repeats the one beside it, or shortens it: `Mon` by `Monday`."""
     cdef Node* other

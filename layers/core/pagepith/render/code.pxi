@@ -39,6 +39,17 @@ cdef class CodeReader:
                 self.by_container[row.container] = leaf.label
         return leaf
 
+    cdef bint is_bar_of(self, Node bar, Node code) noexcept:
+        """Whether a short leaf shares a wrapper with the code after it, and with nothing else."""
+        cdef int wrapper = bar.container
+        if self.kept.blocks_in(wrapper) > 2 or bar.held is None or type(bar.held) is list:
+            return False
+        for _ in range(WRAPPERS_ASKED):
+            if wrapper == 0 or self.kept.containers[wrapper].hi > self.kept.containers[code.container].lo:
+                break
+            wrapper = self.kept.containers[wrapper].parent
+        return self.kept.blocks_in(wrapper) == 2 and one_of(self.kept.tag(wrapper), "div figure")
+
     cdef Text unmarked_code(self, BlockRow block) except *:
         cdef const MarkRow* marks = self.kept.table.mark_rows
         cdef PieceRow piece

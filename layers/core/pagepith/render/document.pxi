@@ -15,14 +15,16 @@ cdef class Builder:
     cdef MediaChoice choice
     cdef SpanReader spans
     cdef CodeReader code
+    cdef Figures figures
+    cdef dict printed_labels
 
     def __init__(self, page, keep, options, addresses):
         self.kept = Kept(page, keep)
-        of_notes, of_links = label_notes(self.kept, page.footnotes)
+        of_notes, of_links, self.printed_labels = label_notes(self.kept, page.footnotes)
         self.layout = Places(self.kept, of_notes)
         self.choice = MediaChoice(self.kept, getattr(options, "include"))  # a keyword in Cython
         self.spans = SpanReader(self.kept.table, options, addresses, of_links)
-        self.code = CodeReader(self.kept)
+        self.code, self.figures = CodeReader(self.kept), Figures(self.kept)
 
     cdef Node build(self):
         cdef Table table = self.kept.table
@@ -38,12 +40,23 @@ cdef class Builder:
                 container += 1
             if self.kept.has(block):
                 self.add_block(block)
+            elif block < table.block_count:
+                self.add_pictures_of(block)
         return self.layout.nodes[0]
 
     cdef int add_media(self, MediaRow media) except -1:
-        if not self.choice.keeps(media):
+        if not (self.choice.keeps(media) or self.figures.belongs(media.container, media.first_piece)):
             return 0
         return self.add_leaf(self.leaf(PARAGRAPH, media.container, media.first_piece, media.end_piece))
+
+    cdef int add_pictures_of(self, int block) except -1:
+        """A dropped caption or credit may share its block with the picture."""
+        cdef BlockRow row = self.kept.table.block_rows[block]
+        cdef int piece
+        for piece in range(row.first_piece, row.end_piece):
+            if not self.kept.table.piece_rows[piece].text.size and self.figures.belongs(row.container, piece):
+                self.add_leaf(self.leaf(PARAGRAPH, row.container, piece, piece + 1))
+        return 0
 
     cdef int add_rule(self, int container) except -1:
         """Only an `hr` that lies in no branch is one."""
@@ -54,34 +67,51 @@ cdef class Builder:
     cdef int add_block(self, int block) except -1:
         cdef Node leaf = self.code.read(block)
         if leaf is not None:
-            return self.add_leaf(leaf)
+            return self.add_code(leaf)
         cdef BlockRow row = self.kept.table.block_rows[block]
         cdef Place place = self.layout.places[row.container]
         # A note that opens with its own number would show it twice.
         cdef bint in_note = self.layout.openings[place.branch].branch == NOTE
-        if in_note and block == self.kept.containers[place.branch].lo:
-            row.first_piece += label_pieces(self.kept.table, row, self.layout.note_labels[place.branch])
-        leaf = self.leaf(place.leaf, row.container, row.first_piece, row.end_piece)
+        cdef bint opens_note = in_note and block == self.kept.containers[place.branch].lo
+        label = self.printed_labels[place.branch] if opens_note else ""
+        cdef int labelled = label_pieces(self.kept.table, row, label) if opens_note else 0
+        leaf = self.leaf(place.leaf, row.container, row.first_piece + labelled, row.end_piece)
+        if opens_note and not labelled and leaf is not None:
+            drop_own_label(leaf, label, self.layout.openings[place.branch].number != NONE)
         cdef int heading = row.container if place.heading == NONE else place.heading
         cdef int level = self.layout.openings[heading].heading_level
-        if leaf is None or not level:
+        if leaf is None or not (level or place.signature != NONE):
             return self.add_leaf(leaf)
-        leaf.type, leaf.container, leaf.ordinal = HEADING, heading, level
-        return add_heading(self.branch(place.branch), leaf)
+        if level:
+            leaf.type, leaf.container, leaf.ordinal = HEADING, heading, level
+        else:
+            leaf.container = place.signature
+        return add_to_line(self.branch(place.branch), leaf)
+
+    cdef int add_code(self, Node code) except -1:
+        """The name of its language, in a bar above it, becomes the fence's."""
+        cdef Node branch = self.branch(self.layout.places[code.container].branch), bar = last_child(branch)
+        if bar is not None and bar.type in (PARAGRAPH, CAPTION) and self.code.is_bar_of(bar, code):
+            language = language_titled(bar.text, code.label)
+            if language:
+                code.label = language
+                drop_last_child(branch)
+        return attach(branch, code)
 
     cdef Node leaf(self, int type, int container, int first_piece, int end_piece):
+        cdef Place place = self.layout.places[container]
+        self.spans.start(place.branch, place.signature != NONE, self.kept.containers[container].look)
         cdef list spans = self.spans.read(first_piece, end_piece)
         if not spans:
             return None
-        cdef Node leaf = new_node(type, container, self.layout.places[container].direction)
+        cdef Node leaf = new_node(type, container, place.direction)
         hold(leaf, spans)
         return leaf
 
     cdef int add_leaf(self, Node leaf) except -1:
         if leaf is None:
             return 0
-        cdef Node branch = self.branch(self.layout.places[leaf.container].branch)
-        return 0 if repeats(leaf, last_child(branch)) else attach(branch, leaf)
+        return attach(self.branch(self.layout.places[leaf.container].branch), leaf)
 
     cdef Node branch(self, int container):
         """A branch joins the tree when its first content does, so that none is empty."""
@@ -105,6 +135,9 @@ cdef class Builder:
             node.flow = self.layout.places[container].direction
         if node.type == ITEM:
             node.ordinal, node.tick = opening.number, checkbox_state(self.kept.containers[container].node)
+            node.label = "" if node.ordinal == NONE else numbering_of(self.kept, container)
+        elif node.type == QUOTE:
+            node.label = ALERTS[opening.alert]
         return node
 
 
@@ -121,33 +154,17 @@ cdef int attach(Node parent, Node node) except -1:
     return add_child(parent, node)
 
 
-cdef int add_heading(Node branch, Node heading) except -1:
-    """The blocks of one heading make one line."""
+cdef int add_to_line(Node branch, Node leaf) except -1:
+    """The blocks of one heading or signature make one line."""
     cdef Node last = last_child(branch)
-    if last is None or last.type != HEADING or last.container != heading.container:
-        return 0 if repeats(heading, last) else attach(branch, heading)
+    if last is None or last.type != leaf.type or last.container != leaf.container:
+        return attach(branch, leaf)
     cdef list spans = members(last)
-    spans.append(new_span(TEXT, b" ", PLAIN, None))
-    spans.extend(members(heading))
+    cdef list added = members(leaf)
+    cdef bint in_code = (<Span> spans[len(spans) - 1]).type == (<Span> added[0]).type == CODE
+    spans.append(new_span(CODE if in_code else TEXT, b" ", PLAIN, None))
+    spans.extend(added)
     return hold(last, spans)
-
-
-cdef bint repeats(Node leaf, Node last) except -1:
-    """Whether a leaf with no text is the same as the one before it."""
-    cdef Span span, other
-    if last is None or last.type != leaf.type:
-        return False
-    cdef list spans = members(leaf), others = members(last)
-    cdef Py_ssize_t position
-    if len(spans) != len(others):
-        return False
-    for position in range(len(spans)):
-        span, other = spans[position], others[position]
-        if span.type != IMAGE or other.type != IMAGE:
-            return False
-        if span.source != other.source or span.href != other.href or span.utf8 != other.utf8:
-            return False
-    return True
 
 
 cdef int checkbox_state(const Element* node) noexcept:

@@ -16,6 +16,7 @@ _TAGS = {
     "row": "tr",
     "note": "aside",
 }
+_SHIFT_SIGNS = {"sup": "^", "sub": "_", None: ""}
 
 
 def to_html(nodes: list[Node], parent: Node | None = None) -> str:
@@ -68,6 +69,10 @@ def _attributes(node: Node, parent: Node | None) -> str:
         }
     elif node.kind == "list" and node.children[0].number not in (None, 1):
         attributes["start"] = node.children[0].number
+    if node.kind == "list" and node.children[0].label:
+        attributes["type"] = node.children[0].label
+    elif node.kind == "quote" and node.label:
+        attributes["class"] = f"alert-{node.label}"
     return "".join(f' {name}="{value}"' for name, value in attributes.items())
 
 
@@ -82,7 +87,7 @@ def _inline(spans: list[Span]) -> str:
 def _span(span: Span) -> str:
     if span.plain:
         return escape(span.text, quote=False).replace("\n", "<br>\n")
-    text = span.text.removeprefix("^") if span.shift == "sup" else span.text
+    text = span.text.removeprefix(_SHIFT_SIGNS[span.shift])
     body = escape(text, quote=False).replace("\n", "<br>\n")
     match span.kind:
         case "image":

@@ -27,3 +27,9 @@ def language_named(classes: str, lang: str, *declared: str) -> str:
         if name and _WHOLE_NAME.fullmatch(name) and name.lower() not in _NO_LANGUAGE:
             return str(name.lower())
     return ""
+
+
+def language_titled(title: str, declared: str) -> str:
+    """The language, if the title of a listing is only its name."""
+    name = title.lower()
+    return name if name == declared or (not declared and name in _LANGUAGES) else ""

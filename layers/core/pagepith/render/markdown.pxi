@@ -145,7 +145,13 @@ cdef class MarkdownWriter:
         put_literal(&self.out, "> ")
         put_literal(&self.margin, "> ")
         self.blank_margin = margin + 1
-        self.write_blocks(members(quote))
+        # GitHub knows alerts only outside every list and quote.
+        if quote.label and not margin:
+            put_str(&self.out, f"[!{quote.label.upper()}]")
+            self.new_line()
+            self.write_blocks(alert_content(quote))
+        else:
+            self.write_blocks(members(quote))
         self.margin.size, self.blank_margin = margin, blank_margin
         return 0
 
@@ -165,7 +171,7 @@ cdef class MarkdownWriter:
             if not is_first:
                 self.new_line()
             start, is_first = self.out.size, False
-            if item.ordinal == NONE:
+            if item.ordinal == NONE or item.label:
                 put_literal(&self.out, "* " if other_marker else "- ")
             else:
                 put_str(&self.out, str(item.ordinal))
@@ -178,11 +184,18 @@ cdef class MarkdownWriter:
     cdef int write_item(self, Node item) except -1:
         cdef list children = members(item)
         cdef Node first = children[0], last = last_child(item)
-        if item.tick != NONE and first.type == PARAGRAPH:
+        if item.label:  # Markdown numbers only in figures, so a letter is the start of the item's text.
+            put_str(&self.out, f"({item_marker(item.ordinal, item.label)})")
+            if first.type in (PARAGRAPH, CAPTION, TERM) and (<Span> members(first)[0]).type != DISPLAY_MATH:
+                put(&self.out, c' ')
+            else:
+                self.blank_line()
+                self.new_line()
+        elif item.tick != NONE and first.type == PARAGRAPH:
             put_literal(&self.out, "[x] " if item.tick else "[ ] ")
         # A sub-list may follow its line directly only if it begins with a bullet or with 1.
         if len(children) == 2 and is_leaf(first) and last.type == LIST:
-            if (<Node?> members(last)[0]).ordinal in (NONE, 1):
+            if (<Node?> members(last)[0]).ordinal in (NONE, 1) or (<Node> members(last)[0]).label:
                 self.write_block(first)
                 self.new_line()
                 return self.write_list(last, False)
@@ -229,17 +242,30 @@ cdef class MarkdownWriter:
         return 0
 
     cdef int write_cell(self, Node cell) except -1:
-        cdef Node leaf
-        cdef Text text
-        cdef Py_ssize_t at, done, start = self.out.size
-        for leaf in leaves_of(cell):
+        return self.write_flat(cell, self.out.size, "<br>")
+
+    cdef int write_flat(self, Node node, Py_ssize_t start, const char* separator) except -1:
+        """Each leaf is a line of the cell, but a row of a table inside it makes one line."""
+        cdef Node child
+        if node.held is None:
+            return 0
+        if is_leaf(node):
             if self.out.size > start:
-                put_literal(&self.out, "<br>")
-            text, done = self.inlines.write(members(leaf), AS_MARKED), 0
-            for at in range(text.size):
-                if text.data[at] in b"|\n":
-                    write(&self.out, between(text, done, at))
-                    put_literal(&self.out, "\\|" if text.data[at] == c'|' else "<br>")
-                    done = at + 1
-            write(&self.out, after(text, done))
+                put_literal(&self.out, separator)
+            return self.write_in_cell(self.inlines.write(members(node), AS_MARKED))
+        if node.type == ROW and leaves_of(node):
+            if self.out.size > start:
+                put_literal(&self.out, separator)
+            start, separator = self.out.size, b" \xc2\xb7 "  # ·
+        for child in members(node):
+            self.write_flat(child, start, separator)
         return 0
+
+    cdef int write_in_cell(self, Text text) except -1:
+        cdef Py_ssize_t at, done = 0
+        for at in range(text.size):
+            if text.data[at] in b"|\n":
+                write(&self.out, between(text, done, at))
+                put_literal(&self.out, "\\|" if text.data[at] == c'|' else "<br>")
+                done = at + 1
+        return write(&self.out, after(text, done))

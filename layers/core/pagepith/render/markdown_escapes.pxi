@@ -8,14 +8,22 @@ cdef enum:
 cdef const char* HEXADECIMAL = "0123456789ABCDEF"
 
 
-cdef int write_escaped(Buffer* out, Text text) except -1:
-    cdef Py_ssize_t at, done = 0
-    for at in range(text.size):
-        if text.data[at] in b"\\`*[]~" or (text.data[at] in b"<&_$" and is_markup(text, at)):
+cdef inline int write_escaped(Buffer* out, Text text) except -1:
+    return write_escaped_part(out, text, 0, text.size)
+
+
+cdef int write_escaped_part(Buffer* out, Text text, Py_ssize_t done, Py_ssize_t end) except -1:
+    cdef Py_ssize_t at
+    for at in range(done, end):
+        if needs_escape(text, at):
             write(out, between(text, done, at))
             put(out, c'\\')
             done = at
-    return write(out, after(text, done))
+    return write(out, between(text, done, end))
+
+
+cdef inline bint needs_escape(Text text, Py_ssize_t at) except -1:
+    return text.data[at] in b"\\`*[]~" or (text.data[at] in b"<&_$" and is_markup(text, at))
 
 
 cdef bint is_markup(Text text, Py_ssize_t at) except -1:

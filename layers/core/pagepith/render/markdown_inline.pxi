@@ -8,6 +8,7 @@ cdef enum:
 cdef class InlineWriter:
     cdef Buffer out, joined
     cdef int weight
+    cdef bint in_link, touches_markup
 
     def __dealloc__(self):
         release(&self.out)
@@ -25,8 +26,11 @@ cdef class InlineWriter:
             href, end, start = (<Span?> spans[first]).href, first + 1, self.out.size
             while end < count and (<Span?> spans[end]).href == href:
                 end += 1
+            self.in_link = href is not None
             if href is None:
                 self.write_styled(spans, first, end)
+            elif end == first + 1 and is_own_address(spans[first]):
+                write_autolink(&self.out, text_of((<Span> spans[first]).utf8))
             else:
                 put(&self.out, c'[')
                 self.write_styled(spans, first, end)
@@ -72,6 +76,7 @@ cdef class InlineWriter:
                     break
                 write(&self.joined, text_of(neighbour.utf8))
                 position += 1
+            self.touches_markup = position < len(spans) and opens_with_markup(spans[position])
             if delimiter.size:
                 preceding = last_character(written(&self.out)) if start > first_start else c' '
                 after_delimiter = self.write_emphasised(
@@ -118,16 +123,24 @@ cdef class InlineWriter:
         write_escaped(&self.out, before(text, start))
         while next_line(&core, &line):
             write(&self.out, delimiter)
-            write_escaped(&self.out, line)
+            if is_boundary(preceding) and is_boundary(next) and not after_delimiter:
+                self.write_text(line)
+            else:
+                write_escaped(&self.out, line)
             write(&self.out, delimiter)
             if core.data:
                 put(&self.out, c'\n')
         write_escaped(&self.out, after(text, end))
         return end == text.size
 
+    cdef inline int write_text(self, Text text) except -1:
+        if self.in_link:
+            return write_escaped(&self.out, text)
+        return write_text(&self.out, text, self.touches_markup)
+
     cdef int write_atom(self, Span span, Text text) except -1:
         if span.type == TEXT:
-            return write_escaped(&self.out, text)
+            return self.write_text(text)
         if span.type == CODE:
             return write_code_spans(&self.out, text)
         if span.type == IMAGE:
@@ -138,6 +151,10 @@ cdef class InlineWriter:
             return put_str(&self.out, f"[^{span.text}]")
         dollars = "$$" if span.type == DISPLAY_MATH else "$"
         return put_str(&self.out, f"{dollars}{safe_tex(span.text)}{dollars}")
+
+
+cdef inline bint opens_with_markup(Span span) noexcept:
+    return span.type != TEXT or span.href is not None or byte_at(text_of(span.utf8), 0) not in b" \n"
 
 
 cdef inline bint is_boundary(uint32_t c) except -1:

@@ -181,6 +181,14 @@ def plain_paragraph(int container, str text not None):
     return node
 
 
+def headline_of(Node leaf not None):
+    """A first-level heading with a leaf's text. A link in a headline leads only to the page itself."""
+    cdef Node node = new_node(HEADING, leaf.container, leaf.flow)
+    node.ordinal = 1
+    hold(node, [span.unlinked() for span in members(leaf)])
+    return node
+
+
 cdef inline bint is_leaf(Node node) noexcept:
     return node.type < ROOT
 
@@ -209,6 +217,14 @@ cdef Node last_child(Node parent):
     if type(parent.held) is list:
         return (<list> parent.held)[len(parent.held) - 1]
     return parent.held
+
+
+cdef int drop_last_child(Node parent) except -1:
+    if type(parent.held) is list and len(parent.held) > 1:
+        (<list> parent.held).pop()
+    else:
+        parent.held = None
+    return 0
 
 
 cdef list leaves_of(Node node):

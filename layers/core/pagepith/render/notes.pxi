@@ -5,8 +5,8 @@ cdef enum:
 
 
 cdef tuple label_notes(Kept kept, footnotes):
-    """Labels each kept note that kept text refers to: by the note's container, and by each link's mark."""
-    cdef dict of_notes = {}, of_links = {}
+    """Labels each kept note that kept text refers to: by its container, and by the marks that cite it."""
+    cdef dict of_notes = {}, of_links = {}, as_printed = {}
     cdef set taken = set()
     for footnote in footnotes:
         if kept.has(footnote.block) and kept.count_in(footnote.note):
@@ -14,10 +14,10 @@ cdef tuple label_notes(Kept kept, footnotes):
                 label = footnote.label
                 if not (label.isascii() and label.isalnum()) or label in taken:
                     label = f"note-{len(taken) + 1}"
-                of_notes[footnote.note] = label
+                of_notes[footnote.note], as_printed[footnote.note] = label, footnote.label
                 taken.add(label)
-            of_links[footnote.link] = of_notes[footnote.note]
-    return of_notes, of_links
+            of_links.setdefault(footnote.link, {})[of_notes[footnote.note]] = None
+    return of_notes, of_links, as_printed
 
 
 cdef int label_pieces(Table table, BlockRow block, str label) except -1:
@@ -34,3 +34,18 @@ cdef int label_pieces(Table table, BlockRow block, str label) except -1:
         if is_marked and opening.strip(" \n\xa0[]().:^") == label:
             found = count
     return found
+
+
+cdef int drop_own_label(Node leaf, str label, bint is_numbered) except -1:
+    """For a number that is only text. In a numbered list, a bare one is the note's first word."""
+    cdef list spans = members(leaf)
+    cdef Span first = spans[0]
+    text = first.text if first.type == TEXT else ""
+    for opening in (f"[{label}]", f"({label})", f"{label}. ", f"{label}) ", f"{label}: ", f"{label} ", label):
+        is_bare = opening.strip() == label
+        if text.startswith(opening) and not (is_bare and (is_numbered or opening[len(opening) - 1].isalnum())):
+            rest = text[len(opening) :].lstrip()
+            if rest or len(spans) > 1:
+                hold(leaf, ([first.with_text(rest)] if rest else []) + spans[1:])
+            break
+    return 0

@@ -10,6 +10,8 @@ cdef enum:
 cdef struct Place:  # what a container inherits
     int branch  # the container whose node its content joins
     int heading  # the container of the heading that it lies in
+    int signature  # likewise
+    uint8_t in_callout
     uint8_t levels
     uint8_t leaf
     uint8_t direction
@@ -20,6 +22,7 @@ cdef struct Opening:  # what a container is by itself
     int number  # an ordered item's
     uint8_t branch  # the type of its node, or zero
     uint8_t heading_level
+    uint8_t alert
     uint8_t is_attached
 
 
@@ -59,7 +62,7 @@ cdef class Places:
 
     cdef int find_places(self) except -1:
         cdef int container, direction = direction_named(attribute(self.kept.containers[0].node.parent, "dir"))
-        cdef Place place = Place(0, NONE, 0, PARAGRAPH, direction)
+        cdef Place place = Place(0, NONE, NONE, False, 0, PARAGRAPH, direction)
         for container in range(self.kept.table.container_count):
             if container:
                 place = self.places[self.kept.containers[container].parent]
@@ -73,9 +76,17 @@ cdef class Places:
     cdef int enter(self, int container, Place* place) except -1:
         cdef Opening* opening = &self.openings[container]
         cdef Text tag = self.kept.tag(container)
+        if place.signature != NONE:
+            return 0
+        if is_signature(self.kept, container):
+            place.signature = container
         if opening.branch in (NOTE, CELL):
             place.branch = container
             place.levels = LEVELS_IN_NOTE if opening.branch == NOTE else place.levels + 1
+            if opening.branch == NOTE:
+                place.leaf, place.heading, place.in_callout = PARAGRAPH, NONE, True
+        elif self.opens_callout(container, place[0]):
+            place.leaf, opening.heading_level = TERM, 0
         elif opening.heading_level:
             if self.kept.blocks_in(container) <= MOST_HEADING_BLOCKS:
                 place.leaf, place.heading = HEADING, container
@@ -86,12 +97,22 @@ cdef class Places:
         elif place.levels < MOST_LEVELS or (
             equals(tag, "li") and place.branch == self.kept.containers[container].parent
         ):
-            opening.branch = branch_type(tag)
+            opening.alert = NO_ALERT if place.in_callout else alert_of(self.kept, container)
+            place.in_callout |= opening.alert != NO_ALERT
+            opening.branch = QUOTE if opening.alert else branch_type(tag)
             if opening.branch:
                 self.open_branch(container, place)
-            elif self.kept.count_in(container) and table_part(self.kept, container) == TABLE_PART:
+            elif self.kept.count_in(container) and self.may_be_table(container, place[0]):
                 self.open_table(container, place[0])
         return 0
+
+    cdef bint opens_callout(self, int container, Place place) noexcept:
+        """Whether it is the title of the callout around it, which is no section's heading."""
+        return (
+            self.openings[place.branch].alert != NO_ALERT
+            and self.kept.containers[container].lo == self.kept.containers[place.branch].lo
+            and is_callout_title(self.kept, container)
+        )
 
     cdef int open_branch(self, int container, Place* place) except -1:
         # An item outside a list gains a list, and anything else inside one gains an item.
@@ -100,6 +121,9 @@ cdef class Places:
         place.branch = container
         place.levels += 1 + implied
         return self.number_items(container) if equals(self.kept.tag(container), "ol") else 0
+
+    cdef inline bint may_be_table(self, int container, Place place) noexcept:
+        return place.signature == NONE and table_part(self.kept, container) == TABLE_PART
 
     cdef int open_table(self, int container, Place place) except -1:
         cdef Node row, cell, table = self.tables.read(container)

@@ -2,15 +2,15 @@
 
 cdef enum:
     # A long base, or a long link around many blocks, is repeated in the output without being so in the page.
-    # Past this many characters of addresses, which is twice the largest page, links and media are left out.
+    # So addresses get only so many characters, and past those, links and media are left out.
+    ADDRESS_CHARACTERS_FOR_ANY_PAGE = 1024 * 1024
+    ADDRESS_CHARACTERS_PER_BYTE = 4
     MOST_ADDRESS_CHARACTERS = 40 * 1024 * 1024
-    # An image is a twin of the last one only if it is among the next few pieces.
-    TWIN_DISTANCE = 3
 
 
 cdef struct MarkStyle:  # what a mark and those around it do
     int link  # the mark whose address it has
-    int note  # the mark of the footnote's link that it lies in
+    int note  # the mark of the footnote's reference that it lies in
     Style style
 
 
@@ -18,26 +18,39 @@ cdef struct MarkStyle:  # what a mark and those around it do
 cdef class SpanReader:
     cdef Table table
     cdef object addresses
-    cdef dict note_labels  # by the mark of the link
+    cdef dict note_labels  # by the mark of the reference
     cdef bint wants_links, wants_images
     cdef SpanJoiner joiner
     cdef Buffer style_memory
     cdef MarkStyle* styles
-    cdef Py_ssize_t address_characters
+    cdef Py_ssize_t address_characters, most_address_characters
     cdef int resolved_link, counted_link
-    cdef str resolved_href, last_image
-    cdef int since_image
+    cdef str resolved_href
+    cdef Twins twins
+    cdef bint in_signature
+    cdef uint8_t flags  # those that the block's container gives all its text
 
     def __init__(self, Table table, options, addresses, dict note_labels):
         self.table, self.addresses, self.note_labels = table, addresses, note_labels
         self.wants_links, self.wants_images = options.links, options.images
         self.joiner, self.resolved_link = SpanJoiner(table.tree), NO_MARK
+        self.twins = Twins()
+        self.most_address_characters = min(
+            ADDRESS_CHARACTERS_FOR_ANY_PAGE + ADDRESS_CHARACTERS_PER_BYTE * len(table.tree.raw_html),
+            MOST_ADDRESS_CHARACTERS,
+        )
         # The first row is that of NO_MARK.
         self.styles = <MarkStyle*> extend(&self.style_memory, (table.mark_count + 1) * sizeof(MarkStyle)) + 1
         self.styles[NO_MARK] = MarkStyle(NO_MARK, NO_MARK, PLAIN)
         cdef int mark
+        cdef bint is_reference
+        for mark in note_labels:
+            self.styles[mark].note = True
         for mark in range(table.mark_count):
+            is_reference = self.styles[mark].note
             self.styles[mark] = self.styles[table.mark_rows[mark].outer]
+            if is_reference:
+                self.styles[mark].note = mark
             if table.mark_rows[mark].kind in (MARK_ELEMENT, MARK_MEDIA):
                 self.restyle(&self.styles[mark], mark)
 
@@ -48,9 +61,7 @@ cdef class SpanReader:
         cdef MarkRow* row = &self.table.mark_rows[mark]
         cdef Text tag = tag_of(row.node), direction = attribute(row.node, "dir")
         if equals(tag, "a"):
-            if row.has_fragment and mark in self.note_labels:
-                marked.note = mark
-            elif self.wants_links and not equals(row.href, "#"):
+            if self.wants_links and not equals(row.href, "#"):
                 marked.link = mark
         elif equals(tag, "b") or equals(tag, "strong"):
             marked.style.flags |= STRONG
@@ -62,36 +73,44 @@ cdef class SpanReader:
             marked.style.shift = LOWERED if equals(tag, "sub") else RAISED
         elif equals(tag, "bdi") and not direction.size:
             marked.style.direction = AUTOMATIC
+        if row.look:
+            marked.style.flags = with_look(marked.style.flags, row.look)
         if direction.size and one_of(direction, "ltr rtl auto"):
             marked.style.direction = direction_named(direction)
         return 0
 
+    cdef void start(self, int branch, bint in_signature, int look) noexcept:
+        self.twins.enter(branch)
+        self.in_signature, self.flags = in_signature, with_look(0, look)
+
     cdef list read(self, int first_piece, int end_piece):
         cdef PieceRow piece
         cdef int note, last_note = NO_MARK
-        self.since_image, self.counted_link = TWIN_DISTANCE, NO_MARK
+        self.counted_link = NO_MARK
         for piece in self.table.piece_rows[first_piece:end_piece]:
             note = self.styles[piece.mark].note
             if note == NO_MARK:
                 self.add_piece(piece)
             elif note != last_note:
-                self.joiner.add_whole(new_span(NOTE_REFERENCE, self.note_labels[note].encode(), PLAIN, None))
-                self.since_image += 1
+                for label in self.note_labels[note]:
+                    self.joiner.add_whole(new_span(NOTE_REFERENCE, label.encode(), PLAIN, None))
                 last_note = note
         return self.joiner.take()
 
     cdef int add_piece(self, PieceRow piece) except -1:
-        if piece.mark == NO_MARK:
-            self.since_image += 1
-            return self.joiner.add_text(TEXT, piece.text, PLAIN, None)
-        cdef MarkRow* mark = &self.table.mark_rows[piece.mark]
         cdef Style style = self.styles[piece.mark].style
+        style.flags |= self.flags
+        self.twins.pass_text(piece.text)
+        if self.in_signature and self.is_of_signature(piece):
+            return self.joiner.add_text(CODE, piece.text, PLAIN, None)
+        if piece.mark == NO_MARK:
+            return self.joiner.add_text(TEXT, piece.text, style, None)
+        cdef MarkRow* mark = &self.table.mark_rows[piece.mark]
         cdef str href = self.href_of(self.styles[piece.mark].link)
         if mark.kind == MARK_MEDIA:
             if one_of(tag_of(mark.node), "img amp-img"):
-                return self.add_image(mark, style, href)
+                return self.add_image(mark.node, href)
             return self.add_embed(mark.node)
-        self.since_image += 1
         if mark.kind == MARK_BREAK:
             return self.joiner.add_break(style, href)
         if mark.kind == MARK_ELEMENT:
@@ -99,8 +118,21 @@ cdef class SpanReader:
         cdef int type = DISPLAY_MATH if mark.kind == MARK_DISPLAY_FORMULA else MATH
         return self.joiner.add_whole(new_span(type, bytes_of(piece.text), style, href))
 
+    cdef bint is_of_signature(self, PieceRow piece) noexcept:
+        cdef int mark = piece.mark
+        for _ in range(2):
+            if mark == NO_MARK:
+                break
+            if self.table.mark_rows[mark].kind == MARK_MEDIA:
+                return False
+            if stands_beside_signature(self.table.mark_rows[mark].node):
+                self.joiner.add_text(TEXT, literal(" "), PLAIN, None)
+                return False
+            mark = self.table.mark_rows[mark].outer
+        return True
+
     cdef inline bint may_add_addresses(self) noexcept:
-        return self.address_characters < MOST_ADDRESS_CHARACTERS
+        return self.address_characters < self.most_address_characters
 
     cdef str href_of(self, int link):
         if link == NO_MARK or not self.may_add_addresses():
@@ -115,28 +147,15 @@ cdef class SpanReader:
             self.address_characters += max(given.size, len(self.resolved_href or ""))
         return self.resolved_href
 
-    cdef int add_image(self, const MarkRow* mark, Style style, str href) except -1:
-        cdef bytes description = label_from(attribute(mark.node, "alt"))
-        cdef Text classes = attribute(mark.node, "class")
-        if description and has_word(classes, "latex math"):
-            self.since_image += 1
-            return self.joiner.add_whole(new_span(MATH, description.strip(b"$") or description, style, href))
-        if description and has_word(classes, "emoji") and not has_alphanumeric(text_of(description)):
-            self.since_image += 1
-            return self.joiner.add_text(TEXT, text_of(description), style, href)
+    cdef int add_image(self, const Element* image, str href) except -1:
         if not (self.wants_images and self.may_add_addresses()):
             return 0
-        cdef str address = image_address(mark.node, self.addresses)
+        cdef str address = image_address(image, self.addresses)
         if not address:
             return 0
         self.address_characters += len(address)
-        if self.since_image < TWIN_DISTANCE and (address == self.last_image or self.is_fallback(mark)):
-            return 0
-        self.last_image, self.since_image = address, 0
-        return self.joiner.add_whole(new_span(IMAGE, description, PLAIN, href, address))
-
-    cdef inline bint is_fallback(self, const MarkRow* mark) noexcept:
-        return mark.outer != NO_MARK and equals(tag_of(self.table.mark_rows[mark.outer].node), "noscript")
+        cdef Span span = new_span(IMAGE, label_from(attribute(image, "alt")), PLAIN, href, address)
+        return 0 if self.twins.repeats(span, image) else self.joiner.add_whole(span)
 
     cdef int add_embed(self, Element* embed) except -1:
         if not (self.wants_links and self.may_add_addresses()):
@@ -148,7 +167,7 @@ cdef class SpanReader:
         cdef bytes title = label_from(given if given.size else attribute(embed, "aria-label"))
         title = title or address.encode("utf-8", "replace")
         self.address_characters += len(address) + len(title)
-        self.since_image, self.counted_link = TWIN_DISTANCE, NO_MARK
+        self.counted_link = NO_MARK
         self.joiner.add_text(TEXT, literal(" "), PLAIN, None)
         self.joiner.add_text(TEXT, text_of(title), PLAIN, address)
         return self.joiner.add_text(TEXT, literal(" "), PLAIN, None)
@@ -168,9 +187,7 @@ cdef bytes label_from(Text value):
         release(&spaced)
 
 
-cdef bint has_alphanumeric(Text text) except -1:
-    cdef Py_ssize_t at = 0
-    while at < text.size:
-        if class_of(next_character(text, &at)) & ALPHANUMERIC:
-            return True
-    return False
+cdef uint8_t with_look(uint8_t flags, int look) noexcept:
+    flags &= ~((STRONG if look & LOOK_LIGHT else 0) | (EMPHASIS if look & LOOK_UPRIGHT else 0))
+    flags |= (STRONG if look & LOOK_BOLD else 0) | (EMPHASIS if look & LOOK_ITALIC else 0)
+    return flags | (STRUCK if look & LOOK_STRUCK else 0)

@@ -21,7 +21,7 @@ cdef int table_part(Kept kept, int container) noexcept:
     if equals(tag, "div"):
         role = kept.attribute(container, "role")
         if not role.size:
-            return NO_PART
+            return TABLE_PART if grid_width(kept, container) else NO_PART
         if one_of(role, "table grid"):
             return TABLE_PART
         if one_of(role, "cell gridcell"):
@@ -32,6 +32,16 @@ cdef int table_part(Kept kept, int container) noexcept:
     if is_cell(tag):
         return HEADER_CELL_PART if equals(tag, "th") else CELL_PART
     return ROW_PART if equals(tag, "tr") else TABLE_PART if equals(tag, "table") else NO_PART
+
+
+cdef int grid_width(Kept kept, int container) noexcept:
+    """For a table that CSS makes of a flat run of cells, as Javadoc's are: how many headers open it."""
+    cdef int child = container + 1
+    while child < kept.table.container_count and kept.containers[child].parent == container:
+        if not has(kept.attribute(child, "class"), "table-header") or kept.blocks_in(child) > 1:
+            break
+        child += 1
+    return child - container - 1 if child - container > 2 else 0
 
 
 @cython.final
@@ -49,12 +59,17 @@ cdef class TableReader:
         if one_of(self.kept.attribute(container, "role"), "presentation none"):
             return None
         cdef list rows = [], footer = []
-        cdef int inner, part, cells_end = 0
+        cdef int inner = container + 1, part, cells_end = 0, tables = 0
         cdef bint has_structure = False
-        for inner in range(container + 1, self.ends[container]):
+        if equals(self.kept.tag(container), "div") and grid_width(self.kept, container):
+            rows, inner = self.read_grid(container), self.ends[container]
+        while inner < self.ends[container]:
             part = table_part(self.kept, inner)
             if part == TABLE_PART:
-                return None
+                if inner >= cells_end:
+                    return None
+                inner, tables = self.ends[inner], tables + 1
+                continue
             if inner < cells_end:
                 has_structure |= is_heading(self.kept.tag(inner)) or self.kept.containers[inner].code
             elif part == ROW_PART:
@@ -62,12 +77,40 @@ cdef class TableReader:
                 (footer if self.lies_in(inner, "tfoot") else rows).append(self.read_row(inner))
             elif part != NO_PART and table_part(self.kept, self.kept.containers[inner].parent) == ROW_PART:
                 cells_end = self.ends[inner]
+            inner += 1
         rows += footer
+        if tables and not self.may_hold_tables(rows, tables):
+            return None
         if not (self.holds_data(rows, has_structure) and self.lay_out(rows)):
             return None
         cdef Node table = new_node(TABLE, container)
         hold(table, rows)
         return table
+
+    cdef list read_grid(self, int container):
+        cdef list rows = []
+        cdef int position = 0, child = container + 1, width = grid_width(self.kept, container)
+        cdef Node cell
+        while child < self.ends[container]:
+            if position % width == 0:
+                rows.append(new_node(ROW, child))
+            cell = new_node(CELL, child)
+            cell.is_header = position < width
+            add_child(rows[len(rows) - 1], cell)
+            position, child = position + 1, self.ends[child]
+        return [] if position % width else rows
+
+    cdef bint may_hold_tables(self, list rows, int tables) except -1:
+        """Tables within tables mostly lay a page out, so the outer one must be plainly regular."""
+        cdef Node row, cell
+        cdef int width = len(members(rows[0])) if rows else 0, regular = 0
+        cdef bint has_header = False
+        for row in rows:
+            regular += len(members(row)) == width
+            has_header |= any([cell.is_header for cell in members(row)])
+        if has_header:
+            return regular > 1 and width > 1 or len(rows) > 2
+        return width > 1 and regular == len(rows) > 2 and tables < len(rows)
 
     cdef inline bint lies_in(self, int row, const char* group) noexcept:
         return equals(self.kept.tag(self.kept.containers[row].parent), group)
@@ -94,15 +137,19 @@ cdef class TableReader:
             cells = members(row)
             wide_rows += len(cells) > 1
             for cell in cells:
-                has_header = has_header or table_part(self.kept, cell.container) == HEADER_CELL_PART
+                has_header |= self.is_header(cell)
                 blocks = self.kept.blocks_in(cell.container)
                 most_blocks = max(most_blocks, blocks)
-                if blocks > 1:
+                if 1 < blocks <= MOST_CELL_BLOCKS * HEADER_CREDIT:
                     most_characters = max(most_characters, self.characters_in(cell.container))
         if not has_header and (has_structure or wide_rows < 2):
             return False
         cdef int credit = HEADER_CREDIT if has_header else 1
         return most_blocks <= MOST_CELL_BLOCKS * credit and most_characters <= MOST_CELL_CHARACTERS * credit
+
+    cdef inline bint is_header(self, Node cell) noexcept:
+        """A `td` in a `thead` is a header, but no evidence of data."""
+        return cell.is_header and table_part(self.kept, cell.container) != CELL_PART
 
     cdef Py_ssize_t characters_in(self, int container) noexcept:
         cdef Py_ssize_t characters = 0

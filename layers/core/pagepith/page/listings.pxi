@@ -1,0 +1,111 @@
+# Code that no `pre` marks as such, and the controls that stand in and around code.
+
+cdef enum:
+    LISTING_NODES_ASKED = 60
+    LONGEST_COPY_LABEL = 40
+
+cdef bytes _COPY_LABELS = (
+    "|copy|copied|copy code|code copied|copy to clipboard|copied to clipboard|copy code to clipboard|"
+    "copy snippet|copy command|copy text|click to copy|copycopied|copy copied|kopieren|code kopieren|kopiert|"
+    "copier|copier le code|copié|copiar|copiar código|copiado|copia|copia codice|kopiuj|kopiëren|"
+    "Копировать|Скопировать|Копировать код|复制|复制代码|已复制|複製|コピー|コードをコピー|コピーする|복사|코드 복사|"
+).encode()
+cdef Text COPY_LABELS = text_of(_COPY_LABELS)
+
+
+cdef bint is_listing(Node* element, bint is_sure) noexcept nogil:
+    """Whether an element holds lines of code and nothing else. If not `is_sure`, only its name says so."""
+    cdef Node* node = element.first_child
+    cdef Text text
+    cdef Py_ssize_t at
+    cdef bint has_text = False, line_ended = False, has_lines = False, reaches_margin = False
+    if not is_blank(data_of(node)):
+        reaches_margin = not is_space(first_character(data_of(node)))
+    for _ in range(LISTING_NODES_ASKED):
+        if not node:
+            break
+        if is_element(node) and (is_container(kind_of(node).role) or kind_of(node).role == MEDIA):
+            if not (tag_is(node, "div") and has_word(attribute(node, "class"), "line code-line token-line")):
+                return False
+            is_sure = has_lines = True
+        elif tag_is(node, "textarea"):
+            return False
+        text = before(data_of(node), LONGEST_NAMES)
+        for at in range(text.size):
+            if text.data[at] == c'\n':
+                line_ended = has_text
+                reaches_margin |= byte_at(text, at + 1) > c' '
+            elif byte_at(text, at) > c' ':
+                has_text, has_lines = True, has_lines or line_ended
+        node = following(node, element)
+    # Markup that is only indented for its author has no line at the margin.
+    return has_lines and (is_sure or reaches_margin)
+
+
+cdef bint names_code(Text name) noexcept nogil:
+    """As `code`, `code-block`, `codeSample` and `source_code` do, but not `promo-code` or `code-header`."""
+    return equals_folded(name, "code") or (
+        mentions(name, "<code sourcecode")
+        and mentions(name, "block box> snippet sample example listing source")
+        and not mentions(name, "title head caption label")
+    )
+
+
+cdef int is_copy_button(Buffer* text, Node* element) except -1 nogil:
+    glance(text, element)
+    cdef Text label = stripped(written(text))
+    cdef char[LONGEST_COPY_LABEL + 2] wanted
+    cdef Py_ssize_t at
+    label.size -= ends(label, "!")
+    if not 0 < label.size <= LONGEST_COPY_LABEL:
+        return False
+    wanted[0] = wanted[label.size + 1] = c'|'
+    for at in range(label.size):
+        wanted[at + 1] = lowered(label.data[at])
+    return find(COPY_LABELS, Text(&wanted[0], label.size + 2), 0) < COPY_LABELS.size
+
+
+cdef int is_beside_code(Buffer* text, Node* element, int flags) except -1 nogil:
+    """Whether an element inside a code block is a button, the bar that holds one, or a line's number."""
+    if tag_is(element, "div") and tag_is(element.last_child, "button"):
+        glance(text, element)
+        return not element.previous and element.next != NULL and not has_byte(stripped(written(text)), c'\n')
+    if tag_is(element, "button"):
+        return True
+    if (
+        flags & CLASS_LINE_NUMBER
+        or declares(attribute(element, "style"), "user-select", "none")
+        or has_any_attribute(element, "aria-hidden data-nosnippet")
+    ):
+        glance(text, element)
+        return is_gutter(written(text))
+    return False
+
+
+cdef int is_column_of_numbers(Buffer* text, Node* listing) except -1 nogil:
+    """Whether a `pre` counts from 1 in the cell before another."""
+    cdef Node* cell = listing.parent if tag_is(listing.parent, "td") else listing.parent.parent
+    cdef Text word, rest
+    cdef int count = 0
+    if not tag_is(cell, "td") or element_beside(cell, False) or not element_beside(cell, True):
+        return False
+    glance(text, listing)
+    rest = before(written(text), LONGEST_NAMES)
+    while count < 9 and next_word(&rest, &word):
+        count += 1
+        if word.size != 1 or word.data[0] != c'0' + count:
+            return False
+    return count > 1
+
+
+cdef inline bint is_blank_line(const Node* element) noexcept nogil:
+    """Whether an empty element takes up a line of code by its class alone, with no newline after it."""
+    return has_attribute(element, "class") and not element.first_child and is_element(element.next)
+
+
+cdef inline bint is_shown_for_copying(const Node* textarea) noexcept nogil:
+    return not is_blank(data_of(textarea.first_child)) and (
+        has_attribute(textarea, "readonly")
+        or has_attribute(textarea, "disabled")
+        or equals(attribute(textarea, "aria-readonly"), "true")
+    )
