@@ -88,7 +88,7 @@ def test_streamed_parts_replace_their_spinners():
     ("shadow", "expected"),
     [
         ("<h2>Title</h2><slot>Fallback</slot><p>End</p>", ["Title", "Light", "End", "After"]),
-        ("<h2><slot name=title>Fallback</slot></h2><p>End</p>", ["End", "Light", "After"]),
+        ("<h2><slot name=title>Fallback</slot></h2><p>End</p>", ["Fallback", "End", "Light", "After"]),
     ],
 )
 def test_declarative_shadow_roots_are_read(shadow, expected):

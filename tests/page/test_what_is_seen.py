@@ -20,12 +20,16 @@ CELLS = {
     "<svg class='space-x-2 no-print'></svg>": "",
     "<button aria-label=Delete><i class='fa fa-times'></i></button>": "",
     "<i class='fa fa-check' hidden></i>": "",
+    "<img src=/edit-clear.png>": "![](https://site.example/edit-clear.png)",
     "<img src=/cross.jpg alt='The market cross'>": "![The market cross](https://site.example/cross.jpg)",
 }
 SENTENCES = {
     "a <img class=wp-smiley alt=🙂 src=/s.png> b": "a 🙂 b",
     "a <img alt=👩‍🔬 src=/1f469.svg> b": "a 👩‍🔬 b",
     "a <img class=smilies alt=':-)' src=/s.gif> b": "a :-) b",
+    "a <img class=emoji alt=:rocket: src=/rocket.png><img class=emoji alt=:+1: src=/t.png> b": "a 🚀👍 b",
+    "a <img alt=Tick src=/emoji/72x72/2705.png> b": "a ✅ b",
+    "a <img class=smilies alt=:mrgreen: src=/s.gif> b": "a b",
     "a <img alt=🎉 src=/party.jpg width=800> b": "a b",
     "a <img class=emoji-guide alt='A chart of emoji' src=/c.png> b": "a b",
     "a <img class=formulaInl alt='$ x^2 $' src=form_1.png> b": "a x^2 b",

@@ -132,6 +132,11 @@ def test_a_table_in_a_cell_is_a_line_for_each_row():
     assert whole(page).html.count("<table>") == 2
 
 
+def test_tables_that_lay_out_posts_are_not_data():
+    post = "<tr><td>name<td><table><tr><td>Hello</table>"
+    assert cells(f"<table>{post * 3}</table>") == []
+
+
 def test_a_grid_of_divs_under_headers_is_a_table():
     head = "<div class='table-header col-first'>a</div><div class='table-header col-last'>b</div>"
     body = "<div><code>c</code></div><div><div class=block>d</div><div class=block>e</div></div>"

@@ -14,6 +14,7 @@ LISTS = {
     ),
     "<ol><li>x<ol type=a start=2><li>y</ol></ol>": "1. x\n   - (b) y",
     "<ol type=a><li><pre>x</pre></ol>": "- (a)\n\n  ```\n  x\n  ```",
+    "<ul><li><section><h2><a href=#x>x</a></h2><p>y</section><li><section>z</section></ul>": "## x\n\ny\n\nz",
     "<ol type=1><li>x</ol>": "1. x",
 }
 STYLES = {

@@ -15,6 +15,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pagepith.errors import TooComplexError
 from pagepith.page import math
+from pagepith.page.emoji import emoji_named
 from pagepith.source.tags import BLOCK_TAGS, HEADING_TAGS, MEDIA_TAGS, PREFORMATTED_TAGS, names
 
 include "tree.pxi"

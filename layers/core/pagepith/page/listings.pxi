@@ -6,7 +6,7 @@ cdef enum:
 
 cdef bytes _COPY_LABELS = (
     "|copy|copied|copy code|code copied|copy to clipboard|copied to clipboard|copy code to clipboard|"
-    "copy snippet|copy command|copy text|click to copy|copycopied|copy copied|kopieren|code kopieren|kopiert|"
+    "copy snippet|copy command|copy text|copy item path|click to copy|copycopied|copy copied|kopieren|code kopieren|kopiert|"
     "copier|copier le code|copié|copiar|copiar código|copiado|copia|copia codice|kopiuj|kopiëren|"
     "Копировать|Скопировать|Копировать код|复制|复制代码|已复制|複製|コピー|コードをコピー|コピーする|복사|코드 복사|"
 ).encode()

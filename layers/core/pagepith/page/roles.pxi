@@ -49,13 +49,9 @@ cdef int noscript_role(Walk walk, Node* element) except -1 nogil:
 
 
 cdef int image_role(Walk walk, Node* image, int flags) except -1 nogil:
-    cdef Text emoji = emoji_of(image)
-    if emoji.size:
-        walk.table.add_piece(PieceRow(emoji, walk.mark, PIECE_TEXT))
+    if add_emoji(walk, image) or is_for_dark_theme(image):
         return SKIPPED
-    if is_for_dark_theme(image) or (draws_formula(image, flags) and add_formula(walk, image)):
-        return SKIPPED
-    return MEDIA
+    return SKIPPED if draws_formula(image, flags) and add_formula(walk, image) else MEDIA
 
 
 cdef inline bint is_notable(Walk walk, Text identity) noexcept nogil:

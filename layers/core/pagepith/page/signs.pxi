@@ -2,6 +2,7 @@
 
 cdef enum:
     LONGEST_EMOJI = 40
+    LONGEST_SMILEY = 3
     LONGEST_ICON_NAME = 60
     ICON_NODES_ASKED = 30
 
@@ -12,25 +13,37 @@ cdef const char* NO_NAMES = "<times> xmark <cross> <close> <cancel> <clear> <rem
 cdef const char* VERDICTS = "<yes> <no> included supported available <tick> <check> checkmark <cross>"
 
 
-cdef Text emoji_of(const Node* image) noexcept nogil:
-    """The characters that an image draws, such as `✅` or `:-)`. Empty for any other picture."""
+cdef int add_emoji(Walk walk, const Node* image) except -1 nogil:
+    """Returns whether the image draws characters, such as `✅` or `:-)`."""
     cdef Text text = stripped(attribute(image, "alt"))
     cdef Py_ssize_t at = 0
     cdef uint32_t c
     cdef bint is_drawn = True
-    if not 0 < text.size <= LONGEST_EMOJI:
-        return Text(NULL, 0)
+    if not 0 < text.size <= LONGEST_EMOJI or digits_at(attribute(image, "width"), 0) > 2:
+        return False
     while is_drawn and at < text.size:
         c = next_character(text, &at)
         is_drawn = 0x1F000 <= c < 0x1FB00 or 0x200D <= c < 0x2C00 or c == 0xFE0F or c >= 0xE0000
     if is_drawn:
-        if digits_at(attribute(image, "width"), 0) < 3:
-            return text
-    elif has_byte(text, c' ') or (is_letter(text.data[0]) and is_letter(byte_at(text, 1))):
-        return Text(NULL, 0)
-    if mentions(attribute(image, "class"), EMOJI_NAMES) or mentions(attribute(image, "src"), EMOJI_NAMES):
-        return text
-    return Text(NULL, 0)
+        walk.table.add_piece(PieceRow(text, walk.mark, PIECE_TEXT))
+        return True
+    if not mentions(attribute(image, "class"), EMOJI_NAMES):
+        if has_byte(text, c' ') or not mentions(attribute(image, "src"), EMOJI_NAMES):
+            return False
+    if text.size > LONGEST_SMILEY or text.data[0] not in b":;" or ends(text, ":"):
+        return add_named_emoji(walk, text, attribute(image, "src"))
+    walk.add_space()
+    walk.table.add_piece(PieceRow(text, walk.mark, PIECE_TEXT))
+    if not is_blank(before(data_of(image.next), 1)):
+        walk.add_space()
+    return True
+
+
+cdef int add_named_emoji(Walk walk, Text name, Text source) except -1 with gil:
+    utf8 = emoji_named(to_str(name), to_str(source)).encode()
+    if utf8:
+        walk.add_copy(text_of(utf8), walk.mark)
+    return len(utf8) > 0
 
 
 cdef bint draws_formula(const Node* image, int flags) noexcept nogil:
@@ -109,7 +122,9 @@ cdef Text sign_of(const Node* element) noexcept nogil:
         return sign_named(file_name(attribute(element, "href"), c'#'))
     if tag_is(element, "img"):
         name = file_name(attribute(element, "src"), c'/')
-        return sign_named(name) if name.size < 24 and not mentions(name, ".jp <x>") else sign
+        if starts(name, "no.") or starts(name, "x.") or mentions(name, "<check> checkmark <tick> <yes> <cross>"):
+            return sign if mentions(name, ".jp") else sign_named(name)
+        return sign
     return sign_named(before(attribute(element, "data-icon"), LONGEST_ICON_NAME))
 
 

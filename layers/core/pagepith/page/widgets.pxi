@@ -26,7 +26,8 @@ cdef bint is_permalink(Text text) noexcept nogil:
     while last_character(text) == 0x200B:
         text = right_stripped(before(text, last_character_start(text)))
     cdef uint32_t sign = first_character(text)
-    if sign in (c'#', 0xB6, 0xA7, 0x1F517, 0x2693, 0x221E) or 0xE000 <= sign <= 0xF8FF:  # ¶ § 🔗 ⚓ ∞, an icon
+    # ¶ § 🔗 ⚓ ∞ ◆, or an icon
+    if sign in (c'#', 0xB6, 0xA7, 0x1F517, 0x2693, 0x221E, 0x25C6) or 0xE000 <= sign <= 0xF8FF:
         return is_one_sign(text)
     if skip(&text, "link to this "):
         return not has_byte(text, c' ') and class_of(last_character(text)) & ALPHANUMERIC

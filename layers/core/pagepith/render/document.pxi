@@ -100,7 +100,8 @@ cdef class Builder:
 
     cdef Node leaf(self, int type, int container, int first_piece, int end_piece):
         cdef Place place = self.layout.places[container]
-        self.spans.start(place.branch, place.signature != NONE, self.kept.containers[container].look)
+        cdef int look = self.kept.containers[container].look
+        self.spans.start(place.branch, place.signature != NONE, place.heading != NONE, look)
         cdef list spans = self.spans.read(first_piece, end_piece)
         if not spans:
             return None

@@ -29,8 +29,9 @@ def _own_headlines(nodes: list[Node], title: str) -> list[Node]:
     first = next((leaf for leaf in opening if leaf.kind == "heading" and leaf.number == 1), None)
     if first is not None and _are_alike(_words(first.text), words):
         return [first]
-    later = (node for node in nodes if node.number == 1 and node.kind == "heading")
-    return [node for node in later if _words(node.text) == words][:1]
+    # One of several heads a section, and stays over it.
+    later = [node for node in nodes if node.number == 1 and node.kind == "heading"]
+    return later if len(later) == 1 and _words(later[0].text) == words else []
 
 
 def _opening(nodes: list[Node], longest: int) -> list[Node]:

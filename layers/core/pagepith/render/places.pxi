@@ -100,6 +100,8 @@ cdef class Places:
             opening.alert = NO_ALERT if place.in_callout else alert_of(self.kept, container)
             place.in_callout |= opening.alert != NO_ALERT
             opening.branch = QUOTE if opening.alert else branch_type(tag)
+            if opening.branch in (LIST, ITEM) and self.lays_out_sections(container, opening.branch):
+                opening.branch = 0
             if opening.branch:
                 self.open_branch(container, place)
             elif self.kept.count_in(container) and self.may_be_table(container, place[0]):
@@ -112,6 +114,17 @@ cdef class Places:
             self.openings[place.branch].alert != NO_ALERT
             and self.kept.containers[container].lo == self.kept.containers[place.branch].lo
             and is_callout_title(self.kept, container)
+        )
+
+    cdef bint lays_out_sections(self, int container, int branch) noexcept:
+        """Whether it is, or is an item of, a `ul` of whole sections, as Javadoc's pages are."""
+        cdef int bullets = container if branch == LIST else self.kept.containers[container].parent
+        return (
+            self.ends[bullets] > bullets + 2
+            and equals(self.kept.tag(bullets + 2), "section")
+            and equals(self.kept.tag(bullets), "ul")
+            and self.kept.containers[bullets + 2].parent == bullets + 1
+            and self.kept.containers[bullets + 2].lo == self.kept.containers[bullets].lo
         )
 
     cdef int open_branch(self, int container, Place* place) except -1:

@@ -27,7 +27,7 @@ cdef class SpanReader:
     cdef int resolved_link, counted_link
     cdef str resolved_href
     cdef Twins twins
-    cdef bint in_signature
+    cdef bint in_signature, in_heading
     cdef uint8_t flags  # those that the block's container gives all its text
 
     def __init__(self, Table table, options, addresses, dict note_labels):
@@ -79,9 +79,9 @@ cdef class SpanReader:
             marked.style.direction = direction_named(direction)
         return 0
 
-    cdef void start(self, int branch, bint in_signature, int look) noexcept:
+    cdef void start(self, int branch, bint in_signature, bint in_heading, int look) noexcept:
         self.twins.enter(branch)
-        self.in_signature, self.flags = in_signature, with_look(0, look)
+        self.in_signature, self.in_heading, self.flags = in_signature, in_heading, with_look(0, look)
 
     cdef list read(self, int first_piece, int end_piece):
         cdef PieceRow piece
@@ -139,6 +139,8 @@ cdef class SpanReader:
             self.counted_link = NO_MARK
             return None
         cdef Text given = Text(NULL, 0)
+        if self.in_heading and starts(self.table.mark_rows[link].href, "#"):  # It leads only to itself.
+            return None
         if link != self.resolved_link:
             given = self.table.mark_rows[link].href
             self.resolved_link, self.resolved_href = link, self.addresses.link(to_str(given))

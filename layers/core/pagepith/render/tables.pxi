@@ -103,14 +103,15 @@ cdef class TableReader:
     cdef bint may_hold_tables(self, list rows, int tables) except -1:
         """Tables within tables mostly lay a page out, so the outer one must be plainly regular."""
         cdef Node row, cell
-        cdef int width = len(members(rows[0])) if rows else 0, regular = 0
+        cdef int width = len(members(rows[0])) if rows else 0, regular = 0, filled = 0
         cdef bint has_header = False
         for row in rows:
             regular += len(members(row)) == width
+            filled += sum([self.kept.count_in(cell.container) > 0 for cell in members(row)]) > 1
             has_header |= any([cell.is_header for cell in members(row)])
         if has_header:
-            return regular > 1 and width > 1 or len(rows) > 2
-        return width > 1 and regular == len(rows) > 2 and tables < len(rows)
+            return filled > 1
+        return filled == regular == len(rows) > 2 and tables < len(rows)
 
     cdef inline bint lies_in(self, int row, const char* group) noexcept:
         return equals(self.kept.tag(self.kept.containers[row].parent), group)
