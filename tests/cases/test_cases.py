@@ -12,10 +12,10 @@ PAGES = sorted(Path(__file__).with_name("pages").glob("*.html"))
 CHECKS = {"text_has", "text_lacks", "text_once", "markdown_has", "markdown_lacks", "fields"}
 SUBJECTS = "Boats Weather Markets Schools Gardens Letters Travel Health Music Books".split()
 MENU = "<nav><ul>{}</ul></nav>".format(
-    "".join(f"<li><a href='/{name.lower()}/{n}'>{name} {n}</a></li>" for name in SUBJECTS for n in range(1, 10))
+    "".join(
+        f"<li><a href='/{name.lower()}/{n}'>{name} {n}</a></li>" for name in SUBJECTS for n in range(1, 10)
+    )
 )
-# The text is read and written rightly, but the shipped model keeps other blocks.
-WRONGLY_SELECTED = {}
 
 
 def in_menu(page):
@@ -25,19 +25,12 @@ def in_menu(page):
     return page
 
 
-def cases():
-    for page in PAGES:
-        for setting in ("bare", "menu"):
-            fails = setting in WRONGLY_SELECTED.get(page.stem, ())
-            marks = [pytest.mark.xfail(reason="the model's selection", strict=True)] if fails else []
-            yield pytest.param(page, setting, id=f"{page.stem}-{setting}", marks=marks)
-
-
 def test_every_case_is_present():
-    assert len(PAGES) >= 40 and WRONGLY_SELECTED.keys() <= {page.stem for page in PAGES}
+    assert len(PAGES) >= 40
 
 
-@pytest.mark.parametrize(("page", "setting"), list(cases()))
+@pytest.mark.parametrize("setting", ["bare", "menu"])
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_case(page, setting):
     expected = json.loads(page.with_suffix(".json").read_bytes())
     assert expected.keys() - {"url", "why"} <= CHECKS and expected.keys() & CHECKS

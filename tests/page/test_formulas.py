@@ -26,6 +26,7 @@ TYPESET = {
     f"<span data-latex='a/b'>{FRACTION}</span>": "a/b",
     f"<span data-formula='$a/b$'>{FRACTION}</span>": "a/b",
     "<mjx-container><mjx-math data-latex='a^2'></mjx-math></mjx-container>": "a^2",
+    "<span data-math=katex>plain</span>": "plain",
     "<span data-math=true>plain</span>": "plain",
 }
 
@@ -33,6 +34,10 @@ TYPESET = {
 @pytest.mark.parametrize(("mathml", "tex"), MATHML.items())
 def test_mathml_keeps_its_meaning(mathml, tex):
     assert texts(f"<p><math>{mathml}</math>") == [tex]
+
+
+def test_a_setting_on_a_wrapper_is_no_formula():
+    assert texts("<div data-math=auto><p>so <math><mi>x</mi></math> holds</div>") == ["so x holds"]
 
 
 @pytest.mark.parametrize(("html", "tex"), TYPESET.items())

@@ -81,6 +81,7 @@ LINES = {
     "<div style='white-space:pre-wrap'><p style='white-space:normal'>a\nb</div>": ["a b"],
     "<div class=code>\n  Your code:\n  <b>X1</b>\n</div>": ["Your code: X1"],
     "<div class=code-block><p>a\nb</p></div>": ["a b"],
+    "<p class=whitespace-pre-wrap>a\nb\n \nc": ["a\nb", "c"],
     "<textarea>Write\nhere</textarea>": [],
     "<p class=timeline-number>1990": ["1990"],
     "<p class=copyright>Copy freely": ["Copy freely"],

@@ -54,6 +54,7 @@ NOT_NOTES = [
     "<p>It holds 5 m<sup>1</sup> and 10<sup>1</sup>.<h2>Notes</h2><ol><li>In May.</ol>",
     "<p>It sank<sup>1</sup> twice.<h2>Steps</h2><ol><li>Bail out.</ol>",
     "<p><span class=footnote-number>1</span> <span class=footnote-text>In May.</span>",
+    "<p>It was sunk by <side-note data-about=ann>Ann Lee</side-note> twice.",
     "<p>It sank <span class=footnote-link>as told below</span> twice.",
 ]
 ADDRESSES = [

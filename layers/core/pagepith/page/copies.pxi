@@ -6,6 +6,7 @@ cdef enum:
     TWIN_NODES_ASKED = 12
 
 cdef const char* POPUP_NAMES = "tooltip tool-tip popover popup pop-up hovercard"
+cdef const char* TERM_NAMES = "tip pop gloss term hover abbr"
 
 
 cdef struct Letters:  # a place in the text of a node
@@ -35,7 +36,7 @@ cdef bint is_tooltip(const Node* element, int flags, bint follows_text) noexcept
         return ends_a_term or not first_markup_child(element)
     return ends_a_term and (
         mentions(classes, "tiptext tip-text tip_text tip__text")
-        or mentions(before(attribute(element.parent, "class"), LONGEST_NAMES), "tip pop gloss term hover abbr")
+        or mentions(before(attribute(element.parent, "class"), LONGEST_NAMES), TERM_NAMES)
         or has_any_attribute(element.parent, "tabindex aria-describedby")
         or one_of(tag_of(element.parent), "abbr dfn")
     )

@@ -101,7 +101,7 @@ _CLASS_LISTS = {
     CLASS_SHIELDED_ADDRESS: "__cf_email__",
     CLASS_HIDING: "hidden hide d-none is-hidden u-hidden invisible display-none ng-hide",
     CLASS_POPUP: "opacity-0",
-    CLASS_CODE_NAME: "fragment programlisting listing preformatted terminal console highlight hljs prettyprint",
+    CLASS_CODE_NAME: "fragment programlisting preformatted terminal console highlight hljs prettyprint",
     CLASS_LINE_NUMBER: "select-none hljs-ln-n giallo-ln",
     CLASS_FORMULA_IMAGE: (
         "latex math tex formulaInl formulaDsp equation_image ql-img-inline-formula ql-img-displayed-equation "

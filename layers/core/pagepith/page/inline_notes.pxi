@@ -4,6 +4,8 @@ cdef enum:
     NOTE_NODES_ASKED = 40
     LEAST_NOTE_LETTERS = 4
     PIECES_ASKED = 8
+    LONGEST_PHRASE = 60
+    MOST_INLINE_NOTES = 10_000
     MOST_BRACKETED_NUMBERS = 2000
 
 cdef const char* MARGIN_NOTE_NAMES = "sidenote side-note side_note marginnote margin-note margin_note"
@@ -26,6 +28,8 @@ cdef int note_role(Walk walk, Node* element, Role role, int flags) except -1 nog
     cdef bint goes_on = not is_blank(data_of(element.next))
     if walk.in_code or walk.style() & STYLE_LINK or flags & CLASS_SCREEN_READER or tag_is(element, "a"):
         return role
+    if walk.table.note_count == MOST_INLINE_NOTES:
+        return role
     if role != INLINE and not (role == BLOCK and (goes_on or is_hidden)):
         return role
     if not follows_words(walk) and not (goes_on and mentions(attribute(element, "class"), MARGIN_NOTE_NAMES)):
@@ -35,6 +39,8 @@ cdef int note_role(Walk walk, Node* element, Role role, int flags) except -1 nog
     cdef int own = own_reference(walk)
     if own >= 0 and is_hidden and leads_elsewhere(walk.table, walk.table.piece_rows[own].mark, element):
         return SKIPPED  # It only previews a note that stands at the foot of the page.
+    if own < 0 and not is_hidden and is_annotated_phrase(&walk.scratch, element):
+        return role
     add_reference(walk, element, own)
     return SKIPPED
 
@@ -119,6 +125,15 @@ cdef bint has_note_text(Node* element) noexcept nogil:
         letters += letters_in(text)
         node = past(node, element) if starts(attribute(node, "href"), "#") else following(node, element)
     return letters >= LEAST_NOTE_LETTERS
+
+
+cdef int is_annotated_phrase(Buffer* scratch, Node* element) except -1 nogil:
+    """Whether it is a few words of the sentence itself, which a script gives a note."""
+    if not is_space(last_character(data_of(element.previous))) or is_blank(data_of(element.previous)):
+        return False
+    glance(scratch, element)
+    cdef Text text = stripped(written(scratch))
+    return text.size < LONGEST_PHRASE and class_of(last_character(text)) & ALPHANUMERIC
 
 
 cdef int wraps_note(Visibility visibility, Node* element) except -1 nogil:

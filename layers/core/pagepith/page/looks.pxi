@@ -2,6 +2,7 @@
 
 cdef enum:
     MOST_ANCESTORS_ASKED = 12
+    MOST_CLIMBS = 20_000  # in a page
 
 _LOOK_CLASSES = {
     LOOK_STRUCK: (
@@ -15,7 +16,7 @@ _LOOK_CLASSES = {
     ),
     LOOK_NEWLINES | LOOK_UNWRAPPED: "whitespace-pre white-space-pre ws-pre",
     LOOK_MONOSPACE: "font-mono font-monospace text-monospace monospace",
-    LOOK_LETTERS: "loweralpha lower-alpha lower-latin list-alpha list-lower-alpha list-[lower-alpha] alpha",
+    LOOK_LETTERS: "loweralpha lower-alpha lower-latin list-alpha list-lower-alpha list-[lower-alpha]",
     LOOK_LETTERS | LOOK_CAPITALS: "upperalpha upper-alpha upper-latin list-upper-alpha list-[upper-alpha]",
     LOOK_ROMAN: "lowerroman lower-roman list-roman list-lower-roman list-[lower-roman]",
     LOOK_ROMAN | LOOK_CAPITALS: "upperroman upper-roman list-upper-roman list-[upper-roman]",
@@ -46,6 +47,7 @@ cdef class LookRules:
 
     cdef HashMap classes, ids
     cdef Buffer rules
+    cdef int climbs
 
     def __dealloc__(self):
         release_map(&self.classes)
@@ -83,6 +85,7 @@ cdef class LookRules:
         """Understands `.a`, `div.a`, `#a` and `.outer .a`, and `.a p` or `.a ol` for what is inherited."""
         cdef Text step, subject = Text(NULL, 0)
         cdef LookRule rule = LookRule(look, Text(NULL, 0))
+        cdef HashMap* named
         cdef int tags = 0
         while next_word(&selector, &step):
             if equals(step, ">"):
@@ -100,7 +103,8 @@ cdef class LookRules:
             subject, tags = step, 0
         if subject.size > 1 and tags < 2:
             append(&self.rules, &rule, sizeof(rule))
-            entry(&self.classes if starts(subject, ".") else &self.ids, after(subject, 1))[0] = self.rules.size
+            named = &self.classes if starts(subject, ".") else &self.ids
+            entry(named, after(subject, 1))[0] = self.rules.size
         return 0
 
     cdef int look_of(self, const Node* element) noexcept nogil:
@@ -119,7 +123,8 @@ cdef class LookRules:
         cdef Text name, classes
         if not rule.ancestor.size:
             return rule.look
-        for _ in range(MOST_ANCESTORS_ASKED):
+        self.climbs += 1
+        for _ in range(MOST_ANCESTORS_ASKED if self.climbs < MOST_CLIMBS else 0):
             element = element.parent
             if not element:
                 break

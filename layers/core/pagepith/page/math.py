@@ -9,12 +9,22 @@ from selectolax.lexbor import LexborNode
 from pagepith.page.mathml import MAX_DEPTH, TEX_ESCAPES, to_tex
 
 _DISPLAY_STYLE = re.compile(r"\{\\(?:display|text)style\s(.*)\}", re.DOTALL)
-_SOURCE_ATTRIBUTES = ("data-math", "data-latex", "data-tex", "data-formula", "data-expr", "data-equation-content")
+_SOURCE_ATTRIBUTES = (
+    "data-math",
+    "data-latex",
+    "data-tex",
+    "data-formula",
+    "data-expr",
+    "data-equation-content",
+)
+_SETTINGS = ("true", "false", "inline", "display", "block", "katex", "mathjax")
 _WRAPPERS_ASKED = 3
 _DELIMITERS = (("$$", "$$", True), (r"\[", r"\]", True), (r"\(", r"\)", False), ("$", "$", False))
 _DISPLAY_NAME = re.compile(r"display|block|Dsp|center")
 _TEX_IN_ADDRESS = re.compile(r"[?&](?:latex|chl|tex|math)=(?P<value>[^&]+)|(?:latex|tex\.cgi)\?(?P<query>.+)")
-_NO_FORMULA = re.compile(r"|equation|formula|math|latex|rendered by .*|.*\.(?:png|gif|svg|jpg)", re.IGNORECASE)
+_NO_FORMULA = re.compile(
+    r"|equation|formula|math|latex|rendered by .*|.*\.(?:png|gif|svg|jpg)", re.IGNORECASE
+)
 
 
 class Formula(NamedTuple):
@@ -59,7 +69,11 @@ def _classes(node: LexborNode) -> str:
 
 
 def _is_displayed(node: LexborNode) -> bool:
-    return node.tag == "div" or node.attributes.get("display") == "true" or bool(_DISPLAY_NAME.search(_classes(node)))
+    return (
+        node.tag == "div"
+        or node.attributes.get("display") == "true"
+        or bool(_DISPLAY_NAME.search(_classes(node)))
+    )
 
 
 def _declared_tex(node: LexborNode) -> str:
@@ -84,7 +98,7 @@ def _tex_of_typeset(node: LexborNode) -> str:
     """From an attribute of it, of a wrapper that holds nothing else, or of MathJax's root inside it."""
     wrapper = node
     for _ in range(_WRAPPERS_ASKED):
-        if (tex := _declared_tex(wrapper)) and tex.lower() not in ("true", "false", "inline", "display", "block"):
+        if (tex := _declared_tex(wrapper)) and tex.lower() not in _SETTINGS:
             return tex
         if wrapper.parent is None or wrapper.prev or wrapper.next or not wrapper.parent.is_element_node:
             break

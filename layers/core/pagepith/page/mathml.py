@@ -107,7 +107,8 @@ def _row(parts: list[str]) -> str:
 
 def _fenced(parts: list[str], attrs: dict[str, str | None]) -> list[str]:
     opener, closer = (
-        (attrs.get(name, usual) or "").translate(TEX_ESCAPES) for name, usual in (("open", "("), ("close", ")"))
+        (attrs.get(name, usual) or "").translate(TEX_ESCAPES)
+        for name, usual in (("open", "("), ("close", ")"))
     )
     separators = (attrs.get("separators", ",") or "").replace(" ", "")
     fenced = [opener, parts[0]]

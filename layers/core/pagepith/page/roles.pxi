@@ -158,6 +158,8 @@ cdef bint may_be_formula(Walk walk, Node* element, int flags) noexcept nogil:
     cdef Node* node = element
     cdef bint holds_math = False
     while node and not holds_math and walk.visibility.nodes_read_ahead < MOST_NODES_READ_AHEAD:
+        if is_element(node) and kind_of(node).is_paragraph:  # Such an attribute is a setting for the prose inside.
+            return False
         holds_math, node = tag_is(node, "math"), following(node, element)
         walk.visibility.nodes_read_ahead += 1
     return holds_math or (flags & CLASS_MATH and not node and math_is_drawn(element))
@@ -165,9 +167,8 @@ cdef bint may_be_formula(Walk walk, Node* element, int flags) noexcept nogil:
 
 cdef inline bint math_is_drawn(const Node* element) noexcept nogil:
     """Whether there may be TeX to be had from an element that holds no MathML."""
-    return has_any_attribute(element, "data-math data-latex data-tex") or has(
-        attribute(element, "class"), "katex"
-    )
+    cdef bint is_katex = has(attribute(element, "class"), "katex")
+    return is_katex or has_any_attribute(element, "data-math data-latex data-tex")
 
 
 cdef int add_formula(Walk walk, Node* element) except -1 with gil:

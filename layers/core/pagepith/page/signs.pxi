@@ -10,6 +10,7 @@ cdef const char* EMOJI_NAMES = "emoji smilie smiley emoticon"
 cdef const char* ICON_SETS = "icon <fa> <bi> <mdi> <ti> <ri> <ph> <pi> lucide feather"
 cdef const char* YES_NAMES = "<check> checkmark checkcircle <tick> <yes> <done> <ok>"
 cdef const char* NO_NAMES = "<times> xmark <cross> <close> <cancel> <clear> <remove> <x> <no>"
+cdef const char* SIGN_FILES = "<check> checkmark <tick> <yes> <cross>"
 cdef const char* VERDICTS = "<yes> <no> included supported available <tick> <check> checkmark <cross>"
 
 
@@ -122,7 +123,7 @@ cdef Text sign_of(const Node* element) noexcept nogil:
         return sign_named(file_name(attribute(element, "href"), c'#'))
     if tag_is(element, "img"):
         name = file_name(attribute(element, "src"), c'/')
-        if starts(name, "no.") or starts(name, "x.") or mentions(name, "<check> checkmark <tick> <yes> <cross>"):
+        if starts(name, "no.") or starts(name, "x.") or mentions(name, SIGN_FILES):
             return sign if mentions(name, ".jp") else sign_named(name)
         return sign
     return sign_named(before(attribute(element, "data-icon"), LONGEST_ICON_NAME))

@@ -147,10 +147,16 @@ cdef class Walk:
             line = before(text, find_byte(text, c'\n', 0))
             if line.size:
                 self.add_text(PieceRow(line, self.mark, PIECE_TEXT))
-            if line.size < text.size and self.has_pieces() and not self.ends_with_break():
-                self.add_literal("\n", line_break)
+            if line.size < text.size:
+                self.add_break(line_break)
             text = after(text, line.size + 1)
         return 0
+
+    cdef int add_break(self, int mark) except -1 nogil:
+        """Two in a row end a paragraph."""
+        if not self.in_code and self.ends_with_break():
+            return self.end_block()
+        return self.add_literal("\n", mark) if self.has_pieces() else 0
 
     cdef inline bint keeps_newlines(self) noexcept nogil:
         cdef int look = 0 if self.mark == NO_MARK else self.table.mark_rows[self.mark].look
@@ -208,8 +214,8 @@ cdef class Walk:
             role = <Role> refined_role(self, element, role, flags, &look)
         if role == MEDIA and tag_is(element, "img"):
             role = <Role> image_role(self, element, flags)
-        cdef MarkRow mark = MarkRow(element, Text(NULL, 0), self.mark, kind.style, MARK_ELEMENT, 0, 0, 0, look)
-        mark.has_class = attributes.classes.data != NULL
+        cdef MarkRow mark = MarkRow(element, Text(NULL, 0), self.mark, kind.style, MARK_ELEMENT, 0, 0, 0, 0)
+        mark.has_class, mark.look = attributes.classes.data != NULL, look
         if attributes.href.data and tag_is(element, "a") and role != SKIPPED:
             mark.href, mark.style, mark.has_fragment = (
                 attributes.href,
@@ -252,9 +258,7 @@ cdef class Walk:
             return self.add_literal("", self.table.add_mark(mark))
         if role == LINE_BREAK:
             mark.kind = MARK_BREAK
-            if not self.in_code and self.ends_with_break():
-                return self.end_block()
-            return self.add_literal("\n", self.table.add_mark(mark)) if self.has_pieces() else 0
+            return self.add_break(self.table.add_mark(mark)) if self.has_pieces() else 0
         if role == CODE_LINE:
             self.add_line_edge(PIECE_BLANK_LINE if is_blank_line(mark.node) else PIECE_LINE_END)
         elif role == QUOTATION:

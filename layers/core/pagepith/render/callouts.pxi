@@ -6,6 +6,7 @@ cdef enum:
 
 cdef enum:  # the graver kind wins where a class names two
     NO_ALERT, NOTE_ALERT, TIP_ALERT, IMPORTANT_ALERT, WARNING_ALERT, CAUTION_ALERT
+    ANY_ALERT  # a callout whose classes name no kind
 
 cdef tuple ALERTS = ("", "note", "tip", "important", "warning", "caution")
 cdef const char* CALLOUT_FAMILIES = (
@@ -14,15 +15,30 @@ cdef const char* CALLOUT_FAMILIES = (
 cdef const char* CALLOUT_PARTS = "title heading header icon label content inner text link list wrapper group"
 
 
-cdef int alert_of(Kept kept, int container) noexcept:
-    """Goes by whole classes such as `warning`, or by a family's name with a kind: `alert alert-info`."""
-    cdef Text name, word, classes = before(kept.attribute(container, "class"), LONGEST_CALLOUT_NAMES)
-    cdef int kind, plain_kind = NO_ALERT, named_kind = NO_ALERT
-    cdef bint has_family = False, is_admonition = False, has_hint = False, is_part
-    if not classes.size or not one_of(kept.tag(container), "div aside blockquote p section dl details"):
-        return NO_ALERT
+cdef int alert_of(Kept kept, int container, HashMap* by_classes) except -1:
     # A box with all the content in it is the page's frame.
     if not 0 < kept.count_in(container) < kept.count_in(0) or kept.blocks_in(container) > MOST_CALLOUT_BLOCKS:
+        return NO_ALERT
+    cdef Text classes = before(kept.attribute(container, "class"), LONGEST_CALLOUT_NAMES)
+    if not classes.size:
+        return NO_ALERT
+    cdef uint64_t* known = entry(by_classes, classes)
+    known[0] = known[0] or alert_named(classes) + 1
+    cdef int kind = known[0] - 1
+    if not kind or not one_of(kept.tag(container), "div aside blockquote p section dl details"):
+        return NO_ALERT
+    if kind == ANY_ALERT:
+        kind = kind_named(kept.attribute(container, "data-callout"))
+        return kind or kind_named(kept.attribute(container, "data-type")) or NOTE_ALERT
+    return kind
+
+
+cdef int alert_named(Text classes) noexcept:
+    """Goes by whole classes such as `warning`, or by a family's name with a kind: `alert alert-info`."""
+    cdef Text name, word
+    cdef int kind, plain_kind = NO_ALERT, named_kind = NO_ALERT
+    cdef bint has_family = False, is_admonition = False, has_hint = False, is_part
+    if not has_any(classes, "not tip ortant warn caut dang atten admon callout alert aside hint custom macro"):
         return NO_ALERT
     while next_word(&classes, &name):
         if not may_name_callout(name):
@@ -38,14 +54,13 @@ cdef int alert_of(Kept kept, int container) noexcept:
             has_family |= one_of(word, CALLOUT_FAMILIES) and not is_part
         named_kind = named_kind if is_part else max(named_kind, kind)
     kind = max(plain_kind, named_kind if has_family or plain_kind else NO_ALERT)
-    if is_admonition:
-        kind = kind or (TIP_ALERT if has_hint else kind_named(kept.attribute(container, "data-callout")))
-        return kind or kind_named(kept.attribute(container, "data-type")) or NOTE_ALERT
-    return kind
+    if kind or not is_admonition:
+        return kind
+    return TIP_ALERT if has_hint else ANY_ALERT
 
 
 cdef inline bint may_name_callout(Text name) noexcept:
-    return name.size >= 3 and not has_byte(name, c':') and not starts(name, "text-") and not starts(name, "bg-")
+    return not (has_byte(name, c':') or starts(name, "text-") or starts(name, "bg-"))
 
 
 cdef int kind_named(Text word) noexcept:

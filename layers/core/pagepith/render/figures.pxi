@@ -9,9 +9,10 @@ cdef enum:
     LONGEST_BOX_NAMES = 300
 
 cdef enum:
-    NOT_JUDGED, OF_THE_STORY, BESIDE_THE_STORY
+    NOT_JUDGED, OF_THE_STORY, BESIDE_THE_STORY, UNCAPTIONED
 
 cdef const char* CAPTION_NAMES = "caption credit copyright figure photo picture image <img> <media>"
+cdef const char* CREDIT_WORDS = b"\xc2\xa9 <photo <foto <credit <image> <picture>"  # ©
 cdef const char* OTHER_STORY_NAMES = (
     "related teaser promo recommend newsletter <author byline <card> thumb <more> popular <logo banner comment"
 )
@@ -23,21 +24,19 @@ cdef class Figures:
 
     cdef Kept kept
     cdef Buffer memory
-    cdef uint8_t* boxes
-    cdef uint8_t* verdicts  # by the picture's own container
+    cdef uint8_t* verdicts  # by container, for the pictures in it
 
     def __init__(self, Kept kept):
         self.kept = kept
-        self.boxes = <uint8_t*> extend(&self.memory, 2 * kept.table.container_count)
-        self.verdicts = self.boxes + kept.table.container_count
+        self.verdicts = <uint8_t*> extend(&self.memory, kept.table.container_count)
 
     def __dealloc__(self):
         release(&self.memory)
 
     cdef bint belongs(self, int container, int piece) noexcept:
-        if not self.verdicts[container]:
-            self.verdicts[container] = OF_THE_STORY if self.is_in_story(container) else BESIDE_THE_STORY
-        return self.verdicts[container] == OF_THE_STORY and self.is_picture(self.kept.table.piece_rows[piece])
+        if self.box_of(container) == NONE or self.verdict(container) != OF_THE_STORY:
+            return False
+        return self.is_picture(self.kept.table.piece_rows[piece])
 
     cdef bint is_picture(self, PieceRow piece) noexcept:
         """Not an icon, and no link to another page."""
@@ -57,24 +56,28 @@ cdef class Figures:
             mark = marks[mark].outer
         return True
 
-    cdef bint is_in_story(self, int container) noexcept:
-        cdef int box = self.box_of(container)
-        cdef bint is_figure = False
-        if box == NONE:
-            return False
-        if not self.boxes[box]:
-            self.boxes[box] = OF_THE_STORY if self.stands_in_story(box) else BESIDE_THE_STORY
-        while self.boxes[box] == OF_THE_STORY:
-            if one_of(self.kept.tag(container), "aside nav footer form"):
-                break
-            if self.is_named(container, DECORATION_NAMES) or self.is_named(container, OTHER_STORY_NAMES):
-                break
-            if not is_figure and self.kept.blocks_in(container) <= MOST_CAPTION_BLOCKS:
-                is_figure = self.has_caption(container)
-            if container == box:
-                return is_figure
-            container = self.kept.containers[container].parent
-        return False
+    cdef int verdict(self, int container) noexcept:
+        """For a box, or a container in one."""
+        if self.verdicts[container]:
+            return self.verdicts[container]
+        cdef int verdict, parent = self.kept.containers[container].parent
+        if self.kept.count_in(parent):
+            verdict = UNCAPTIONED if self.stands_in_story(container) else BESIDE_THE_STORY
+        else:
+            verdict = self.verdict(parent)
+        if verdict == BESIDE_THE_STORY or self.is_beside_story(container):
+            verdict = BESIDE_THE_STORY
+        elif self.kept.blocks_in(container) <= MOST_CAPTION_BLOCKS and self.has_caption(container):
+            verdict = OF_THE_STORY
+        self.verdicts[container] = verdict
+        return verdict
+
+    cdef bint is_beside_story(self, int container) noexcept:
+        return (
+            one_of(self.kept.tag(container), "aside nav footer form")
+            or self.is_named(container, DECORATION_NAMES)
+            or self.is_named(container, OTHER_STORY_NAMES)
+        )
 
     cdef int box_of(self, int container) noexcept:
         cdef int box = NONE
@@ -139,4 +142,4 @@ cdef class Figures:
 
 
 cdef bint is_credit(Text text) noexcept:
-    return text.size < LONGEST_BOX_NAMES and mentions(text, b"\xc2\xa9 <photo <foto <credit <image> <picture>")
+    return text.size < LONGEST_BOX_NAMES and mentions(text, CREDIT_WORDS)

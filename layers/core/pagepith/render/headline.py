@@ -62,6 +62,9 @@ def _are_alike(first: list[str], second: list[str]) -> bool:
 
 def _without(nodes: list[Node], leaves: list[Node]) -> list[Node]:
     """Only the first few nodes are searched in depth, since only those are of the opening."""
+    kept = [node for node in nodes if node not in leaves]
+    if len(kept) + len(leaves) == len(nodes):
+        return kept
     kept = []
     for position, node in enumerate(nodes):
         if node.children and position < _MOST_OPENING_NODES:

@@ -41,9 +41,11 @@ cdef int drop_own_label(Node leaf, str label, bint is_numbered) except -1:
     cdef list spans = members(leaf)
     cdef Span first = spans[0]
     text = first.text if first.type == TEXT else ""
-    for opening in (f"[{label}]", f"({label})", f"{label}. ", f"{label}) ", f"{label}: ", f"{label} ", label):
-        is_bare = opening.strip() == label
-        if text.startswith(opening) and not (is_bare and (is_numbered or opening[len(opening) - 1].isalnum())):
+    openings = [f"[{label}]", f"({label})", f"{label}. ", f"{label}) ", f"{label}: "]
+    if not is_numbered:
+        openings.append(f"{label} " if label.isalnum() else label)
+    for opening in openings:
+        if text.startswith(opening):
             rest = text[len(opening) :].lstrip()
             if rest or len(spans) > 1:
                 hold(leaf, ([first.with_text(rest)] if rest else []) + spans[1:])

@@ -35,6 +35,7 @@ cdef class Places:
     cdef Place* places
     cdef Opening* openings
     cdef int* ends
+    cdef HashMap alerts  # by a list of classes
     cdef list nodes  # by container. Those of tables and cells are made here, and the others on demand.
 
     def __init__(self, Kept kept, dict note_labels):
@@ -59,6 +60,7 @@ cdef class Places:
         release(&self.place_memory)
         release(&self.opening_memory)
         release(&self.end_memory)
+        release_map(&self.alerts)
 
     cdef int find_places(self) except -1:
         cdef int container, direction = direction_named(attribute(self.kept.containers[0].node.parent, "dir"))
@@ -97,7 +99,7 @@ cdef class Places:
         elif place.levels < MOST_LEVELS or (
             equals(tag, "li") and place.branch == self.kept.containers[container].parent
         ):
-            opening.alert = NO_ALERT if place.in_callout else alert_of(self.kept, container)
+            opening.alert = NO_ALERT if place.in_callout else alert_of(self.kept, container, &self.alerts)
             place.in_callout |= opening.alert != NO_ALERT
             opening.branch = QUOTE if opening.alert else branch_type(tag)
             if opening.branch in (LIST, ITEM) and self.lays_out_sections(container, opening.branch):

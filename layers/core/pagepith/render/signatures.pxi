@@ -3,6 +3,7 @@
 cdef enum:
     MOST_SIGNATURE_BLOCKS = 80
     SIGNATURE_NODES_ASKED = 12
+    LONGEST_LABEL_NAMES = 60
 
 cdef const char* SIGNATURE_CLASSES = (
     "sig sig-object member-signature type-signature memberSignature code-header memproto func_signature "
@@ -11,13 +12,13 @@ cdef const char* SIGNATURE_CLASSES = (
 
 
 cdef bint is_signature(Kept kept, int container) noexcept:
+    if not kept.count_in(container) or kept.blocks_in(container) > MOST_SIGNATURE_BLOCKS:
+        return False
     cdef Text classes = kept.attribute(container, "class")
     cdef Element* root = kept.containers[container].node
     cdef Element* node = root
     cdef bint is_term = equals(tag_of(root), "dt")
-    if not kept.count_in(container) or kept.blocks_in(container) > MOST_SIGNATURE_BLOCKS:
-        return False
-    if has_any(classes, "ig -header memproto") and has_word(classes, SIGNATURE_CLASSES):
+    if has_any(classes, "sig Sig code-header memproto") and has_word(classes, SIGNATURE_CLASSES):
         # A forum's `sig` and a listing's `code-header` are something else.
         return is_term or (is_heading(tag_of(root)) or not has_word(classes, "sig code-header"))
     for _ in range(SIGNATURE_NODES_ASKED if is_term else 0):
@@ -30,4 +31,4 @@ cdef bint is_signature(Kept kept, int container) noexcept:
 
 
 cdef inline bint stands_beside_signature(const Element* element) noexcept:
-    return has_word(attribute(element, "class"), "viewcode-link mlabel srclink")
+    return has_word(before(attribute(element, "class"), LONGEST_LABEL_NAMES), "viewcode-link mlabel srclink")

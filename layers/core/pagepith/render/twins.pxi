@@ -2,7 +2,7 @@
 
 cdef enum:
     TWIN_LEVELS_ASKED = 4
-    LONGEST_TWIN_NAMES = 300
+    LONGEST_TWIN_NAMES = 160
 
 cdef const char* SECOND_COPY_NAMES = "lightbox modal <zoom enlarge fullscreen full-screen overlay"
 cdef const char* SCREEN_NAMES = "mobile desktop tablet :hidden -none"
