@@ -15,6 +15,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pagepith.errors import TooComplexError
 from pagepith.page import math
+from pagepith.page.emoji import emoji_named
 from pagepith.source.tags import BLOCK_TAGS, HEADING_TAGS, MEDIA_TAGS, PREFORMATTED_TAGS, names
 
 include "tree.pxi"
@@ -23,10 +24,18 @@ include "views.pxi"
 include "block_text.pxi"
 include "spacing.pxi"
 include "element_names.pxi"
+include "class_hints.pxi"
 include "widgets.pxi"
+include "listings.pxi"
 include "stylesheet.pxi"
+include "looks.pxi"
 include "visibility.pxi"
+include "copies.pxi"
+include "signs.pxi"
 include "streamed.pxi"
+include "shadow.pxi"
+include "inline_notes.pxi"
+include "roles.pxi"
 include "walk.pxi"
 
 

@@ -26,7 +26,8 @@ cdef bint is_permalink(Text text) noexcept nogil:
     while last_character(text) == 0x200B:
         text = right_stripped(before(text, last_character_start(text)))
     cdef uint32_t sign = first_character(text)
-    if sign in (c'#', 0xB6, 0xA7, 0x1F517, 0x2693, 0x221E) or 0xE000 <= sign <= 0xF8FF:  # ¶ § 🔗 ⚓ ∞, an icon
+    # ¶ § 🔗 ⚓ ∞ ◆, or an icon
+    if sign in (c'#', 0xB6, 0xA7, 0x1F517, 0x2693, 0x221E, 0x25C6) or 0xE000 <= sign <= 0xF8FF:
         return is_one_sign(text)
     if skip(&text, "link to this "):
         return not has_byte(text, c' ') and class_of(last_character(text)) & ALPHANUMERIC
@@ -55,21 +56,6 @@ cdef bint is_gutter(Text text) noexcept nogil:
         if not (class_of(c) & DIGIT or is_space(c) or c in (c'.', c':', c'|')):
             return False
     return not is_blank(text)
-
-
-cdef int is_beside_code(Buffer* text, Node* element) except -1 nogil:
-    """Whether an element inside a code block is a button, the bar that holds one, or a line's number."""
-    if tag_is(element, "div") and tag_is(element.last_child, "button"):
-        glance(text, element)
-        return not element.previous and element.next != NULL and not has_byte(stripped(written(text)), c'\n')
-    if tag_is(element, "button"):
-        return True
-    if has_any(attribute(element, "class"), "lineno linenu line-no line-nu ln-n select-none") or declares(
-        attribute(element, "style"), "user-select", "none"
-    ):
-        glance(text, element)
-        return is_gutter(written(text))
-    return False
 
 
 cdef int is_narrow_copy(Buffer* text, Buffer* other_text, Node* element) except -1 nogil:
