@@ -26,7 +26,7 @@ export SAM_CLI_TELEMETRY := 0
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help setup extensions run serve soak retrain-local test lint fuzz build check-build check-install \
-	check-sagemaker deploy bundle bench bench-lambda bench-warc openapi pins clean
+	check-sagemaker deploy bundle metadata bench bench-lambda bench-warc openapi pins clean
 
 help: ## list these targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -85,6 +85,10 @@ deploy: build ## sam deploy --guided
 
 bundle: $(VENV)/.full extensions ## reproduce the shipped bundle and its figures from DATA=dir
 	$(BIN)/python -m benchmarks.reproduce --data-dir "$(GIVEN_DATA)" $(ARGS)
+
+metadata: $(VENV)/.full extensions ## write the month names, and train the metadata rankers on DATA=dir
+	$(BIN)/python -m pagepith_training.metadata.months
+	$(BIN)/python -m pagepith_training.metadata.train "$(GIVEN_DATA)/wcxb" "$(GIVEN_DATA)/articles"
 
 bench: $(VENV)/.full extensions ## accuracy and speed against the rivals on DATA=dir
 	$(BIN)/python -m benchmarks.rivals --data-dir "$(GIVEN_DATA)" $(ARGS)

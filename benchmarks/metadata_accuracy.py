@@ -1,58 +1,63 @@
-"""Scores titles, dates and authors on a corpus in WCXB's layout.
+"""Scores titles, dates and authors on corpora in WCXB's layout.
 
-    python benchmarks/metadata_accuracy.py DATA/wcxb
+    python -m benchmarks.metadata_accuracy --folds 5 DATA/wcxb DATA/articles
 
-The rules were developed on WCXB's development pages, so figures from those pages are not held out.
+With --folds, each page is read by rankers that were trained without its site. Without it, the shipped rankers
+read it, which is fair only on sites that they never saw.
 """
 
 import argparse
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
-from tqdm import tqdm
-
-import pagepith
+from pagepith.evaluation.corpus import CorpusPage, read_corpora
 from pagepith.evaluation.measures import word_score
+from pagepith.metadata.model import Metadata
+from pagepith.metadata.ranker import shipped_rankers
+from pagepith.metadata.read import ranked_metadata
+from pagepith_training.data.folds import fold_of
+from pagepith_training.metadata.examples import read_examples, says_what_is_absent
+from pagepith_training.metadata.train import train_rankers
 
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-def measures(result: pagepith.Result, labels: dict[str, Any]) -> Iterator[tuple[str, float]]:
-    title, date, author = (labels.get(name) for name in ("title", "publish_date", "author"))
-    if title:
-        yield "title: word F1", word_score(result.title or "", title).f1
-    if date:
-        yield "date: exact, all labels", result.date == date[:10]
+def measures(found: Metadata, labels: CorpusPage) -> Iterator[tuple[str, float]]:
+    if labels.title:
+        yield "title: word F1", word_score(found.title or "", labels.title).f1
+    if date := labels.date:
+        yield "date: exact, all labels", found.date == date[:10]
         if _ISO_DAY.match(date):
-            yield "date: exact, labels that are a whole day", result.date == date[:10]
-            yield "date: another day given", result.date not in (None, date[:10])
-    else:
-        yield "date: given where none is labelled", result.date is not None
-    if author:
-        yield "author: word F1", word_score(result.author or "", author).f1
-    else:
-        yield "author: given where none is labelled", result.author is not None
+            yield "date: exact, labels that are a whole day", found.date == date[:10]
+            yield "date: another day given", found.date not in (None, date[:10])
+    elif says_what_is_absent(labels):
+        yield "date: given where none is labelled", found.date is not None
+    if labels.author:
+        yield "author: word F1", word_score(", ".join(found.authors), labels.author).f1
+    elif says_what_is_absent(labels):
+        yield "author: given where none is labelled", bool(found.authors)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("corpora", type=Path, nargs="+")
+    parser.add_argument("--folds", type=int, default=1)
     args = parser.parse_args()
-    scores: defaultdict[str, list[float]] = defaultdict(list)
-    for path in tqdm(sorted(args.corpus.glob("ground-truth/*.json")), disable=None):
-        document = json.loads(path.read_bytes())
-        html = (args.corpus / "html" / f"{path.stem}.html.gz").read_bytes()
-        for name, score in measures(pagepith.extract(html, document["url"]), document["ground_truth"]):
-            scores[name].append(score)
-    if not scores:
-        parser.error(f"{args.corpus} holds no ground-truth/*.json")
-    for name, values in sorted(scores.items()):
-        print(f"{name:<42} {fmean(values):.3f}  ({len(values)} pages)")
+    examples = list(read_examples(read_corpora(args.corpora)))
+    scores: defaultdict[tuple[str, str, str], list[float]] = defaultdict(list)
+    for fold in range(args.folds):
+        others = [each for each in examples if fold_of(each.labels.site, args.folds) != fold]
+        rankers = train_rankers(others) if others else shipped_rankers()
+        for example in (each for each in examples if fold_of(each.labels.site, args.folds) == fold):
+            for view, context in example.views().items():
+                for name, score in measures(ranked_metadata(context, rankers), example.labels):
+                    for corpus in (example.labels.corpus, "all"):
+                        scores[view, name, corpus].append(score)
+    for (view, name, corpus), values in sorted(scores.items()):
+        print(f"{view:<9} {name:<42} {corpus:<10} {fmean(values):.3f}  ({len(values)} pages)")
 
 
 if __name__ == "__main__":

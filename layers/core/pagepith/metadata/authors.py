@@ -1,133 +1,262 @@
-"""Who wrote a page."""
+"""Candidates for who wrote a page: each list of names that its head states or a short line shows."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from pagepith.metadata.byline import Line, names_of
-from pagepith.metadata.schema import Schema, one_line
-from pagepith.page import model
-from pagepith.page.head import Head
-from pagepith.page.model import Block, Mark
+from pagepith.metadata._core import blocks_named, blocks_saying, mark_address, mark_words
+from pagepith.metadata.byline import Byline, Line, label_features
+from pagepith.metadata.context import Context, key_of
+from pagepith.metadata.model import WRITTEN_TYPES
+from pagepith.metadata.names import (
+    BOUNDARY,
+    CREDENTIAL,
+    JOINER,
+    LEAD_IN,
+    OTHER_CREDIT,
+    is_role,
+    shape_of,
+    stated_names,
+)
+from pagepith.metadata.ranker import Bands, Candidate
+from pagepith.metadata.schema import one_line
+from pagepith.page.model import CONTROL, TIME, Mark
 
 _AUTHOR_META = (
-    "citation_author",
-    "author",
-    "article:author",
-    "parsely-author",
-    "dc.creator",
-    "sailthru.author",
-)
-_LEAD_IN = (
-    r"(?:(?:written|posted|published|story|words|text|article|reported|started)\s+)?by|authors?\s*:|autor(?:in)?\s*:"
-    r"|thread starter|von|par|por|door|автор\s*:|作者\s*[:：]"
-)
-_BYLINE = re.compile(
-    rf"(?:^|[|·•●⋅,–—-]\s*|\d\s+|\b(?=(?:written|posted|started) by))"
-    rf"(?:{_LEAD_IN})(?:\s*:\s*|\s+|$|(?<=：))(.*)",
-    re.I | re.DOTALL,
-)
-_STARTING_LEAD_IN = re.compile(rf"^(?:{_LEAD_IN})(?:\s*:\s*|\s+|$)", re.IGNORECASE)
-_AFTER_NAMES = re.compile(
-    r"\s*(?:[|·•●⋅/(@\n]|\s[-–—]\s|\b(?:on|in|am|le|el|at|for|[Uu]pdated|[Pp]ublished|[Pp]osted|Last|[Rr]eviewed)\b"
-    r"|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w*\.? \d|\s\d).*",
-    re.DOTALL,
-)
-_BETWEEN_NAMES = re.compile(r"\s*(?:[,;、]\s*(?:and\s+)?|\s(?:and|&|und|et|y)\s)\s*")
-_NOT_A_NAME = re.compile(
-    r"https?:|www\.|[@{}<>=]|^\W*$|^\d+$|^(?:admin(?:istrator)?|webmaster|unknown|undefined|null|none|user)$"
-    r"|^(?:guest|(?:about the |topic )?authors?)$",
-    re.IGNORECASE,
-)
-_ROLE = re.compile(
-    r"\b(?:editor|writer|reporter|correspondent|contributor|manager|director|founder|ceo|specialist|senior"
-    r"|expert|analyst)\b",
-    re.IGNORECASE,
-)
-_PROFILE = re.compile(r"/(?:authors?|autor|u|users?|members?|profile)/[^/]")
-_AUTHOR_NAME = re.compile(r"author|byline|username|creator")
-_PARTICLES = (
-    "the", "de", "van", "von", "der", "den", "la", "del", "da", "di", "bin", "al", "le", "du", "dos",
+    "citation_author", "author", "article:author", "parsely-author", "dc.creator", "dcterms.creator",
+    "sailthru.author", "byl", "og:article:author", "cxenseparse:author",
 )  # fmt: skip
-_MAX_NAME_WORDS = 6
-_MAX_AUTHORS = 50
-_MARKS_ASKED = 3
+_MARKUP_CUES = b"autho autor byline user creator writer member profile /u/"
+_TEXT_CUES = "<by> author autor 作者 记者 記者 文/ 文： 기자 втор".encode()
+_AUTHOR_WORDS = frozenset(
+    ("author", "autor", "auteur", "byline", "userna", "user", "creato", "writer", "poster")
+)
+_PROFILE = re.compile(
+    r"/(?:authors?|autor\w*|u|users?|members?|profiles?|people|staff|by|contributors?|team)\b"
+)
+_TOPIC = re.compile(r"/(?:tags?|categor\w+|topics?|forums?|t|c)/")
+_MAX_AUTHORS, _MAX_RUNS, _MAX_PIECES, _MAX_ADDRESS, _LABEL = 50, 3, 150, 200, 30
+_NEAREST_LINES, _BYLINE_BLOCKS, _MAX_CUED_LINES, _PLAIN_LINE = 3, 7, 5, 60
+
+_COUNT = Bands("names", 2, 3, 5)
+_ORDER = Bands("order", 1, 2, 4)
+_MENTIONS = Bands("mentions", 2, 3, 4)
 
 
-def find_authors(
-    head: Head, schema: Schema, lines: Callable[[], list[Line]], site_name: str | None, authored: bool
-) -> list[str]:
-    """`authored` is for kinds of page that usually have an author. On others, only a byline counts."""
-
-    def sources() -> Iterator[Iterable[str]]:
-        yield schema.texts(schema.own if authored else schema.works, "author")
-        if authored:
-            yield from (head.all_of(name) for name in _AUTHOR_META)
-        if authored and head.meta.get("twitter:label1") == "Written by":
-            yield head.all_of("twitter:data1")
-        yield _shown(lines(), authored)
-
-    publisher: list[str] = []
-    for source in sources():
-        names = [name for given in source for name in _split(_STARTING_LEAD_IN.sub("", one_line(given)))]
-        names = [name for name in dict.fromkeys(names) if len(name) < 80 and not _NOT_A_NAME.search(name)]
-        if people := [name for name in names if name.lower() != (site_name or "").lower()]:
-            return people[:_MAX_AUTHORS]
-        publisher = publisher or names
-    return publisher if schema.works else []
+@dataclass(slots=True)
+class _Mention:
+    names: list[str]
+    features: set[str]
+    block: int | None = None
 
 
-def _split(given: str) -> list[str]:
-    """Several names, if each part is a full one: `Doe, Jane` and `Jane Doe, PhD` stay whole."""
-    parts = [part for part in _BETWEEN_NAMES.split(given) if part]
-    names = parts[:1] + [part for part in parts[1:] if not _ROLE.search(part)]
-    return names if all(" " in name for name in names) else [given]
+def author_candidates(byline: Byline) -> list[Candidate[list[str]]]:
+    context = byline.context
+    mentions = list(_stated(context))
+    names_a_person = any(
+        " " in (name := each.names[0]) and not context.is_like_site(key_of(name)) for each in mentions
+    )
+    # Reading lines is most of the cost, and seldom changes the answer on such pages.
+    is_settled = names_a_person or context.page_type not in WRITTEN_TYPES
+    mentions += _shown(byline, is_settled)
+    keys = {name: key_of(name.partition(",")[0]) for mention in mentions for name in mention.names}
+    found: dict[tuple[str, ...], Candidate[list[str]]] = {}
+    counts: dict[str, int] = {}
+    for mention in mentions:
+        names = {keys[name]: name for name in reversed(mention.names)}
+        people = [key for key in reversed(names) if key not in context.site_keys] or list(names)
+        candidate = found.setdefault(tuple(people), Candidate([names[key] for key in people], set()))
+        if mention.block is None:
+            candidate.features |= mention.features
+        elif candidate.block is None:
+            candidate.block = mention.block
+            candidate.features |= mention.features
+        else:
+            candidate.features |= {f"again:{cue}" for cue in mention.features if cue.startswith("cue:")}
+        counts[people[0]] = counts.get(people[0], 0) + 1
+    stated = {key for people, each in found.items() if "stated" in each.features for key in people}
+    a_person_is_stated = not all(map(context.is_like_site, stated))
+    kind = context.page_type if context.page_type in WRITTEN_TYPES else "unwritten"
+    for people, candidate in found.items():
+        features, first = candidate.features, candidate.value[0]
+        source = "stated" if "stated" in features else "shown"
+        features.update((f"{source}&{kind}", f"{source}&{_COUNT(len(people))}", _MENTIONS(counts[people[0]])))
+        features.update((f"{source}&shape:{shape_of(first.partition(',')[0])}", f"type:{context.page_type}"))
+        if kind == "forum":
+            features.update([f"forum&{name}" for name in features if name.startswith(("cue:", "order"))])
+        if context.is_like_site(people[0]):
+            features.add("site" if people[0] in context.site_keys else "like_site")
+        if source == "shown" and a_person_is_stated:
+            features.add("extends_stated" if people[0] in stated else "other_stated")
+        if context.schema.works:
+            features.add("page_is_work")
+        if any(len(other) > len(people) and people[0] in other for other in found):
+            features.add("part_of_list")
+        features.update([f"says:{word}" for word in first.lower().split()])
+    return list(found.values())
 
 
-def _shown(lines: list[Line], authored: bool) -> list[str]:
-    announced = False
-    for block, names, at_end, _ in lines:
-        byline = _BYLINE.search(block.text)
-        if authored and (marked := _marked(block)):
-            return marked
-        named = authored and _AUTHOR_NAME.search(names)
-        if byline or announced or (named and not at_end):
-            text = _AFTER_NAMES.sub("", byline[1] if byline else block.text).strip(" ,.:")
-            people = _BETWEEN_NAMES.split(text)
-            if _looks_like_name(people[0], bool(named)) and (authored or " " in text):
-                return [", ".join(name for name in people if _looks_like_name(name, bool(named)))]
-        announced = authored and byline is not None and not byline[1]
-    return []
+def _stated(context: Context) -> Iterator[_Mention]:
+    head, schema = context.head, context.schema
+    sources = {
+        "json_ld:work": schema.texts(schema.works, "author") or schema.texts(schema.works, "creator"),
+        "json_ld:page": schema.texts(schema.pages, "author"),
+        **{f"meta:{name}": head.all_of(name) for name in _AUTHOR_META if name in head.meta},
+    }
+    if head.meta.get("twitter:label1") == "Written by":
+        sources["meta:twitter"] = head.all_of("twitter:data1")
+    read: dict[str, list[str]] = {}
+    for source, values in sources.items():
+        names = []
+        for given in values[:_MAX_AUTHORS]:
+            if given not in read:
+                read[given] = stated_names(one_line(given))
+            names += read[given]
+        if names:
+            yield _Mention(names[:_MAX_AUTHORS], {"stated", source})
 
 
-def _marked(block: Block) -> list[str]:
-    """The names in the elements that are marked as an author's."""
-    names = []
-    for text, mark in block.pieces:
-        element = _author_element(mark) if text.strip() else None
-        name = _AFTER_NAMES.sub("", _STARTING_LEAD_IN.sub("", text.strip())).strip(" ,")
-        if (
-            element
-            and mark
-            and _looks_like_name(name, bool(mark.style & model.LINK))
-            and not _ROLE.search(name)
+def _shown(byline: Byline, only_bylines: bool) -> list[_Mention]:
+    table, blocks = byline.context.table, byline.blocks[: _BYLINE_BLOCKS if only_bylines else None]
+    cued, beside = set(blocks_saying(table, blocks, _TEXT_CUES)), set()
+    dated = byline.dated
+    if not only_bylines:
+        cued.update(blocks_named(table, blocks, _MARKUP_CUES))
+        beside = {*blocks[: _NEAREST_LINES + 1], *(index + step for index in dated[:1] for step in (-1, 0))}
+    mentions: list[_Mention] = []
+    left = _MAX_CUED_LINES
+    announced = -1
+    for index in blocks:
+        is_near = index in beside or index == announced
+        if index == byline.anchor and index != byline.context.kept.start:
+            continue
+        if not (is_near or (left and index in cued)) or not (line := byline.line(index)):
+            continue
+        text = line.block.text
+        if index not in cued and len(text) > _PLAIN_LINE and index not in dated:
+            continue
+        if len(text) < _LABEL // 2 and LEAD_IN.search(text):
+            announced = index + 1
+        left -= index in cued and left > 0
+        for mention in _in_line(byline, line, is_near):
+            mention.features.add(_ORDER(len(mentions)))
+            if index in dated or index + 1 in dated:
+                mention.features.add("cue:dated" if index in dated else "cue:before_date")
+            mentions.append(mention)
+    return [*mentions, *_lists(mentions)]
+
+
+def _lists(mentions: list[_Mention]) -> Iterator[_Mention]:
+    """Authors who each have a line, marked up alike."""
+    marked = [each for each in mentions if not each.features.isdisjoint(("cue:profile", "cue:marked"))]
+    if len(marked) > 1:
+        first = marked[0]
+        markup = {name for name in first.features if name.startswith(("mark:", "zone:"))}
+        alike = [each for each in marked if markup <= each.features and each.block != first.block]
+        names = list(dict.fromkeys(name for each in (first, *alike) for name in each.names))
+        if len(names) > len(first.names):
+            yield _Mention(names[:_MAX_AUTHORS], {*first.features, "several_lines"}, first.block)
+
+
+def _in_line(byline: Byline, line: Line, is_near: bool) -> Iterator[_Mention]:
+    """Each run of names with nothing but commas and `and` between them."""
+    runs: list[tuple[list[str], set[str]]] = []
+    between, is_open = "", False
+    for text, mark, may_be_name in _segments(line):
+        if is_open and between.strip() == "," and CREDENTIAL.fullmatch(text):
+            runs[-1][0][-1] += f", {text}"
+            between = ""
+        elif not may_be_name or not (shape := shape_of(text)) or is_role(text):
+            between += f" {text}"
+        elif (cues := _mark_features(byline, mark)) is None:
+            between += " |"
+        elif (
+            is_open and between and JOINER.fullmatch(between.strip()) and _is_alike(shape, cues, runs[-1][1])
         ):
-            names.append(name)
-    return names
+            runs[-1][0].append(text)
+            if between.strip() == "," and "cue:link" not in cues:
+                runs[-1][1].add("ends_at_comma")
+            else:
+                runs[-1][1].discard("ends_at_comma")
+            between = ""
+        else:
+            label = between.strip() or ("|" if runs else byline.label_before(line.block.index))
+            label = label[-_LABEL:]
+            if LEAD_IN.search(label, len(label) - _LABEL // 2):
+                cues.add("cue:lead_in")
+            if not _AUTHOR_WORDS.isdisjoint(line.names):
+                cues.add("cue:line_marked")
+            is_cued = not cues.isdisjoint(("cue:lead_in", "cue:line_marked", "cue:marked", "cue:profile"))
+            is_open = (is_cued or (is_near and shape in ("words2", "words3", "uncased1"))) and not (
+                OTHER_CREDIT.search(label)
+            )
+            if is_open:
+                cues.update(label_features(label))
+                if text == line.block.text:
+                    cues.add("whole_line")
+                runs.append(([text], cues))
+            between = "" if is_open else f"{between} {text}"
+    for position, (names, features) in enumerate(runs[:_MAX_RUNS]):
+        features |= line.features
+        if "cue:marked" in features and "cue:link" in features:
+            features.add(f"marked_link&{line.zone}")
+        if position:
+            features.add("later_in_line")
+        if "ends_at_comma" in features:
+            # What follows may be an employer or a place.
+            yield _Mention(names[:1], {*features, "before_comma"} - {"ends_at_comma"}, line.block.index)
+        yield _Mention(names[:_MAX_AUTHORS], features, line.block.index)
 
 
-def _author_element(mark: Mark | None) -> Mark | None:
-    for _ in range(_MARKS_ASKED):
-        if mark is None or mark.style & model.TIME:
-            break
-        if _AUTHOR_NAME.search(names_of(mark.attrs)) or _PROFILE.search(mark.attrs.get("href") or ""):
-            return mark
-        mark = mark.outer
-    return None
+def _is_alike(shape: str, cues: set[str], run: set[str]) -> bool:
+    """Whether a name may go on a list: `Ann Lee, London` names one person."""
+    if "cue:topic" in cues:
+        return False
+    return shape.startswith(("words", "uncased")) or ("cue:profile" in cues and "cue:profile" in run)
 
 
-def _looks_like_name(text: str, may_be_handle: bool) -> bool:
-    words = text.split()
-    if len(words) == 1 and may_be_handle:
-        return len(text) > 2 and text not in _PARTICLES
-    capitalised = all(word[0].isalpha() and (not word[0].islower() or word in _PARTICLES) for word in words)
-    return 0 < len(words) <= _MAX_NAME_WORDS and capitalised and len(text) > 1 and text not in _PARTICLES
+def _segments(line: Line) -> Iterator[tuple[str, Mark | None, bool]]:
+    """The line, cut wherever a name cannot go on. The last value is false for what it was cut at."""
+    pieces: list[tuple[str, Mark | None]] = []
+    for raw, mark in line.block.pieces[:_MAX_PIECES]:
+        if (text := " ".join(raw.split())) and not (mark and mark.tag == "sup"):
+            if pieces and mark and _is_surname(mark):
+                text = f"{pieces.pop()[0]} {text}"
+            pieces.append((text, mark))
+    for text, mark in pieces:
+        if mark and mark.style & TIME:
+            yield "0", mark, False
+            continue
+        for position, part in enumerate(BOUNDARY.split(text)):
+            if part := part.strip(" *†"):
+                if part[-1] == "." and part[-3:-1].islower() and not CREDENTIAL.fullmatch(part):
+                    part = part[:-1]
+                yield part, mark, position % 2 == 0
+
+
+def _is_surname(mark: Mark) -> bool:
+    name = (mark.attrs.get("class") or mark.attrs.get("itemprop") or "").lower()
+    return "name" in name and ("surname" in name or "family" in name or "last" in name)
+
+
+def _mark_features(byline: Byline, mark: Mark | None) -> set[str] | None:
+    """None if the text is a button's."""
+    if mark is None:
+        return set()
+    table = byline.context.table
+    words = mark_words(table, mark.index)
+    features = {f"mark:{word}" for word in words}
+    if not _AUTHOR_WORDS.isdisjoint(words):
+        features.add("cue:marked")
+    elif mark.style & CONTROL or "follow" in words or "share" in words:
+        return None
+    if (address := mark_address(table, mark.index)) is not None:
+        address = address[:_MAX_ADDRESS]
+        features.add("cue:link")
+        if _PROFILE.search(address):
+            features.add("cue:profile")
+        elif _TOPIC.search(address):
+            features.add("cue:topic")
+        if mark.attrs.get("rel") == "author":  # the standard way to say "by"
+            features.update(("cue:profile", "cue:lead_in"))
+    return features

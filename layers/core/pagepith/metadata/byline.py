@@ -1,114 +1,106 @@
 """The short lines around the headline and at the end of the content, where authors and dates stand."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from pagepith.page.model import Attributes, Block, Container, Page
+from pagepith.metadata._core import blocks_dated, short_blocks, wrapper_words
+from pagepith.metadata.context import Context
+from pagepith.metadata.ranker import Bands
+from pagepith.page.model import Block
 
-# What these hold is about something else: another page, a reader, a customer.
-_ELSEWHERE_NAME = re.compile(
-    r"related|testimonial|comment(?<![\w-]comment)(?:s|list)?(?!\w)|recommend|popular|trending|recent|teaser"
-    r"|^reviews?$"
-)
-_ELSEWHERE_TAGS = ("nav", "blockquote", "figcaption")
+Zone = Literal["above", "opening", "body", "end"]
+
+# What these hold is about something else: the site, a picture, another page, a reader, a customer.
+_NEVER = frozenset(("<nav>", "<blockquote>", "<figcaption>", "testim"))
+_ELSEWHERE = frozenset(("relate", "recomm", "popula", "trendi", "recent", "teaser"))
+_READERS = frozenset(("commen", "review"))
+_MASTHEAD = frozenset(("masthe", "topbar"))
 # Outside an article, these hold the masthead's "today" and the dates of other stories.
-_PAGE_FURNITURE = ("header", "aside")
-_MASTHEAD_NAME = re.compile(r"masthead|top-?bar|site[-_](?:head|foot)er")
-_SENTENCE_END = re.compile(r"[^\W\d]{3}[.!?。]$")
-_BYLINE_NAME = re.compile(r"time(?<![a-z]time)|date\b|publish|posted|byline|meta|footer")
-_NAMING_ATTRIBUTES = ("class", "id", "itemprop", "rel", "data-testid")
-_MAX_LINE = 200
-_PARAGRAPH = 120
-_BEFORE, _AFTER, _TAIL = 5, 20, 4
-_WRAPPERS_ASKED = 6
+_FURNITURE = frozenset(("<header>", "<aside>"))
+_SENTENCE_END = re.compile(r"(?:\w{3}[.!?]|[。！？])[\"”]?$")
+_LABEL_WORD = re.compile(r"[^\W\d_]+")
+_MAX_LINE_BYTES, _PARAGRAPH_BYTES, _MAX_LABEL = 400, 130, 30
+_BEFORE, _AFTER, _AROUND_START, _AROUND_END = 8, 40, 8, 10
+_WRAPPERS_ASKED = 16
+_STEPS = sorted(range(-_BEFORE, _AFTER), key=lambda step: step if step >= 0 else -2.5 * step)
+
+_DISTANCE = Bands("from_headline", -4, -2, 0, 2, 3, 5, 8, 13, 21, 41)
+_LENGTH = Bands("line_length", 20, 35, 60, 100, 160)
 
 
 class Line(NamedTuple):
     block: Block
-    names: str
-    """The classes, ids and item properties of the elements that hold little but this line."""
-    at_end: bool
-    in_body: bool
-    """Part of the text proper, and not named as a byline: a date here is something that the text tells of."""
+    zone: Zone
+    names: set[str]
+    """The words of the elements that hold little but this line."""
+    features: set[str]
+    is_sentence: bool
 
 
-def byline_lines(page: Page, headline: int | None, kept: range) -> list[Line]:
-    """Nearest to the headline first."""
-    anchor = kept.start if headline is None else headline
-    stop = min(anchor + _AFTER, kept.stop + _TAIL)
-    opening = [*range(anchor + (headline is not None), stop), *range(anchor - 1, anchor - 1 - _BEFORE, -1)]
-    opening.sort(key=lambda index: index - anchor if index >= anchor else 2.5 * (anchor - index))
-    if stop <= kept.start < kept.stop:
-        opening += range(max(stop, kept.start - _BEFORE), kept.start + 2)
-    ending = [
-        index for index in range(kept.stop - 2, kept.stop + _TAIL) if index not in opening and index > anchor
-    ]
-    # The text proper starts at its first long paragraph. A standfirst may come before the byline.
-    long = [i for i in range(anchor, min(stop, len(page.blocks))) if len(page.blocks[i].text) > _PARAGRAPH]
-    body = long[1] if len(long) > 1 else stop + _BEFORE
-    lines = []
-    wrappers = _Wrappers(page, anchor)
-    for at_end, indexes in ((False, opening), (True, ending)):
-        for index in indexes:
-            if 0 <= index < len(page.blocks) and len((block := page.blocks[index]).text) <= _MAX_LINE:
-                names = wrappers.names(block)
-                if names is not None:
-                    told = at_end or index > body or _is_prose(page, block)
-                    lines.append(Line(block, names, at_end, told and not _BYLINE_NAME.search(names)))
-    return lines
+class Byline:
+    def __init__(self, context: Context, anchor: int) -> None:
+        self.context, self.anchor = context, anchor
+        table, kept = context.table, context.kept
+        opening = range(anchor, min(anchor + _AFTER, max(kept.stop, anchor) + _AROUND_END))
+        near = [anchor + step for step in _STEPS if anchor + step < opening.stop]
+        start = range(kept.start - _AROUND_START, kept.start + _AROUND_START)
+        end = range(max(kept.stop - _AROUND_END, anchor), kept.stop + _AROUND_END)
+        self.blocks = short_blocks(table, dict.fromkeys((*near, *start, *end)), _MAX_LINE_BYTES)
+        """Nearest to the headline first."""
+        self.dated = blocks_dated(table, self.blocks)
+        # A standfirst may come before the byline, so the text proper starts at the second long paragraph.
+        following = range(anchor + 1, min(opening.stop, len(context.blocks)))
+        long = sorted(set(following).difference(short_blocks(table, following, _PARAGRAPH_BYTES)))
+        self._body = long[1] if len(long) > 1 else long[0] + _BEFORE if long else opening.stop
+        self._lines: dict[int, Line | None] = {}
 
+    def line(self, index: int) -> Line | None:
+        """None if it is about something else."""
+        if index not in self._lines:
+            self._lines[index] = self._read(index)
+        return self._lines[index]
 
-def _is_prose(page: Page, block: Block) -> bool:
-    if page.containers[block.container].tag in ("h2", "h3", "h4") or len(block.text) > _PARAGRAPH:
-        return True
-    return _SENTENCE_END.search(block.text) is not None
+    def label_before(self, index: int) -> str:
+        """The line before, if it may be a label for this one."""
+        text = self.context.blocks[index - 1].text if index > 0 and index - 1 != self.anchor else ""
+        return text if len(text) < _MAX_LABEL and not any(map(str.isdigit, text)) else ""
 
-
-def names_of(attrs: Attributes) -> str:
-    return " ".join([value for name in _NAMING_ATTRIBUTES if (value := attrs.get(name))]).lower()
-
-
-class _Wrappers:
-    """The elements around lines. Neighbouring lines share most of them, so each is judged once."""
-
-    def __init__(self, page: Page, anchor: int) -> None:
-        self._page, self._anchor = page, anchor
-        self._in_article = anchor < len(page.blocks) and within_article(
-            page, page.containers[page.blocks[anchor].container]
-        )
-        self._judged: dict[int, str | None] = {}
-
-    def names(self, block: Block) -> str | None:
-        """None if the line is about something else."""
-        names = []
-        index = block.container
+    def _is_in_article(self, block: Block) -> bool:
+        containers = self.context.page.containers
+        container = containers[block.container]
         for _ in range(_WRAPPERS_ASKED):
-            container = self._page.containers[index]
-            if container.lo <= self._anchor < container.hi and container.hi - container.lo > 1:
+            if container.tag == "article" or container.parent < 0:
                 break
-            if index not in self._judged:
-                self._judged[index] = self._name(container)
-            if (name := self._judged[index]) is None:
-                return None
-            if container.hi - container.lo <= 3:
-                names.append(name)
-            index = container.parent if index else 0
-        return " ".join(names)
+            container = containers[container.parent]
+        return container.tag == "article"
 
-    def _name(self, container: Container) -> str | None:
-        page = self._page
-        if container.tag in _ELSEWHERE_TAGS:
+    def _read(self, index: int) -> Line | None:
+        context = self.context
+        close, wide = wrapper_words(context.table, index, self.anchor)
+        zone: Zone = "above" if index < self.anchor else "opening"
+        if index > self._body:
+            zone = "end" if index >= context.kept.stop - _AROUND_END else "body"
+        words = close | wide
+        if not words.isdisjoint(_NEVER) or (zone == "above" and not words.isdisjoint(_MASTHEAD)):
             return None
-        name = names_of(container.attrs) if container.attrs else ""
-        furniture = container.tag in _PAGE_FURNITURE or bool(_MASTHEAD_NAME.search(name))
-        if self._in_article and not furniture:
-            furniture = container.tag == "footer" or name in ("header", "footer")
-        if furniture and not within_article(page, page.containers[container.parent]):
+        if zone != "opening" and not words.isdisjoint(_ELSEWHERE):
             return None
-        return None if _ELSEWHERE_NAME.search(name) else name
+        if zone in ("body", "end") and context.page_type != "forum" and not words.isdisjoint(_READERS):
+            return None
+        block = context.blocks[index]
+        if not words.isdisjoint(_FURNITURE) and not self._is_in_article(block):
+            return None
+        features = {f"in:{word}" for word in wide} | close
+        features.update((f"zone:{zone}", _DISTANCE(index - self.anchor), _LENGTH(len(block.text))))
+        if context.keep[index]:
+            features.add("is_kept")
+        is_sentence = _SENTENCE_END.search(block.text[-5:]) is not None
+        if is_sentence:
+            features.add("is_sentence")
+        return Line(block, zone, close, features, is_sentence)
 
 
-def within_article(page: Page, container: Container) -> bool:
-    while container.parent >= 0 and container.tag != "article":
-        container = page.containers[container.parent]
-    return container.tag == "article"
+def label_features(label: str) -> list[str]:
+    """The last words before a name or a date."""
+    words = _LABEL_WORD.findall(label[-_MAX_LABEL:].lower())
+    return [f"after:{words[-1]}", *(f"follows:{word}" for word in words[-3:-1])] if words else ["no_label"]

@@ -2,46 +2,36 @@
 
 import re
 from datetime import UTC, date, datetime
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-Order = Literal["day_first", "month_first"] | None
+from pagepith.metadata.months import month_number
 
-# English, German, French, Spanish, Portuguese, Italian, Dutch, Swedish, Turkish, Polish, Russian, Greek
-# and Arabic.
-_MONTH_NAMES = (
-    "jan january januar jänner janvier janv enero ene janeiro gennaio januari ocak stycznia января "
-    "ιανουαρίου يناير",
-    "feb february februar février févr febrero fevereiro fev febbraio februari şubat lutego февраля "
-    "φεβρουαρίου فبراير",
-    "mar march märz mär mrz mars marzo março maart mart marca марта μαρτίου مارس",
-    "apr april avril avr abril abr aprile nisan kwietnia апреля απριλίου أبريل",
-    "may mai mayo maio maggio mei maj mayıs maja мая μαΐου مايو",
-    "jun june juni juin junio junho giugno haziran czerwca июня ιουνίου يونيو",
-    "jul july juli juillet juil julio julho luglio temmuz lipca июля ιουλίου يوليو",
-    "aug august août agosto augustus augusti ağustos sierpnia августа αυγούστου أغسطس",
-    "sep sept september septembre septiembre setembro settembre eylül września сентября σεπτεμβρίου سبتمبر",
-    "oct october oktober okt octobre octubre outubro ottobre ekim października октября οκτωβρίου أكتوبر",
-    "nov november novembre noviembre novembro kasım listopada ноября νοεμβρίου نوفمبر",
-    "dec december dezember dez décembre déc diciembre dic dezembro dicembre aralık grudnia декабря "
-    "δεκεμβρίου ديسمبر",
-)
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_YEAR = r"((?:19|20)\d\d)(?!\d)"
-_ORDINAL = r"(?:st|nd|rd|th|er|º|\.)?"
+# Thai counts from 543 BC.
+_YEAR = r"((?:19|20|25)\d\d)(?!\d)"
+_BUDDHIST_ERA = 543
+_ORDINAL = r"(?:st|nd|rd|th|er|º|°|\.|-?го|η|ς)?+"
+# Not `\w`, which leaves out the vowel signs of Indic scripts.
+_NAME = r"[^\s\d,/:|()·•–—،-]{2,20}+"
 _DATE = re.compile(
-    rf"(?<![\d.]){_YEAR}\s?[-/.年년]\s?(\d\d?)\s?[-/.月월]\s?(\d\d?)(?!\d)"
-    rf"|(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\5 ?{_YEAR}"
-    rf"|(?<!\d)(\d\d?){_ORDINAL}[ -]?(?:de |of )?([^\W\d]{{3,12}})\.?,?[ -](?:de )?{_YEAR}"
-    rf"|\b([^\W\d]{{3,12}})\.? (\d\d?){_ORDINAL}(?:, ?| )(?:\d\d:\d\d:\d\d (?:[A-Z]{{3,4}} )?)?{_YEAR}",
+    r"(?<![\d.])(?:"
+    rf"{_YEAR} ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)"
+    rf"|(\d\d?)([-/.]) ?(\d\d?)\5 ?{_YEAR}"
+    rf"|(\d\d?){_ORDINAL}[ /-]?(?:de |of )?({_NAME}(?: {_NAME}| \d\d?(?=,| năm))??)[,،]?[ /-]"
+    rf"(?:del? |năm |พ\.ศ\. ?)?{_YEAR}"
+    rf"|{_YEAR}(?:\.| m\.|[-(]?e?\)?ko| ж\.|-yil,?)?[ -](?:(?!gada)({_NAME})[ -](\d\d?)(?![\d:]|,? \d{{4}})"
+    rf"|(?:gada )?(\d\d?)\.?[ -]({_NAME}))"
+    rf"|(\d\d?){_ORDINAL}(?:, ?| )(?:\d\d:\d\d:\d\d (?:[A-Z]{{3,4}} )?)?{_YEAR})",
     re.IGNORECASE,
 )
-_HAS_YEAR = re.compile(r"(?:19|20)\d\d")
-# Arabic-Indic, Persian and full-width digits.
-_OTHER_DIGIT = re.compile("[٠-٩۰-۹０-９]")
+_NAME_BEFORE = re.compile(rf"(?<![^\s\d,/:|()·•–—،-])({_NAME}) $")
+_HAS_YEAR = re.compile(r"(?:19|20|25)\d\d")
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
+_ISO = re.compile(r"((?:19|20)\d\d)-(\d\d)-(\d\d)(?!\d)")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:T?\d{4,6}\S*)?")
 _TIMESTAMP = re.compile(r"(1\d{9})(?:\d{3})?")
 # What a publishing system writes when it has no date.
 _PLACEHOLDERS = ("1970-01-01", "1969-12-31", "1900-01-01", "1899-12-30")
+_MAX_VALUE, _MAX_NAME = 100, 22
 
 
 class Found(NamedTuple):
@@ -50,21 +40,26 @@ class Found(NamedTuple):
     end: int
 
 
-def stated_day(value: str | None, order: Order) -> str | None:
+def stated_day(value: str | None, language: str | None) -> str | None:
     """The day in a machine-readable value, in the publisher's own time zone."""
-    value = (value or "").strip()[:100]
-    if compact := _COMPACT.fullmatch(value):
-        return iso_day(*compact.groups())
+    value = (value or "").strip()[:_MAX_VALUE]
+    if plain := _ISO.match(value) or _COMPACT.fullmatch(value):
+        return iso_day(*plain.groups())
     if stamp := _TIMESTAMP.fullmatch(value):
         return datetime.fromtimestamp(int(stamp[1]), UTC).date().isoformat()
-    return next((found.day for found in days_in(value, order)), None)
+    return next((found.day for found in days_in(value, language)), None)
 
 
-def days_in(text: str, order: Order) -> list[Found]:
+def days_in(text: str, language: str | None) -> list[Found]:
     text = text if text.isascii() else _OTHER_DIGIT.sub(lambda found: str(int(found[0])), text)
-    if not _HAS_YEAR.search(text):
-        return []
-    return [Found(day, *found.span()) for found in _DATE.finditer(text) if (day := _day(found, order))]
+    days = []
+    position = 0 if _HAS_YEAR.search(text) else len(text)
+    while found := _DATE.search(text, position):
+        day, start = _day(found, (language or "").lower())
+        if day:
+            days.append(Found(day, start, found.end()))
+        position = found.end() if day else found.start() + 1
+    return days
 
 
 def iso_day(year: str | int, month: str | int, day: str | int) -> str | None:
@@ -75,13 +70,38 @@ def iso_day(year: str | int, month: str | int, day: str | int) -> str | None:
     return None if text in _PLACEHOLDERS else text
 
 
-def _day(found: re.Match[str], order: Order) -> str | None:
+def _day(found: re.Match[str], tag: str) -> tuple[str | None, int]:
+    """The day, and where its text starts."""
+    start, language = found.start(), tag.partition("-")[0]
+    month: str | int | None
     if found[1]:
-        return iso_day(found[1], found[2], found[3])
-    if found[4]:
-        first, second = int(found[4]), int(found[6])
-        if first > 12 or first == second or (second <= 12 and (found[5] == "." or order == "day_first")):
-            return iso_day(found[7], second, first)
-        return iso_day(found[7], first, second) if second > 12 or order == "month_first" else None
-    day, name, year = (found[8], found[9], found[10]) if found[8] else (found[12], found[11], found[13])
-    return iso_day(year, _MONTHS.get(name.lower(), 0), day)
+        year, month, day = found[1], found[2], found[3]
+    elif found[4]:
+        year = found[7]
+        day, month = _in_order(found[4], found[6], found[5], tag)
+    elif found[8]:
+        year, day, month = found[10], found[8], month_number(found[9], language, any_language=True)
+    elif found[11]:
+        name = found[12] or found[15]
+        year, day = found[11], found[13] or found[14]
+        month = month_number(name, language, any_language=len(name) > 4)
+    elif before := _NAME_BEFORE.search(found.string, max(start - _MAX_NAME, 0), start):
+        year, day, start = found[17], found[16], before.start()
+        month = month_number(before[1], language, any_language=True)
+    else:
+        return None, start
+    if not month:
+        return None, start
+    if year.startswith("25"):
+        is_thai = language == "th" or any("\u0e01" <= letter <= "\u0e5b" for letter in found[0])
+        return iso_day(int(year) - _BUDDHIST_ERA, month, day) if is_thai else None, start
+    return iso_day(year, month, day), start
+
+
+def _in_order(first: str, second: str, separator: str, tag: str) -> tuple[str, str | None]:
+    """Day and month. Plain `en` does not tell how 03/04/2025 is read."""
+    if int(first) > 12 or int(first) == int(second):
+        return first, second
+    if int(second) > 12 or (tag == "en-us" and separator != "."):
+        return second, first
+    return first, second if separator == "." or tag not in ("", "en", "en-ca") else None

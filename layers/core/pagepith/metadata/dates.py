@@ -1,117 +1,168 @@
-"""When a page was published and last changed."""
+"""Candidates for the day on which a page was published, and the day on which it last changed."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from pagepith.metadata.byline import Line, names_of
-from pagepith.metadata.calendar import Order, days_in, iso_day, stated_day
-from pagepith.metadata.schema import Schema
-from pagepith.page import model
-from pagepith.page.head import Head
-from pagepith.page.model import Mark, Page
+from pagepith.metadata._core import mark_words
+from pagepith.metadata.byline import Byline, Line, label_features
+from pagepith.metadata.calendar import days_in, iso_day, stated_day
+from pagepith.metadata.context import Context
+from pagepith.metadata.model import WRITTEN_TYPES
+from pagepith.metadata.ranker import Bands, Candidate
+from pagepith.page.model import TIME, Mark
 
 _PUBLISHED_META = (
     "article:published_time", "og:article:published_time", "og:published_time", "article:published",
-    "datepublished", "citation_publication_date", "citation_date", "parsely-pub-date", "sailthru.date",
-    "dc.date.issued", "dcterms.issued", "dcterms.created", "pubdate", "publishdate", "publish-date",
-    "publish_date", "published_time", "publication_date", "article.published", "dc.date", "dcterms.date",
-    "date",
+    "datepublished", "citation_publication_date", "citation_date", "citation_online_date", "parsely-pub-date",
+    "sailthru.date", "dc.date.issued", "dcterms.issued", "dcterms.created", "pubdate", "publishdate",
+    "publish-date", "publish_date", "published_time", "publication_date", "article.published", "datecreated",
+    "og:pubdate", "cxenseparse:publishtime", "cxenseparse:recs:publishtime", "dc.date", "dcterms.date", "date",
 )  # fmt: skip
 _MODIFIED_META = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified")
 _CHANGED = re.compile(
-    r"updat|modif|edited|revis|reviewed|aktualis|geändert|mis à jour|actualiz|aggiorn|обновл|更新",
-    re.IGNORECASE,
+    r"updat|modif|edited|revis|reviewed|aktuali|geändert|mis à jour|actualiz|atualiz|aggiorn|bijgewerkt"
+    r"|diperbarui|güncel|обновл|更新|수정"
 )
 _PUBLISHED = re.compile(
-    r"publi|posted|written|veröffentl|erstellt|pubblic|opublik|опублик|发布|发表|公開|投稿", re.IGNORECASE
+    r"publi|posted|written|online|veröffentl|erstellt|pubblic|опублик|发布|发表|公開|投稿|입력"
 )
+_SAYS_PUBLISHED = re.compile(rf"(?:this \w+ was |originally |first )*(?:{_PUBLISHED.pattern}|by )")
+_HEADINGS = ("<h2>", "<h3>", "<h4>")
 _OTHER_EVENT = re.compile(
     r"join|since|expir|until|deadline|deliver|ends\b|starts\b|born|valid|©|retrieved|accessed|\bwhen:"
-    r"|effective|\b(?:version|release|build|v)\s*$|today",
-    re.IGNORECASE,
+    r"|effective|\b(?:version|release|build|v) ?$|today|regist|receiv|accept|submi(?!tted (?:by|on))"
+    r"|eingereicht|eingegangen|angenommen|reçu|recibid|recebid|aceptad|aceit|поступил|принят|收稿|录用|受理"
 )
-_ADDRESS_DAY = re.compile(r"/((?:19|20)\d\d)[/-](\d\d?)[/-](\d\d?)(?![\d])")
-_SENTENCE_END = re.compile(r"\w{3}[.!?。]$")
-_LABEL_LENGTH = 30
-_MAX_LINE_WORDS = 15
+_ADDRESS_DAY = re.compile(r"/((?:19|20)\d\d)(?:[/-](\d\d?)[/-](\d\d?)|/?(\d\d)(\d\d))(?!\d)")
+_LABEL_LENGTH, _MAX_LINES, _FEW_LINES, _MAX_IN_LINE, _MAX_PIECES, _MARKS_ASKED = 30, 7, 3, 5, 60, 3
+
+_ORDER = Bands("order", 1, 2, 3)
+_DAYS = Bands("days_shown", 2, 3, 5)
+_REST = Bands("rest_of_line", 1, 12, 30, 60, 110)
 
 
-class Dates(NamedTuple):
-    published: str | None
+class Days(NamedTuple):
+    published: list[Candidate[str]]
     modified: str | None
 
 
 class _Shown(NamedTuple):
     day: str
-    is_change: bool
+    label: str
+    """What stands before it, in lower case."""
+    words: set[str]
+    """Of its own element, if that gives the day."""
+    length: int
 
 
-def find_dates(
-    page: Page, head: Head, schema: Schema, lines: Callable[[], list[Line]], language: str | None, dated: bool
-) -> Dates:
-    """`dated` is for kinds of page that usually have a date. On others, only a clear statement counts."""
-    order = _order(language)
-    shown = cache(lambda: list(_shown_days(lines(), order, dated)))
+def find_days(byline: Byline, language: str | None) -> Days:
+    context = byline.context
+    found: dict[str, Candidate[str]] = {}
+    for source, day in _stated(context, language):
+        if day:
+            is_first = not found
+            features = found.setdefault(day, Candidate(day, set())).features
+            features.update((source, "stated", "first_stated") if is_first else (source, "stated"))
+    is_stated = bool(found)
+    schema, meta = context.schema, context.head.meta
+    changes = (schema.text(schema.own, "dateModified"), *map(meta.get, _MODIFIED_META))
+    modified = next(filter(None, (stated_day(value, language) for value in changes if value)), None)
+    shown = 0
+    most_lines = _MAX_LINES if context.page_type in WRITTEN_TYPES else _FEW_LINES
+    if is_stated:
+        most_lines = 1 if modified else _FEW_LINES
+    for line, (day, label, words, length) in _shown(byline, language, most_lines):
+        is_published = _PUBLISHED.search(label) is not None
+        is_change = _CHANGED.search(label) or ("publis" not in words and words & {"update", "modifi"})
+        # A day within a sentence is what the text is about, not when it was written.
+        in_sentence = line.is_sentence and len(line.block.text) > length + 1
+        if in_sentence and not is_change and not _SAYS_PUBLISHED.match(line.block.text.lower()):
+            continue
+        if line.zone in ("body", "end") and not is_published and not line.names.isdisjoint(_HEADINGS):
+            continue
+        if is_change:
+            modified = modified or (day if len(line.block.text) < 110 else None)
+            continue
+        candidate = found.setdefault(day, Candidate(day, set()))
+        if candidate.block is None:
+            candidate.block = line.block.index
+            candidate.features.update(
+                line.features, label_features(label), [f"mark:{word}" for word in words]
+            )
+            candidate.features.update(("shown", _ORDER(shown), _REST(len(line.block.text) - length)))
+            shown += 1
+        if is_published:
+            candidate.features.add("labelled_published")
+    kind = context.page_type if context.page_type in WRITTEN_TYPES else "unwritten"
+    for day, candidate in found.items():
+        features = candidate.features
+        source = "stated" if "stated" in features else "rival" if is_stated else "shown"
+        features.update((f"{source}&{kind}", f"type:{context.page_type}", f"{source}&{_DAYS(shown)}"))
+        if len(found) > 1 and day == min(found):
+            features.add(f"earliest&{kind}")
+        if day == modified:
+            features.add(f"{source}&is_modified")
+        if schema.works:
+            features.add("page_is_work")
+    return Days(list(found.values()), modified)
 
-    def stated() -> Iterator[str | None]:
-        yield schema.text(schema.works, "datePublished") or schema.text(schema.works, "dateCreated")
-        yield from map(head.meta.get, _PUBLISHED_META)
-        yield schema.text(schema.pages, "datePublished") if dated else None
 
-    published = next(filter(None, (stated_day(value, order) for value in stated() if value)), None)
-    published = published or next((day for day, is_change in shown() if not is_change), None)
-    if not published and (found := _ADDRESS_DAY.search(page.url or head.canonical or "")):
-        published = iso_day(*found.groups())
-    changes = (schema.text(schema.own, "dateModified"), *map(head.meta.get, _MODIFIED_META))
-    modified = next(filter(None, (stated_day(value, order) for value in changes if value)), None)
-    return Dates(published, modified or next((day for day, is_change in shown() if is_change), None))
-
-
-def _order(language: str | None) -> Order:
-    """How 03/04/2025 is read. Plain `en` does not tell."""
-    tag = (language or "").lower()
-    if tag == "en-us":
-        return "month_first"
-    return None if tag in ("", "en", "en-ca") else "day_first"
+def _stated(context: Context, language: str | None) -> Iterator[tuple[str, str | None]]:
+    schema, meta = context.schema, context.head.meta
+    if value := schema.text(schema.works, "datePublished") or schema.text(schema.works, "dateCreated"):
+        yield "json_ld:work", stated_day(value, language)
+    for name in _PUBLISHED_META:
+        if name in meta:
+            yield f"meta:{name}", stated_day(meta[name], language)
+    if value := schema.text(schema.pages, "datePublished"):
+        yield "json_ld:page", stated_day(value, language)
+    if found := _ADDRESS_DAY.search(context.path):
+        yield "address", iso_day(*filter(None, found.groups()))
 
 
-def _shown_days(lines: list[Line], order: Order, dated: bool) -> Iterator[_Shown]:
-    label = ""
-    for block, _, _, in_body in lines:
-        text = block.text
-        marked = False
-        position = 0
-        for piece, mark in block.pieces if dated and not in_body else ():
-            if time := _time_element(mark):
-                value = time.attrs.get("datetime") or time.attrs.get("content") or time.attrs.get("title")
-                if day := stated_day(value, order):
-                    start = max(text.find(piece.strip(), position), position)
-                    own = names_of(time.attrs)
-                    before = text[position:start][-_LABEL_LENGTH:] + piece
-                    position, marked = start + len(piece.strip()), True
-                    if not _OTHER_EVENT.search(before):
-                        yield _Shown(day, "publish" not in own and bool(_CHANGED.search(f"{before} {own}")))
-        for day, start, end in () if marked else days_in(text, order):
-            before = text[position:start][-_LABEL_LENGTH:] if start else label
-            position = end
-            is_change = bool(_CHANGED.search(before))
-            labelled = is_change or _PUBLISHED.search(before)
-            # A day within a sentence is what the text is about, not when it was written.
-            in_sentence = _SENTENCE_END.search(text) and len(text) > end - start + 1
-            bare = len(text.split()) <= _MAX_LINE_WORDS and (not in_sentence or _PUBLISHED.match(text))
-            placed = dated and not in_body
-            if bare and (labelled or placed) and not _OTHER_EVENT.search(before):
-                yield _Shown(day, is_change)
-        label = text if len(text) < _LABEL_LENGTH and not any(map(str.isdigit, text)) else ""
+def _shown(byline: Byline, language: str | None, most: int) -> Iterator[tuple[Line, _Shown]]:
+    for index in byline.dated[:most]:
+        if not (line := byline.line(index)):
+            continue
+        days = list(_marked(byline, line, language)) or list(_written(byline, line, language))
+        for shown in days[:_MAX_IN_LINE]:
+            if not _OTHER_EVENT.search(shown.label):
+                yield line, shown
+
+
+def _written(byline: Byline, line: Line, language: str | None) -> Iterator[_Shown]:
+    text, position = line.block.text, 0
+    for day, start, end in days_in(text, language):
+        yield _Shown(day, _label(byline, line, position, start).lower(), set(), end - start)
+        position = end
+
+
+def _marked(byline: Byline, line: Line, language: str | None) -> Iterator[_Shown]:
+    text, position = line.block.text, 0
+    for raw, mark in line.block.pieces[:_MAX_PIECES]:
+        if mark and (time := _time_element(mark)) and (piece := " ".join(raw.split())):
+            attrs = time.attrs
+            if day := stated_day(
+                attrs.get("datetime") or attrs.get("content") or attrs.get("title"), language
+            ):
+                start = max(text.find(piece, position), position)
+                label = _label(byline, line, position, start) + re.split(r"\d", piece, maxsplit=1)[0]
+                yield _Shown(day, label.lower(), mark_words(byline.context.table, time.index), len(piece))
+                position = start + len(piece)
+
+
+def _label(byline: Byline, line: Line, position: int, start: int) -> str:
+    if start:
+        return line.block.text[max(position, start - _LABEL_LENGTH) : start]
+    return byline.label_before(line.block.index)
 
 
 def _time_element(mark: Mark | None) -> Mark | None:
-    for _ in range(3):
+    for _ in range(_MARKS_ASKED):
         if mark is None:
             break
         if mark.tag in ("time", "relative-time", "abbr") or "date" in (mark.attrs.get("itemprop") or ""):
             return mark
-        mark = mark.outer if mark.style & model.TIME else None
+        mark = mark.outer if mark.style & TIME else None
     return None

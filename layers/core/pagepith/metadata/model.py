@@ -10,6 +10,8 @@ WRITTEN_TYPES = ("article", "forum", "documentation")
 @dataclass(frozen=True)
 class Metadata:
     title: str | None = None
+    title_block: int | None = None
+    """The first block of the heading that the title came from, if it came from one."""
     authors: list[str] = field(default_factory=list)
     date: str | None = None
     modified: str | None = None

@@ -44,7 +44,7 @@ class Schema:
     def texts(self, items: list[Item], key: str, inner_key: str = "name") -> list[str]:
         """The values of `key` in the first of `items` that has any. An object stands for its `inner_key`."""
         for item in items:
-            if found := list(filter(None, self._values(item.get(key), inner_key))):
+            if key in item and (found := list(filter(None, self._values(item[key], inner_key)))):
                 return found
         return []
 

@@ -1,155 +1,216 @@
-"""The headline: the visible heading that the page's own titles agree with."""
+"""Candidates for the headline: headings, lines that are named or worded like one, and the stated titles."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from pagepith.metadata.byline import within_article
-from pagepith.metadata.model import WRITTEN_TYPES
-from pagepith.metadata.schema import Schema, one_line
-from pagepith.options import PageType
-from pagepith.page.head import Head
-from pagepith.page.model import CONTROL, LINK, Block, Container, Page
+from pagepith.metadata._core import blocks_equal, blocks_named, mark_address, short_blocks, wrapper_words
+from pagepith.metadata.context import Context, key_of
+from pagepith.metadata.ranker import Bands, Candidate, Ranker
+from pagepith.metadata.stated_titles import MAX_TITLE, readings, split_title, stated_titles
+from pagepith.page.model import CONTROL, LINK, Block
 
-_SEPARATOR = re.compile(
-    r"(\s+[-–—·•»«/~>]{1,2}\s+|\s*(?:[|｜]|::)+\s*|(?<=[^\x00-\x7f])[_-]+(?=[^\x00-\x7f]))"
-)
 _TOKEN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
-_WORD = re.compile(r"[^\W_]+")
-_LEAD_END = re.compile(r"\s[-–—·|]\s|:\s")
+_WORD = re.compile(r"[a-z0-9]+")
 _HOME_PAGE = re.compile(r"/|https?://[^/]+/?")
-_MAX_TITLE = 300
-_MAX_HEADINGS = 12
-# How far a heading's words must agree with a stated title: an h1, one on a page that sells, a lower one.
-_AGREEMENT, _SLOGAN_AGREEMENT, _SUBHEADING_AGREEMENT = 0.2, 0.6, 0.8
-_H1_CREDIT = 0.15
-_NEAR_BLOCKS = 40
+# Keys of what an interface or a template says, where a headline should be.
+_NO_HEADLINE = re.compile(
+    r"(?:\d*|no|leavea|adda)(?:comments?|repl(?:y|ies)|responses?|kommentare?|commentaires?|comentarios?)\d*"
+    r"|home(?:page)?|startseite|accueil|inicio|главная|首页|untitled(?:document|page)?|(?:main)?(?:menu|navigation)"
+    r"|loading|(?:tableof)?contents|onthispage|(?:(?:copy|open|view)(?:as|in)?(?:markdown|page))+|"
+)
+_MAX_HEADINGS = {"h1": 5, "h2": 3, "h3": 2}
+_MAX_NAMED, _MAX_COPIES, _HEADING_BLOCKS = 2, 4, 4
+_SHORT_WORDS = 4
+_BEFORE_CONTENT, _INTO_CONTENT = 15, 6
+
+_DISTANCE = Bands("from_content", -60, -25, -10, -4, 0, 1, 4, 12, 40)
+_WORDS = Bands("words", 2, 3, 4, 6, 9, 14, 20, 30)
+_AGREEMENT = Bands("agrees", 0.1, 0.25, 0.4, 0.6, 0.8, 0.99)
+_WITHIN = Bands("within_stated", 0.3, 0.6, 0.99)
+_BEHIND = Bands("behind_best", 0.01, 0.2, 0.5)
+_IN_ADDRESS = Bands("in_address", 0.1, 0.3, 0.5, 0.7, 0.9)
+_H1_AGREEMENT = Bands("h1_agrees", 0, 0.1, 0.3, 0.6, 0.99)
 
 
 class Title(NamedTuple):
     text: str | None
-    block: int | None = None
-    """Where it stands on the page, if it does."""
+    block: int | None
+    """The first block of the heading that it came from."""
+    anchor: int
+    """Where to look for the byline: at that heading, at the likeliest other one, or where content starts."""
 
 
-class _Heading(NamedTuple):
-    text: str
-    key: str
-    block: int
-    top_level: bool
-    in_article: bool
+def choose_title(candidates: list[Candidate[str]], ranker: Ranker, content_start: int) -> Title:
+    ranked = ranker.ranked(candidates)
+    if not ranked:
+        return Title(None, None, content_start)
+    best = ranked[0]
+    headings = (each.block for each in ranked if each is best or "<h1>" in each.features)
+    return Title(best.value, best.block, next((at for at in headings if at is not None), content_start))
 
 
-def find_title(
-    page: Page, head: Head, schema: Schema, kept: range, site_names: list[str], page_type: PageType
-) -> Title:
-    sites = {_key(name) for name in site_names if name}
-    stated = [
-        schema.text(schema.works, "headline"),
-        head.meta.get("og:title"),
-        head.meta.get("twitter:title"),
-        head.meta.get("citation_title") or head.meta.get("dc.title"),
-        head.title,
+def title_candidates(context: Context) -> list[Candidate[str]]:
+    stated = stated_titles(context)
+    cuts = {title: readings(title, context) for title in dict.fromkeys(stated.values())}
+    keys = {text: key_of(text) for cut in cuts.values() for text in cut}
+    found: dict[str, Candidate[str]] = {}
+    for text, block, features in _shown(
+        context, [text for text in keys if keys[text] not in context.site_keys]
+    ):
+        found.setdefault(keys.get(text) or key_of(text), Candidate(text, features, block))
+    for source, title in stated.items():
+        for text, cut in cuts[title].items():
+            features = found.setdefault(keys[text], Candidate(text, {"unseen"})).features
+            features.update((source, f"cut:{cut}", f"{source}:{cut}"))
+    ending = split_title(stated.get("title", ""))
+    last_part = key_of(ending[-1]) if len(ending) > 1 else None
+    logos = [key for key, candidate in found.items() if "links_home" in candidate.features]
+    for key, candidate in list(found.items()):
+        repeats_logo = any(key.startswith(logo) and key[len(logo) :] in found for logo in logos if logo)
+        if repeats_logo or _NO_HEADLINE.fullmatch(key):
+            del found[key]
+        elif context.is_like_site(key):
+            candidate.features.add("site" if key in context.site_keys else "like_site")
+        elif key == last_part:
+            candidate.features.add("last_part")
+    likeliest = {next(iter(cut)) for cut in cuts.values()}
+    candidates = _without_banners(list(found.values()))
+    _compare(candidates, [text for text in likeliest if keys[text] not in context.site_keys], context)
+    return candidates
+
+
+def _without_banners(candidates: list[Candidate[str]]) -> list[Candidate[str]]:
+    """A short heading above the story names its section, if the page says twice that the headline is another.
+
+    The labelled pages have too few of these to teach it.
+    """
+    twice = (
+        each
+        for each in candidates
+        if "title:trimmed" in each.features or "title:uncut" in each.features
+        if each.block is not None or "og" in each.features
+    )
+    headline = next(twice, None)
+    if (
+        headline is None
+        or "<h1>" in headline.features
+        or len(words := _tokens(headline.value)) < _SHORT_WORDS
+    ):
+        return candidates
+
+    def is_banner(each: Candidate[str]) -> bool:
+        if each.block is None or each is headline:
+            return False
+        is_above = "is_kept" not in each.features if headline.block is None else each.block < headline.block
+        return (
+            is_above
+            and len(each.value.split()) <= _SHORT_WORDS
+            and words.isdisjoint(_tokens(each.value) - {"the"})
+        )
+
+    return [each for each in candidates if not is_banner(each)]
+
+
+def _compare(candidates: list[Candidate[str]], stated: list[str], context: Context) -> None:
+    """Adds how each agrees with the stated titles and the address, beside its rivals."""
+    tokens = {text: _tokens(text) for text in {*stated, *(candidate.value for candidate in candidates)}}
+    voices = [tokens[text] for text in stated]
+    said = set().union(*voices)
+    slug = _tokens(context.path.rstrip("/").rpartition("/")[2])
+    agreements = [
+        max([_overlap(tokens[each.value], voice) for voice in voices] or [0]) for each in candidates
     ]
-    whole = [one_line(title)[:_MAX_TITLE] for title in stated if title]
-    titles = [title for title in (_without_site(title, sites) for title in whole) if title]
-    if titles and (suffix := site_in_title(head.title, titles[0])):
-        sites.add(_key(suffix))
-    headings = [heading for heading in _headings(page, kept) if heading.key not in sites]
-    title_tokens = [_tokens(title) for title in titles]
-    leads = {_key(_LEAD_END.split(title)[0]) for title in set(titles)}
-
-    def agreement(heading: _Heading) -> float:
-        return 1 if heading.key in leads else max(_overlaps(_tokens(heading.text), title_tokens), default=0)
-
-    def merit(heading: _Heading) -> float:
-        agreed = agreement(heading)
-        if heading.top_level:
-            return agreed + _H1_CREDIT * (1 + (abs(heading.block - kept.start) <= _NEAR_BLOCKS))
-        return agreed if agreed >= _SUBHEADING_AGREEMENT else 0
-
-    best = max(headings, key=merit, default=None)
-    # Of the stated titles, the one most like the others and the heading is least likely to be a site's motto.
-    voices = [*title_tokens, _tokens(best.text)] if best else title_tokens
-    support = {title: sum(_overlaps(own, voices)) for title, own in zip(titles, title_tokens, strict=True)}
-    central = max(support, key=support.__getitem__, default=next(iter(whole), None))
-    if best is None or (central and not merit(best)):
-        return Title(central or None)
-    # A heading that the titles know nothing of is a slogan, unless it opens a piece of writing.
-    alone = sum(heading.top_level for heading in headings) == 1
-    needed = _SLOGAN_AGREEMENT if page_type in ("service", "listing") else _AGREEMENT
-    if not titles or agreement(best) >= needed or (alone and (best.in_article or page_type in WRITTEN_TYPES)):
-        return Title(best.text, best.block)
-    return Title(central, best.block)
+    pairs = list(zip(candidates, agreements, strict=True))
+    best_shown = max([agreed for each, agreed in pairs if each.block is not None] or [0])
+    h1 = [agreed for each, agreed in pairs if "<h1>" in each.features and "site" not in each.features]
+    h1_agrees = _H1_AGREEMENT(max(h1, default=-1))
+    for candidate, agreed in pairs:
+        own, features, text = tokens[candidate.value], candidate.features, candidate.value
+        kind = "unseen" if candidate.block is None else "h1" if "<h1>" in features else "shown"
+        features.update((f"{kind}&{context.page_type}", f"{kind}&{_WORDS(len(own))}"))
+        if slug:
+            features.add(_IN_ADDRESS(_overlap(own, slug)))
+        else:
+            features.add(f"{kind}&no_path")
+        if text[-1] in ".。":
+            features.add("full_stop")
+        if candidate.block is None:
+            features.add(h1_agrees)
+        elif voices:
+            within = _WITHIN(len(own & said) / (len(own) or 1))
+            features.update((f"{kind}&{_AGREEMENT(agreed)}", within, _BEHIND(best_shown - agreed)))
+        else:
+            features.add(f"{kind}&nothing_stated")
+        if kind == "h1" and len(h1) == 1:
+            features.add("only_h1")
 
 
-def site_in_title(title: str, headline: str | None) -> str | None:
-    """What a `title` element adds after the headline."""
-    parts = _SEPARATOR.split(title[:_MAX_TITLE])
-    return parts[-1] or None if headline and len(parts) > 1 and parts[-1] not in headline else None
+def _shown(context: Context, stated: list[str]) -> Iterator[tuple[str, int, set[str]]]:
+    """Of those with the same text, the one that is likeliest to be the headline comes first."""
+    table, start = context.table, context.kept.start
+    near = range(start - _BEFORE_CONTENT, start + _INTO_CONTENT)
+    copies = sorted({at for text in stated for at in blocks_equal(table, text, _MAX_COPIES)})
+    headings: dict[str, list[range]] = {tag: [] for tag in _MAX_HEADINGS}
+    for container in table.containers_tagged(_MAX_HEADINGS):
+        lo, hi, tag = container.lo, container.hi, container.tag
+        if 0 < hi - lo <= _HEADING_BLOCKS and (tag == "h1" or lo in near or lo in copies):
+            headings[tag].append(range(lo, hi))
+    # Most pages have an `h1` that is a stated title, and then lesser lines are not worth reading.
+    is_settled = any(span.start in copies and span.start in near for span in headings["h1"])
+    if is_settled:
+        headings, near = {"h1": headings["h1"]}, range(0)
+    places = []
+    for tag, spans in headings.items():
+        places += sorted(spans, key=lambda span: abs(span.start - start))[: _MAX_HEADINGS[tag]]
+    taken = {at for span in places for at in span}
+    named = blocks_named(table, short_blocks(table, near, MAX_TITLE), b"title headline subject")
+    for others, most in ((copies, 0 if is_settled else _MAX_COPIES), (named, _MAX_NAMED)):
+        nearest = sorted((at for at in others if at not in taken), key=lambda at: abs(at - start))[:most]
+        places += [range(at, at + 1) for at in nearest]
+        taken.update(nearest)
+    first_h1 = headings["h1"][0].start if headings["h1"] else None
+    for span in places:
+        blocks = context.blocks[span.start : span.stop]
+        texts = [block.text_without(CONTROL) if block.styles & CONTROL else block.text for block in blocks]
+        text = " ".join(filter(None, texts)) or (blocks[0].text if span.start in copies else "")
+        if not 0 < len(text) <= MAX_TITLE:
+            continue
+        features = _place(context, blocks[0])
+        if features.isdisjoint(("<h1>", "<h2>", "<h3>")) and _is_navigation(features):
+            continue
+        if span.start == first_h1:
+            features.add("first_h1")
+        text = " ".join(text.split()).rstrip("¶ ")
+        if len(span) > 1 and texts[0]:
+            yield text, span.start, {*features, "several_blocks"}
+            yield " ".join(texts[0].split()), span.start, {*features, "first_of_blocks"}
+        else:
+            yield text, span.start, features
 
 
-def _headings(page: Page, kept: range) -> list[_Heading]:
-    found: dict[bool, list[_Heading]] = {True: [], False: []}
-    for container in page.table.containers_tagged(("h1", "h2", "h3")):
-        if 0 < container.hi - container.lo <= 3:
-            top_level = container.tag == "h1"
-            relevant = top_level or container.lo >= kept.start - _NEAR_BLOCKS
-            if relevant and len(found[top_level]) < _MAX_HEADINGS:
-                blocks = page.blocks[container.lo : container.hi]
-                text = " ".join(map(_without_buttons, blocks))
-                if len(text) <= _MAX_TITLE and not _is_logo(container, blocks):
-                    in_article = top_level and within_article(page, container)
-                    found[top_level].append(
-                        _Heading(" ".join(text.split()), _key(text), container.lo, top_level, in_article)
-                    )
-    return found[True] + found[False]
+def _place(context: Context, block: Block) -> set[str]:
+    features, wide = wrapper_words(context.table, block.index, context.kept.start)
+    features.update([f"in:{word}" for word in wide])
+    features.add(_DISTANCE(block.index - context.kept.start))
+    if context.keep[block.index]:
+        features.add("is_kept")
+    if block.styles & LINK:
+        marks = (mark for text, mark in block.pieces if mark and text.strip())
+        address = next((mark_address(context.table, mark.index) for mark in marks), None)
+        if address is not None:
+            features.add("links_home" if _HOME_PAGE.fullmatch(address) else "is_link")
+    return features
 
 
-def _without_buttons(block: Block) -> str:
-    return (block.text_without(CONTROL) if block.styles & CONTROL else "") or block.text
+def _is_navigation(features: set[str]) -> bool:
+    """A menu or a trail of breadcrumbs repeats the title, but is not the headline."""
+    return not features.isdisjoint(("<nav>", "in:<nav>", "breadc", "in:breadc", "links_home"))
 
 
-def _is_logo(heading: Container, blocks: Sequence[Block]) -> bool:
-    if not any(block.styles & LINK for block in blocks):
-        return False
-    link = heading.node.css_first("a[href]")
-    return link is not None and _HOME_PAGE.fullmatch(link.attributes["href"] or "") is not None
-
-
-def _without_site(title: str, sites: set[str]) -> str:
-    """Drops the site's name from either end, and keeps the headline's own dashes."""
-    parts = _SEPARATOR.split(title)
-    if len(parts) == 1:
-        return "" if _key(title) in sites else title
-    last = parts[-1]
-    short_name = len(last) < len(title) * 0.6 and len(last.split()) <= 4 and not last[:1].islower()
-    if _is_site(parts[0], sites) and not _is_site(last, sites):
-        parts = parts[2:]
-    elif _is_site(last, sites) or _is_bar(parts[-2]) or short_name:
-        parts = parts[:-2]
-    while len(parts) > 1 and _is_bar(parts[-2]) and len(parts[-1]) <= len("".join(parts[:-2])):
-        parts = parts[:-2]
-    return "".join(parts).strip()
-
-
-def _is_bar(separator: str) -> bool:
-    """Headlines hold dashes, but seldom these."""
-    return separator.strip()[0] in "|｜_»:"
-
-
-def _is_site(part: str, sites: set[str]) -> bool:
-    key = _key(part)
-    return any(key == site or (len(site) > 3 and site in key and len(key) < len(site) + 14) for site in sites)
-
-
-def _overlaps(own: set[str], others: list[set[str]]) -> list[float]:
-    return [2 * len(own & other) / (len(own) + len(other) or 1) for other in others]
+def _overlap(own: set[str], other: set[str]) -> float:
+    return 2 * len(own & other) / (len(own) + len(other) or 1)
 
 
 def _tokens(text: str) -> set[str]:
     return set((_WORD if text.isascii() else _TOKEN).findall(text.lower()))
-
-
-def _key(text: str) -> str:
-    return "".join(_WORD.findall(text.lower()))
