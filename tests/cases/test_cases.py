@@ -10,7 +10,7 @@ import pagepith
 
 PAGES = sorted(Path(__file__).with_name("pages").glob("*.html"))
 CHECKS = {"text_has", "text_lacks", "text_once", "markdown_has", "markdown_lacks", "fields"}
-SUBJECTS = "Boats Weather Markets Schools Gardens Letters Travel Health Music Books".split()
+SUBJECTS = ["Boats", "Weather", "Markets", "Schools", "Gardens", "Post", "Travel", "Health", "Music", "Books"]
 MENU = "<nav><ul>{}</ul></nav>".format(
     "".join(
         f"<li><a href='/{name.lower()}/{n}'>{name} {n}</a></li>" for name in SUBJECTS for n in range(1, 10)

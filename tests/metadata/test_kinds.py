@@ -54,8 +54,8 @@ def test_the_titles_block_is_known_only_if_the_page_shows_it(read):
 
 @pytest.mark.parametrize(
     "stated",
-    ["Ann Lee (ann@a.example)", "ann@a.example (Ann Lee)", "Ann Lee, https://a.example", "Ann Lee <a@a.example>",
-     "Ann Lee | www.a.example", "By Ann Lee, Senior Editor"],
+    ["Ann Lee (ann@a.example)", "ann@a.example (Ann Lee)", "Ann Lee, https://a.example",
+     "Ann Lee <a@a.example>", "Ann Lee | www.a.example", "By Ann Lee, Senior Editor"],
 )  # fmt: skip
 def test_a_stated_name_loses_its_address(read, stated):
     assert read(H1, f"{TITLE}<meta name=author content='{stated}'>").authors == ["Ann Lee"]
@@ -64,7 +64,7 @@ def test_a_stated_name_loses_its_address(read, stated):
 @pytest.mark.parametrize(
     "line",
     [
-        "<span class=author>Ann Lee</span> <span class=author-links><a href=/m>Email</a>, <a href=/f>Follow</a>",
+        "<span class=author>Ann Lee</span> <span class=links><a href=/m>Email</a>, <a href=/f>Follow</a>",
         "By <a href=/people/ann>Ann Lee</a> <a class=author-more href=/author/ann>View all posts</a>",
         "By Ann Lee, Transport Correspondent | 4 min read",
         "By Ann Lee @annlee March 1, 2024",
@@ -81,7 +81,7 @@ def test_a_byline_gives_only_its_names(read, line):
     [
         "<p>Received 3 January 2024; Revised 9 January 2024; Accepted 2 May 2024; Published 7 June 2024</p>",
         "<dl><dt>Submitted<dd>2024-01-03<dt>Accepted<dd>2024-05-02<dt>Available online<dd>2024-06-07</dl>",
-        "<p>Received: <time datetime=2024-01-03>3 Jan</time> Published: <time datetime=2024-06-07>7 Jun</time>",
+        "<p>Received: <time datetime=2024-01-03>3.1.</time> Published: <time datetime=2024-06-07>7.6.</time>",
     ],
 )
 def test_a_papers_date_is_its_publication(read, history):
@@ -107,7 +107,7 @@ def test_a_name_with_two_meanings_needs_the_language():
     assert days == ["2024-11-05", "2024-10-05", None]
 
 
-POLISH = "Prom odpływa z przystani o siódmej i wraca przed odpływem. Większość pasażerów jedzie do pracy w mieście."
+POLISH = "Prom odpływa z przystani o siódmej i wraca przed odpływem. Większość pasażerów jedzie do pracy."
 
 
 @pytest.mark.parametrize(

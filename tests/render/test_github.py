@@ -19,15 +19,15 @@ def on_github(markdown):
 
 CALLOUTS = {
     "<div class='admonition note'><p class=admonition-title>Note<p>b</div>": "> [!NOTE]\n> b",
-    "<div class='admonition danger'><p class=admonition-title>Hot<p>b</div>": "> [!CAUTION]\n> **Hot**\n>\n> b",
-    "<div class='markdown-alert markdown-alert-tip'><p class=markdown-alert-title>Tip<p>b</div>": "> [!TIP]\n> b",
+    "<div class='admonition danger'><p class=title>Hot<p>b</div>": "> [!CAUTION]\n> **Hot**\n>\n> b",
+    "<div class='markdown-alert markdown-alert-tip'><p class=alert-title>Tip<p>b</div>": "> [!TIP]\n> b",
     "<div class='alert alert--warning'><div class=alert-body>b</div></div>": "> [!WARNING]\n> b",
     "<aside class='starlight-aside starlight-aside--caution'>b</aside>": "> [!CAUTION]\n> b",
     "<div class=important><h3 class=title>Important</h3><p>b</div>": "> [!IMPORTANT]\n> b",
     "<dl class='section note'><dt>Note<dd>b</dl>": "> [!NOTE]\n> b",
     "<div class=callout data-callout=warning>b</div>": "> [!WARNING]\n> b",
     "<div class='hint hint-info'>b</div>": "> [!NOTE]\n> b",
-    "<div class='admonitionblock tip'><table><tr><td class=icon><div class=title>Tip</div><td>b</table></div>": (
+    "<div class='admonitionblock tip'><table><tr><td class=icon><div class=title>Tip</div><td>b</table>": (
         "> [!TIP]\n> b"
     ),
     "<ul><li><div class=note><p class=title>Note<p>b</div></ul>": "- > **Note**\n  >\n  > b",

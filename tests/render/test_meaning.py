@@ -51,5 +51,6 @@ def test_markdown(html, markdown):
 def test_html_has_its_own_ways():
     page = "<ol type=a><li>15<sub>8</sub></ol><p class=tip>b"
     assert whole(page).html == (
-        '<ol type="a">\n<li>15<sub>8</sub></li>\n</ol>\n<blockquote class="alert-tip">\n<p>b</p>\n</blockquote>'
+        '<ol type="a">\n<li>15<sub>8</sub></li>\n</ol>\n'
+        '<blockquote class="alert-tip">\n<p>b</p>\n</blockquote>'
     )

@@ -9,7 +9,7 @@ WITHOUT_CAPTIONS = [
     "<div><div><figure><div><span>Image</span><img src=a.jpg></div><figcaption>Credit</figure></div></div>",
     "<div class=x1><div><img src=a.jpg></div><div>Photo: Ann Lee</div></div>",
     "<div class=wp-caption><a href=big.jpg><img src=a.jpg></a><p class=wp-caption-text>Credit</div>",
-    "<div>Credit</div><div><figure><img src=a.jpg><figcaption><a href=/ann>Credit</a></figure></div><p>Credit",
+    "<div>Credit</div><div><figure><img src=a.jpg><figcaption><a href=/a>Credit</a></figure></div><p>Credit",
 ]
 OF_SOMETHING_ELSE = [
     "<div><figure><img src=a.jpg></figure><h3>Other story</h3></div>",

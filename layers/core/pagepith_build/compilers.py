@@ -32,6 +32,8 @@ _SANITIZED = (
     "-fno-omit-frame-pointer",
     "-fsanitize=address,undefined",
     "-fno-sanitize-recover=all",
+    # Cython can turn an innocent line into undefined C, and says so only through the compiler's warning.
+    "-Werror",
 )
 _ZIG = (sys.executable, "-m", "ziglang", "cc")
 

@@ -24,9 +24,8 @@ NAMING[0], NAMING[1], NAMING[2], NAMING[3], NAMING[4] = b"class", b"id", b"itemp
 
 def short_blocks(Table table, blocks, int longest):
     cdef int block
-    return [
-        block for block in blocks if 0 <= block < table.block_count and block_text(table, block).size <= longest
-    ]
+    within = [block for block in blocks if 0 <= block < table.block_count]
+    return [block for block in within if block_text(table, block).size <= longest]
 
 
 def blocks_named(Table table, list blocks, bytes fragments):
@@ -36,7 +35,8 @@ def blocks_named(Table table, list blocks, bytes fragments):
 
 def blocks_saying(Table table, list blocks, bytes fragments):
     cdef int block
-    return [block for block in blocks if mentions(block_text(table, checked(block, table.block_count)), fragments)]
+    cdef int count = table.block_count
+    return [block for block in blocks if mentions(block_text(table, checked(block, count)), fragments)]
 
 
 def blocks_dated(Table table, list blocks):
@@ -45,7 +45,7 @@ def blocks_dated(Table table, list blocks):
 
 
 def blocks_equal(Table table, str text, int most):
-    cdef bytes utf8 = text.encode(errors="replace")
+    cdef bytes utf8 = text.encode(errors="replace").lower()
     cdef Text wanted = text_of(utf8)
     cdef list found = []
     cdef int block
@@ -178,7 +178,7 @@ cdef int add_names(set words, const Node* node, Text tag) except -1:
             letter = byte_at(name, at)
             if size and (not is_letter(letter) or (is_upper(letter) and is_lower(name.data[at - 1]))):
                 if size > 1:
-                    words.add(to_str(Text(stem, size)))
+                    words.add(to_str(Text(&stem[0], size)))
                 size = 0
             if is_letter(letter) and size < STEM_LETTERS:
                 stem[size] = lowered(letter)

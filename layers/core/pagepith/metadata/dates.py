@@ -17,7 +17,8 @@ _PUBLISHED_META = (
     "datepublished", "citation_publication_date", "citation_date", "citation_online_date", "parsely-pub-date",
     "sailthru.date", "dc.date.issued", "dcterms.issued", "dcterms.created", "pubdate", "publishdate",
     "publish-date", "publish_date", "published_time", "publication_date", "article.published", "datecreated",
-    "og:pubdate", "cxenseparse:publishtime", "cxenseparse:recs:publishtime", "dc.date", "dcterms.date", "date",
+    "og:pubdate", "cxenseparse:publishtime", "cxenseparse:recs:publishtime", "dc.date", "dcterms.date",
+    "date",
 )  # fmt: skip
 _MODIFIED_META = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified")
 _CHANGED = re.compile(

@@ -2,6 +2,8 @@
 
 import re
 
+from pagepith.source.tags import names as word_set
+
 LEAD_IN = re.compile(
     r"(?:\bby|\bauthors?(?:\(s\))?|\bautor(?:in|a|e|en|zy)?|\bauteure?s?|\bthread starter|\bposter|\bwriter"
     r"|^(?:text|words|story|reporter)|\b(?:von|par|por|door|di|av|af|oleh|penulis|yazar|автор|текст|بقلم)"
@@ -11,7 +13,7 @@ LEAD_IN = re.compile(
 """At the end of what stands before a name."""
 OTHER_CREDIT = re.compile(
     r"(?:review|check|verifi|photo|foto|image|picture|illustrat|power|sponsor|design|translat|(?<!and )edit"
-    r"|updat|modifi|sort|filter|approv|cit|theme|host)\w*[ :]+(?:by|von|par|por|door)\W*$"
+    r"|updat|modifi|sort|filter|approv|cit|theme|host)\w{0,12}[ :]{1,4}(?:by|von|par|por|door)\W*$"
     r"|(?:photo|foto|image|credit|source|quelle|bild|reviewer|编辑|来源|责编|摄影?)s?[ :：]*$",
     re.IGNORECASE,
 )
@@ -21,7 +23,8 @@ BOUNDARY = re.compile(
     r"([|｜·•●⋅/／()\[\]（）【】:：,，;、]| [-–—] |^[-–—] ?|—"
     r"|(?<![^ ])(?:[Bb][Yy]|and|AND|&|und|et|y|и|och|og|with|on|On|in|am|at|for|from"
     r"|[Uu]pdated|[Pp]ublished|[Pp]osted|Last|[Rr]eviewed|[Ww]ritten|[Ee]dited|https?:\S*|www\.\S*|@\S*"
-    r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? \d\S*|\d[\d./:-]*+(?:[年月日]\S*)?)(?![^ ,:])"
+    r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? \d\S*"
+    r"|\d[\d./:-]*+(?:[年月日]\S*)?)(?![^ ,:])"
     r"|^(?:[Vv]on|VON|[Pp]ar|[Pp]or|[Dd]oor|di|[Aa]v|[Aa]f|[Oo]leh|Author|بقلم) |[记記]者|作者)"
 )
 CREDENTIAL = re.compile(r"(?:Ph\.? ?D|[JS]r|[A-Z]\.?[A-Z][A-Z.-]{0,5}|[MB]Sc|Esq|PsyD|PharmD)\.?")
@@ -37,140 +40,21 @@ _NOT_A_NAME = re.compile(
     r"|(?:about the |topic )?authors?)$",
     re.IGNORECASE,
 )
-_ROLES = frozenset(
-    [
-        "editor",
-        "writer",
-        "reporter",
-        "correspondent",
-        "contributor",
-        "manager",
-        "director",
-        "founder",
-        "ceo",
-        "specialist",
-        "senior",
-        "expert",
-        "analyst",
-        "columnist",
-        "journalist",
-        "producer",
-        "professor",
-        "president",
-        "officer",
-        "head",
-        "chief",
-        "engineer",
-        "consultant",
-        "co-founder",
-        "redakteur",
-        "redakteurin",
-        "journaliste",
-    ]
+_ROLES = word_set(
+    "editor writer reporter correspondent contributor manager director founder ceo specialist senior expert "
+    "analyst columnist journalist producer professor president officer head chief engineer consultant co- "
+    "founder redakteur redakteurin journaliste"
 )
-_INTERFACE = frozenset(
-    [
-        "full",
-        "my",
-        "email",
-        "e-mail",
-        "mail",
-        "follow",
-        "following",
-        "share",
-        "subscribe",
-        "print",
-        "save",
-        "comment",
-        "comments",
-        "reply",
-        "tweet",
-        "twitter",
-        "facebook",
-        "linkedin",
-        "instagram",
-        "whatsapp",
-        "pinterest",
-        "mastodon",
-        "bluesky",
-        "rss",
-        "website",
-        "bio",
-        "profile",
-        "contact",
-        "more",
-        "view",
-        "read",
-        "all",
-        "posts",
-        "articles",
-        "about",
-        "author",
-        "authors",
-        "by",
-        "log",
-        "login",
-        "sign",
-        "register",
-        "home",
-        "menu",
-        "search",
-        "next",
-        "previous",
-        "updated",
-        "published",
-        "posted",
-        "written",
-        "reviewed",
-        "min",
-        "mins",
-        "minutes",
-        "ago",
-        "advertisement",
-        "listen",
-        "copy",
-        "link",
-        "message",
-        "monday",
-        "tuesday",
-        "wednesday",
-        "thursday",
-        "friday",
-        "saturday",
-        "sunday",
-        "member",
-        "joined",
-        "tags",
-        "category",
-    ]
+_INTERFACE = word_set(
+    "full my email e-mail mail follow following share subscribe print save comment comments reply tweet "
+    "twitter facebook linkedin instagram whatsapp pinterest mastodon bluesky rss website bio profile "
+    "contact more view read all posts articles about author authors by log login sign register home menu "
+    "search next previous updated published posted written reviewed min mins minutes ago advertisement "
+    "listen copy link message monday tuesday wednesday thursday friday saturday sunday member joined tags "
+    "category"
 )
-_PARTICLES = frozenset(
-    [
-        "the",
-        "de",
-        "van",
-        "von",
-        "der",
-        "den",
-        "la",
-        "del",
-        "della",
-        "da",
-        "das",
-        "di",
-        "bin",
-        "binti",
-        "al",
-        "el",
-        "le",
-        "du",
-        "dos",
-        "ter",
-        "ten",
-        "zu",
-        "of",
-        "af",
-    ]
+_PARTICLES = word_set(
+    "the de van von der den la del della da das di bin binti al el le du dos ter ten zu of af"
 )
 _MAX_WORDS, _MAX_NAME, _MAX_STATED = 5, 60, 1000
 

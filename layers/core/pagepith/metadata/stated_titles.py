@@ -7,7 +7,7 @@ from pagepith.metadata.schema import one_line
 
 MAX_TITLE = 300
 _SEPARATOR = re.compile(
-    r"( [-–—·•»«/~>]{1,2} | ?(?:[|｜]+|(?<= )::+|::+(?= )) ?|(?<=[^\x00-\x7f])[_-]++(?=[^\x00-\x7f]))"
+    r"( [-–—·•»«/~>]{1,2} | ?(?:[|｜]+|(?<= )::++|(?<!:)::++(?= )) ?|(?<=[^\x00-\x7f])[_-]++(?=[^\x00-\x7f]))"
 )
 _OPENING_NAME = re.compile(r"([^:]{2,40}): (.+)")
 

@@ -65,10 +65,12 @@ def title_candidates(context: Context) -> list[Candidate[str]]:
             features.update((source, f"cut:{cut}", f"{source}:{cut}"))
     ending = split_title(stated.get("title", ""))
     last_part = key_of(ending[-1]) if len(ending) > 1 else None
-    logos = [key for key, candidate in found.items() if "links_home" in candidate.features]
+    logos = [key for key, candidate in found.items() if key and "links_home" in candidate.features]
+    # A title that is the logo's text and then a heading's rules out all but that heading.
+    pairs = ((logo, key) for logo in logos for key in found if key.startswith(logo))
+    ruled_out = {key for logo, whole in pairs if whole[len(logo) :] in found for key in (logo, whole)}
     for key, candidate in list(found.items()):
-        repeats_logo = any(key.startswith(logo) and key[len(logo) :] in found for logo in logos if logo)
-        if repeats_logo or _NO_HEADLINE.fullmatch(key):
+        if key in ruled_out or _NO_HEADLINE.fullmatch(key):
             del found[key]
         elif context.is_like_site(key):
             candidate.features.add("site" if key in context.site_keys else "like_site")
@@ -103,11 +105,8 @@ def _without_banners(candidates: list[Candidate[str]]) -> list[Candidate[str]]:
         if each.block is None or each is headline:
             return False
         is_above = "is_kept" not in each.features if headline.block is None else each.block < headline.block
-        return (
-            is_above
-            and len(each.value.split()) <= _SHORT_WORDS
-            and words.isdisjoint(_tokens(each.value) - {"the"})
-        )
+        own = _tokens(each.value)
+        return is_above and len(each.value.split()) <= _SHORT_WORDS and 2 * len(own & words) <= len(own)
 
     return [each for each in candidates if not is_banner(each)]
 

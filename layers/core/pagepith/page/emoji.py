@@ -11,7 +11,8 @@ _SHORT_NAMES = {
     "smile": "😄", "smiley": "😃", "slight_smile": "🙂", "grin": "😁", "grinning": "😀", "joy": "😂",
     "wink": "😉", "blush": "😊", "laughing": "😆", "sweat_smile": "😅", "thinking": "🤔", "cry": "😢",
     "heart": "❤", "tada": "🎉", "+1": "👍", "thumbsup": "👍", "-1": "👎", "thumbsdown": "👎", "wave": "👋",
-    "pray": "🙏", "clap": "👏", "white_check_mark": "✅", "x": "❌", "warning": "⚠", "bulb": "💡", "star": "⭐",
+    "pray": "🙏", "clap": "👏", "white_check_mark": "✅", "x": "❌", "warning": "⚠", "bulb": "💡",
+    "star": "⭐",
 }  # fmt: skip
 
 

@@ -60,7 +60,7 @@ _SCRIPT_TEXT = _Phrases(
     r"(?:enable|turn on|activate|requires?|without|needs?) javascript",
     r"javascript (?:is |must be |to be )?(?:required|disabled|enabled|not available|aktivieren)",
 )
-_TITLE_SEPARATOR = re.compile(r"\s+[-|–—·•»:]+\s+")
+_TITLE_SEPARATOR = re.compile(r"(?<!\s)\s++[-|–—·•»:]++\s++")
 _MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [data-reactroot], [ng-app]"
 
 # A page with more kept words than these has content of its own, whatever phrases it holds.
