@@ -40,3 +40,14 @@ def test_front_matter_comes_before_the_headline_which_is_only_text():
     assert result.markdown.startswith("---\n")
     assert result.markdown.endswith("---\n\n# \\*a\\* \\<b> \\#\n\nc")
     assert result.html.startswith("<h1>*a* &lt;b&gt; #</h1>")
+
+
+def test_a_reworded_title_does_not_stand_above_the_page_s_own_headline():
+    result = whole("<h1>A guide to low water</h1><p>a", headline=True)
+    result.title = "Low water: the complete guide"
+    assert result.markdown == "# A guide to low water\n\na"
+
+
+def test_a_headline_loses_its_copy_icon_and_rules_do_not_pile_up():
+    page = "<h1>Dock<button title='Copy path'><img src=c.svg alt=Copy></button></h1><p>a<hr><hr><p>b"
+    assert whole(page).markdown == "# Dock\n\na\n\n---\n\nb"

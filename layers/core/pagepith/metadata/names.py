@@ -37,7 +37,7 @@ _STATED_LEAD_IN = re.compile(
 _BETWEEN = re.compile(r" ?[,;、，] ?(?:and )?| (?:and|&|und|et|y) ")
 _NOT_A_NAME = re.compile(
     r"[^@{}<>=]*+[@{}<>=]|[\W\d]*+$|(?:admin(?:istrator)?|webmaster|unknown|undefined|null|none|user|guest"
-    r"|(?:about the |topic )?authors?)$",
+    r"|(?:about the |topic |no )?authors?)$",
     re.IGNORECASE,
 )
 _ROLES = word_set(

@@ -56,6 +56,9 @@ cdef int is_copy_button(Buffer* text, Node* element) except -1 nogil:
     cdef Text label = stripped(written(text))
     cdef char[LONGEST_COPY_LABEL + 2] wanted
     cdef Py_ssize_t at
+    if not label.size:  # only an icon
+        label = attribute(element, "aria-label")
+        return starts_folded(label if label.size else attribute(element, "title"), "copy")
     label.size -= ends(label, "!")
     if not 0 < label.size <= LONGEST_COPY_LABEL:
         return False

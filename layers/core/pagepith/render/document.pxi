@@ -59,10 +59,11 @@ cdef class Builder:
         return 0
 
     cdef int add_rule(self, int container) except -1:
-        """Only an `hr` that lies in no branch is one."""
-        if equals(self.kept.tag(container), "hr") and self.layout.places[container].branch == 0:
-            self.add_leaf(new_node(RULE, container))
-        return 0
+        """Only an `hr` that lies in no branch is one, and only the first of several in a row."""
+        if not equals(self.kept.tag(container), "hr") or self.layout.places[container].branch != 0:
+            return 0
+        cdef Node earlier = last_child(self.branch(0))
+        return 0 if earlier is not None and earlier.type == RULE else self.add_leaf(new_node(RULE, container))
 
     cdef int add_block(self, int block) except -1:
         cdef Node leaf = self.code.read(block)

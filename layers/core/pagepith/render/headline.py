@@ -55,9 +55,10 @@ def _words(text: str) -> list[str]:
 
 
 def _are_alike(first: list[str], second: list[str]) -> bool:
-    """As a headline is with and without its subtitle or the site's name."""
+    """As a headline is with and without its subtitle or the site's name, or reworded for search engines."""
     shorter, longer = sorted(("".join(first), "".join(second)), key=len)
-    return bool(shorter) and shorter in longer
+    shared = set(first) & set(second)
+    return bool(shorter) and (shorter in longer or 2 * len(shared) >= min(len(first), len(second)))
 
 
 def _without(nodes: list[Node], leaves: list[Node]) -> list[Node]:
