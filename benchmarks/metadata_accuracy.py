@@ -56,8 +56,8 @@ def main() -> None:
                 for name, score in measures(ranked_metadata(context, rankers), example.labels):
                     for corpus in (example.labels.corpus, "all"):
                         scores[view, name, corpus].append(score)
-    for (view, name, corpus), values in sorted(scores.items()):
-        print(f"{view:<9} {name:<42} {corpus:<10} {fmean(values):.3f}  ({len(values)} pages)")
+    for (seen_as, name, corpus), values in sorted(scores.items()):
+        print(f"{seen_as:<9} {name:<42} {corpus:<10} {fmean(values):.3f}  ({len(values)} pages)")
 
 
 if __name__ == "__main__":

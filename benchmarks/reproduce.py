@@ -8,8 +8,9 @@ from pathlib import Path
 
 RUN = Path(__file__).parent.parent / ".cache" / "default-bundle"
 NEVER_TRAINED_ON = ("multilingual", "products")
-RECIPE = "--from-scratch --cross-validate --lock-sites --weight news=2 --seed 0" + "".join(
-    f" --hold-out {corpus}" for corpus in NEVER_TRAINED_ON
+RECIPE = (
+    "--from-scratch --cross-validate --lock-sites --weight news=2 --weight snippets=1.4 --seed 0"
+    + "".join(f" --hold-out {corpus}" for corpus in NEVER_TRAINED_ON)
 )
 
 

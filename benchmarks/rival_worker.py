@@ -74,7 +74,7 @@ def load_chromerag() -> Extract:
     return extract
 
 
-LOADERS = {
+LOADERS: dict[str, Callable[[], Extract]] = {
     "pagepith": load_pagepith,
     "pagepith, whole record": load_pagepith_record,
     "pagepith, baseline": partial(load_pagepith, "baseline"),

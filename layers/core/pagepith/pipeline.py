@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pagepith.arrays import Floats
+from pagepith.arrays import Floats, Mask
 from pagepith.options import Options, PageType
 from pagepith.page.model import Page
-from pagepith.policy.serve import refine
+from pagepith.policy.serve import has_policy, refine
 from pagepith.scoring import scorer
 from pagepith.scoring.baseline import baseline_quality, judge
 from pagepith.scoring.bundle import Bundle
@@ -21,7 +21,7 @@ from pagepith.select.interstitials import find_interstitial
 from pagepith.select.overrides import blocks_matching
 from pagepith.select.rules import apply_rules, reader_comments
 from pagepith.select.scored import ScoredPage, scored_page
-from pagepith.select.selection import Method, Selection, Step
+from pagepith.select.selection import Selection, Stage
 from pagepith.select.structured import structured_paragraphs
 from pagepith.sites.advice import advise
 from pagepith.sites.evidence import SiteEvidence
@@ -43,27 +43,29 @@ def select_content(
 ) -> tuple[Page, Selection]:
     """The selection, and the page that it speaks of: this one, or a copy with its JSON-LD's text added."""
     layout = read_layout(page) if page.blocks else None
-    visit = None
+    models = _Models(page, layout, options, bundle, store) if layout and bundle else None
     if layout is None:
         selection = Selection.of_nothing(options.page_type or "article")
-    elif bundle is None:
-        selection = _by_baseline(layout, options)
     else:
-        selection, visit = _by_models(page, layout, options, bundle, store)
+        selection = models.select() if models else _by_baseline(layout, options)
 
     kept_words = float(layout.words @ selection.keep) if layout else 0.0
     interstitial = find_interstitial(page, kept_words)
-    if visit is not None:
+    if models and models.visit:
         if not (interstitial or options.exclude):
-            visit.learn(selection.keep, selection.quality)
-        selection = replace(selection, warnings=tuple(visit.warnings))
+            models.visit.learn(selection.keep, selection.quality)
+        selection = replace(selection, warnings=tuple(models.visit.warnings))
+
+    chosen = selection.keep
     if layout and (options.comments or options.page_type == "forum"):
-        selection = replace(selection, keep=selection.keep | reader_comments(layout))
+        selection = selection.after("comments", selection.keep | reader_comments(layout))
     if options.include:
-        selection = replace(selection, keep=selection.keep | blocks_matching(page, options.include))
+        selection = selection.after("include", selection.keep | blocks_matching(page, options.include))
+    if models and (asked_for := selection.keep & ~chosen).any():
+        selection = replace(selection, quality=models.quality_with(selection.keep, asked_for))
     # The caller's selectors speak of the markup, and JSON-LD would bring excluded text back.
-    elif not options.exclude and (paragraphs := structured_paragraphs(page.head, kept_words)):
-        page, selection = _by_structured_data(page, selection, paragraphs)
+    if not (options.include or options.exclude) and (texts := structured_paragraphs(page.head, kept_words)):
+        page, selection = _by_structured_data(page, selection, texts)
     if not MISTAKEN_INPUTS.isdisjoint(page.warnings):
         return page, replace(selection, quality=0.0)
     return page, _with_warnings(selection, interstitial)
@@ -89,74 +91,85 @@ def score_again(features: Features, bundle: Bundle, first: Logits) -> Logits:
     return _adjusted(features, bundle, network, scorer.blend(trees, network, bundle.spec))
 
 
+def decide(
+    features: Features,
+    bundle: Bundle,
+    scored: ScoredPage,
+    recall: float = Options.recall,
+    site: SiteEvidence | None = None,
+) -> Selection:
+    """From scores to a selection: the site's advice, the policy's edits, then the rules."""
+    selection = Selection.first("scorer", scored.keep, scored.scores, features.page_types)
+    if site:
+        scored = advise(scored, site, bundle.spec, recall)
+        selection = replace(selection.after("site_profile", scored.keep), scores=scored.scores)
+        if selection.stages[-1].changed:
+            selection = replace(selection, method="site_profile")
+    # The policy maximises F1, so it would undo a turn of the dial.
+    unsure = recall == Options.recall and scored.expected_f1 < bundle.spec.sure_f1
+    if unsure and len(scored.keep) <= _MOST_BLOCKS_TO_REVISE and has_policy(bundle):
+        keep, steps = refine(scored, bundle, site)
+        selection = replace(selection.after("policy", keep), steps=steps)
+    layout, rules = features.layout, bundle.spec.rules
+    return selection.after(
+        "rules", apply_rules(layout, selection.keep, features.baseline, features.page_types, rules)
+    )
+
+
 def _adjusted(features: Features, bundle: Bundle, network: Floats, trees: Floats) -> Logits:
-    prior = scorer.small_page_prior(features, bundle.spec)
+    prior = scorer.priors(features, bundle.spec)
     return Logits(network, trees + prior + scorer.run_adapters(features, bundle, network))
 
 
 def _by_baseline(layout: Layout, options: Options) -> Selection:
     page_types = certainly(options.page_type) if options.page_type else types_by_rules(layout)
-    page_type = likeliest(page_types)
-    baseline = judge(layout, page_type, options.recall)
-    keep = apply_rules(layout, baseline.keep, baseline, page_types)
-    quality = baseline_quality(layout, keep)
-    return Selection(keep, keep.astype(np.float32), page_type, float(page_types.max()), quality, "baseline")
+    baseline = judge(layout, likeliest(page_types), options.recall)
+    selection = Selection.first("baseline", baseline.keep, baseline.keep.astype(np.float32), page_types)
+    selection = selection.after("rules", apply_rules(layout, baseline.keep, baseline, page_types))
+    return replace(
+        selection, scores=selection.keep.astype(np.float32), quality=baseline_quality(layout, selection.keep)
+    )
 
 
-def _by_models(
-    page: Page, layout: Layout, options: Options, bundle: Bundle, store: ProfileStore | None
-) -> tuple[Selection, Visit | None]:
-    features = measure(layout, bundle, options.page_type)
-    logits = score(features, bundle)
-    scored = scored_page(features, logits.final, options.recall)
-    visit = None
-    if store is not None:
-        from pagepith.sites.memory import Visit  # brings in pydantic
+class _Models:
+    """A bundle at work on one page."""
 
-        visit = Visit(store, page, scored, page.head.canonical)
-    decider = _Decider(features, bundle, options, visit.evidence if visit else None)
-    selection = decider.decide(logits, scored)
-    doubtful = selection.quality < options.quality_threshold and len(scored.keep) <= _MOST_BLOCKS_TO_REVISE
-    if options.fallback and doubtful and "fallback_trees" in bundle:
-        logits = score_again(features, bundle, logits)
-        second = decider.decide(logits, scored_page(features, logits.final, options.recall))
-        if not np.array_equal(selection.keep, second.keep):
-            selection = replace(second, method="fallback")
-    return selection, visit
+    def __init__(
+        self, page: Page, layout: Layout, options: Options, bundle: Bundle, store: ProfileStore | None
+    ) -> None:
+        self._options, self._bundle = options, bundle
+        self._features = measure(layout, bundle, options.page_type)
+        self._logits = score(self._features, bundle)
+        self._scored = scored_page(self._features, self._logits.final, options.recall)
+        self._may_revise = len(layout.blocks) <= _MOST_BLOCKS_TO_REVISE
+        self.visit: Visit | None = None
+        if store is not None:
+            from pagepith.sites import memory  # brings in pydantic
 
+            self.visit = memory.Visit(store, page, self._scored, page.head.canonical)
 
-@dataclass(frozen=True)
-class _Decider:
-    features: Features
-    bundle: Bundle
-    options: Options
-    site: SiteEvidence | None
+    def select(self) -> Selection:
+        options, first = self._options, self._decide(self._logits, self._scored)
+        doubtful = first.quality < options.quality_threshold
+        if not (options.fallback and doubtful and self._may_revise and "fallback_trees" in self._bundle):
+            return first
+        logits = score_again(self._features, self._bundle, self._logits)
+        second = self._decide(logits, scored_page(self._features, logits.final, options.recall))
+        redone = first.after("fallback", second.keep)
+        if not redone.stages[-1].changed:
+            return redone
+        self._logits = logits
+        return replace(second, method="fallback", stages=redone.stages)
 
-    def decide(self, logits: Logits, scored: ScoredPage) -> Selection:
-        """From scores to a selection: the site's advice, the policy's edits, the rules, then quality."""
-        features, bundle = self.features, self.bundle
-        method: Method = "rl"
-        if self.site is not None:
-            unadvised, scored = scored.keep, advise(scored, self.site, bundle.spec, self.options.recall)
-            if not np.array_equal(unadvised, scored.keep):
-                method = "site_profile"
-        steps: tuple[Step, ...] = ()
-        keep = scored.keep
-        if self._wants_policy(scored):
-            keep, steps = refine(scored, bundle, self.site)
-        keep = apply_rules(features.layout, keep, features.baseline, features.page_types, bundle.spec.rules)
-        quality = scorer.predict_quality(features, bundle, logits, keep)
-        page_type, confidence = likeliest(features.page_types), float(features.page_types.max())
-        return Selection(keep, scored.scores, page_type, confidence, quality, method, steps)
+    def quality_with(self, keep: Mask, asked_for: Mask) -> float:
+        """What the caller asked for is content, whatever the models thought of it."""
+        return scorer.predict_quality(self._features, self._bundle, self._logits.sure_of(asked_for), keep)
 
-    def _wants_policy(self, scored: ScoredPage) -> bool:
-        return (
-            "policy" in self.bundle
-            # The policy maximises F1, so it would undo a turn of the dial.
-            and self.options.recall == Options.recall
-            and len(scored.keep) <= _MOST_BLOCKS_TO_REVISE
-            and scored.expected_f1 < self.bundle.spec.sure_f1
-        )
+    def _decide(self, logits: Logits, scored: ScoredPage) -> Selection:
+        features, bundle = self._features, self._bundle
+        site = self.visit.evidence if self.visit else None
+        selection = decide(features, bundle, scored, self._options.recall, site)
+        return replace(selection, quality=scorer.predict_quality(features, bundle, logits, selection.keep))
 
 
 def _by_structured_data(page: Page, selection: Selection, paragraphs: list[str]) -> tuple[Page, Selection]:
@@ -167,6 +180,7 @@ def _by_structured_data(page: Page, selection: Selection, paragraphs: list[str])
         scores=np.append(selection.scores, added),
         quality=_STRUCTURED_QUALITY,
         method="structured_data",
+        stages=(*selection.stages, Stage("structured_data", True)),
     )
 
 

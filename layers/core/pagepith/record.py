@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, field_validator
 
 from pagepith.options import PageType
-from pagepith.select.selection import Method
+from pagepith.select.selection import Method, Stage
 
 SCHEMA_VERSION = 1
 
@@ -32,6 +32,9 @@ class ResultRecord(BaseModel):
     page_type_confidence: float = Field(ge=0, le=1)
     quality_score: float = Field(ge=0, le=1, description="The predicted word F1 of the content.")
     method: Method
+    stages: list[Stage] = Field(
+        default=[], description="Each stage that ran, in order. Empty in older records."
+    )
     xpath: str | None
     warnings: list[str]
     model_version: str | None

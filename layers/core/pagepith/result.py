@@ -54,6 +54,7 @@ class Result:
         self.page_type_confidence = selection.page_type_confidence
         self.quality_score = selection.quality
         self.method = selection.method
+        self.stages = list(selection.stages)
         self.warnings = list(dict.fromkeys([*page.warnings, *selection.warnings]))
         self.model_version = model_version
 
@@ -112,8 +113,8 @@ def parts_of(result: Result) -> tuple[Page, Selection]:
 
 
 def with_blocks(result: Result, keep: Mask, method: Method) -> Result:
-    """The same page with other blocks kept."""
-    selection = replace(result._selection, keep=keep, method=method)
+    """The same page with the blocks that a language model kept."""
+    selection = replace(result._selection.after("language_model", keep), method=method)
     return Result(result._page, selection, result._options, result.model_version)
 
 

@@ -15,7 +15,7 @@ from pagepith.scoring.provenance import trained_on
 from pagepith.select.scored import scored_page
 from pagepith_training.bundle.checkpoints import Checkpoints
 from pagepith_training.bundle.from_scratch import FoldTrainer
-from pagepith_training.bundle.write import training_spec
+from pagepith_training.bundle.recipe import training_spec
 from pagepith_training.data.examples import Example, read_examples
 from pagepith_training.data.folds import assign_folds
 from pagepith_training.data.validation import check_enough
@@ -37,9 +37,15 @@ def episode_page(example: Example, features: Features, logits: Logits) -> Episod
 def out_of_fold_pages(examples: Sequence[Example], trainer: FoldTrainer) -> list[EpisodePage]:
     features, logits = trainer.features, trainer.logits
     pages = []
-    for example, (own, *variants) in zip(examples, trainer.views(), strict=True):
-        masked = scored_page(features[variants[0]], logits[variants[0]].final) if variants else None
-        pages.append(replace(episode_page(example, features[own], logits[own]), masked=masked))
+    for example, (own, *views) in zip(examples, trainer.views(), strict=True):
+        masked = scored_page(features[views[0]], logits[views[0]].final) if views else None
+        spliced = tuple(
+            replace(episode_page(variant, features[view], logits[view]), weight=variant.weight)
+            for variant, view in zip(example.variants, views, strict=True)
+            if variant.is_spliced
+        )
+        page = episode_page(example, features[own], logits[own])
+        pages.append(replace(page, masked=masked, spliced=spliced))
     return pages
 
 
@@ -62,7 +68,7 @@ def load_episode_pages(pages: Sequence[CorpusPage], model: Path | None = None) -
     check_enough(examples, from_scratch=True)
     folds = assign_folds([e.source.site for e in examples], [e.teaches for e in examples], Effort.folds)
     with tempfile.TemporaryDirectory() as folder:
-        checkpoints = Checkpoints(Path(folder), {}, resume=False)
+        checkpoints = Checkpoints(Path(folder), {}, {}, resume=False)
         return out_of_fold_pages(
             examples, FoldTrainer(examples, folds, training_spec(), Effort(), 0, checkpoints)
         )

@@ -5,7 +5,7 @@ that its predecessor is never wrong.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
@@ -22,12 +22,13 @@ from pagepith.scoring.page_type import likeliest, types_by_rules
 from pagepith.scoring.scorer import ensemble, type_inputs
 from pagepith.scoring.spec import Spec
 from pagepith_training.bundle.checkpoints import Checkpoints
+from pagepith_training.bundle.served import served_rows
 from pagepith_training.data.examples import Example
 from pagepith_training.data.folds import WHOLE
 from pagepith_training.scorer import fit_trees
 from pagepith_training.scorer.fit_network import LabelledGraph, train_ensemble, train_network
 from pagepith_training.scorer.fit_page_type import TypedPage, train_type_model
-from pagepith_training.scorer.fit_trees import Rows, block_rows, train_trees
+from pagepith_training.scorer.fit_trees import block_rows, train_trees
 from pagepith_training.settings import Effort
 
 _MOST_BLOCKS = 2500
@@ -90,21 +91,16 @@ class FoldTrainer:
         network = [ensemble(first.network, rest) for first, rest in zip(self.logits, others, strict=True)]
         self._trees("fallback_trees", network, fit_trees.FALLBACK, 2 * self._effort.trees)
 
-    def train_quality(self) -> None:
+    def train_quality(self, policies: Mapping[int, bytes]) -> None:
         """Pages whose reference the markup lacks count too: those are the failures to foresee."""
-        rows = {}
-        for view, (example, features, logits) in enumerate(
-            zip(self._examples, self.features, self.logits, strict=True)
-        ):
-            if example.weight and example.source.text is not None:
-                keep = example.selection(features, logits.final, self._spec)
-                inputs, f1 = features.of_selection(self._spec.columns.quality, logits, keep), example.f1(keep)
-                rows[view] = Rows(inputs[None], *np.array([[f1], [example.weight]], np.float32))
-        self._fit(
-            "quality",
-            rows,
-            partial(train_trees, shape=fit_trees.QUALITY, count=_QUALITY_TREES, seed=self._seed),
-        )
+        views = zip(self._examples, self.features, self.logits, self._unaware_bundles(policies), strict=True)
+        rows = {
+            view: served_rows(example, features, logits, bundle, np.random.default_rng([self._seed, view]))
+            for view, (example, features, logits, bundle) in enumerate(views)
+            if example.weight and example.source.text is not None
+        }
+        train = partial(train_trees, shape=fit_trees.QUALITY, count=_QUALITY_TREES, seed=self._seed)
+        self._fit("quality", rows, train)
 
     def _network(
         self, name: str, train: Callable[[Sequence[LabelledGraph], Effort, int], bytes]
@@ -140,7 +136,10 @@ class FoldTrainer:
     def _predict(self, name: str, inputs: Callable[[int], dict[str, np.ndarray]]) -> list[Floats]:
         return [bundle.run(name, inputs(view)) for view, bundle in enumerate(self._unaware_bundles())]
 
-    def _unaware_bundles(self) -> list[Bundle]:
+    def _unaware_bundles(self, policies: Mapping[int, bytes] | None = None) -> list[Bundle]:
         """For each view, the models so far that never saw its site, to run as they are served."""
-        bundles = {part: Bundle(models, f"fold-{part}", self._spec) for part, models in self.models.items()}
+        bundles = {}
+        for fold in np.unique(self._folds).tolist():
+            policy = {"policy": policies[fold]} if policies else {}
+            bundles[fold] = Bundle(self.models[fold] | policy, f"fold-{fold}", self._spec)
         return [bundles[fold] for fold in self._folds.tolist()]

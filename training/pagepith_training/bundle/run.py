@@ -18,10 +18,12 @@ from pagepith_training.bundle.checkpoints import Checkpoints
 from pagepith_training.bundle.episodes import episode_page, out_of_fold_pages, score_examples
 from pagepith_training.bundle.fine_tuning import fine_tune
 from pagepith_training.bundle.from_scratch import FoldTrainer
+from pagepith_training.bundle.recipe import requirements
 from pagepith_training.bundle.site_profiles import learn_site_profiles
-from pagepith_training.bundle.write import fingerprint, onnx_files, requirements, training_spec, write_bundle
+from pagepith_training.bundle.write import fingerprint, onnx_files, write_bundle
 from pagepith_training.data.examples import read_examples
 from pagepith_training.data.folds import WHOLE, assign_folds, is_locked
+from pagepith_training.data.splices.pages import with_splices
 from pagepith_training.data.validation import check_enough
 from pagepith_training.rl.pages import EpisodePage
 from pagepith_training.rl.remembering import with_site_memory
@@ -32,6 +34,8 @@ from pagepith_training.settings import TrainingSettings
 
 REPORT_VERSION = 1
 REPORT_FILE, SITE_PROFILES, FOLDS, REJECTED = "report.json", "site-profiles", "folds", "rejected"
+
+FilesByFold = dict[int, dict[str, bytes]]
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,6 @@ class _Run:
     def __init__(self, pages: Sequence[CorpusPage], settings: TrainingSettings, checkpoint_dir: Path) -> None:
         self.pages, self.settings = pages, settings
         start = read_manifest(settings.start_from) if settings.start_from else None
-        self.needs = requirements(start)
         self.identity = {
             "data_fingerprint": fingerprint(pages),
             "seed": settings.policy.seed,
@@ -81,7 +84,10 @@ class _Run:
             settings.lock_sites,
         )
         check_enough(self.examples, from_scratch=not settings.start_from)
-        self.checkpoints = Checkpoints(checkpoint_dir, self.identity, settings.policy.resume)
+        self.checkpoints = Checkpoints(
+            checkpoint_dir, self.identity, requirements(start), settings.policy.resume
+        )
+        self.needs = self.checkpoints.needs
         self.sites = [example.source.site for example in self.examples]
         complete = [e.teaches and e.source.text is not None for e in self.examples]
         self.folds = assign_folds(self.sites, complete, settings.effort.folds)
@@ -107,18 +113,20 @@ class _Run:
         self._finish_with_policy(list(map(episode_page, self.examples, features, tuning.logits)))
 
     def from_scratch(self, staging: Path) -> None:
-        effort = self.settings.effort
-        trainer = FoldTrainer(
-            self.examples, self.folds, training_spec(), effort, self.settings.policy.seed, self.checkpoints
-        )
-        trainer.train_quality()
+        effort, seed = self.settings.effort, self.settings.policy.seed
+        if self.needs["feature_version"] > 1:  # a run that the first release began had no splices
+            self.examples = with_splices(self.examples, self.folds, seed)
+        trainer = FoldTrainer(self.examples, self.folds, spec_of(self.needs), effort, seed, self.checkpoints)
         if effort.fallback_networks:
             trainer.train_fallback()
-        models, episodes = trainer.models, out_of_fold_pages(self.examples, trainer)
+        self._finish_with_policy(out_of_fold_pages(self.examples, trainer))
+        folds = [part for part in trainer.models if part != WHOLE]
+        policies = {fold: self._policy(fold)[0] for fold in folds if self.settings.cross_validate}
+        trainer.train_quality({fold: policies.get(fold, self.files)[ONNX_FILE] for fold in folds})
+        self.files |= onnx_files(trainer.models[WHOLE])
+        files_by_fold = {fold: onnx_files(trainer.models[fold]) for fold in folds}
         del trainer  # its features are most of the run's memory
-        self.files = onnx_files(models.pop(WHOLE))
-        self._finish_with_policy(episodes)
-        self._cross_validate({fold: onnx_files(files) for fold, files in models.items()}, staging)
+        self._cross_validate(files_by_fold, policies, staging)
 
     def publish(self, models_dir: Path, staging: Path) -> TrainingResult:
         folder = models_dir
@@ -167,16 +175,14 @@ class _Run:
         )
         return {name: (folder / name).read_bytes() for name in (ONNX_FILE, WEIGHTS_FILE)}, report
 
-    def _cross_validate(self, files_by_fold: dict[int, dict[str, bytes]], staging: Path) -> None:
+    def _cross_validate(self, files_by_fold: FilesByFold, policies: FilesByFold, staging: Path) -> None:
         judged = without_policy = self.checkpoints.folder / FOLDS
         shutil.rmtree(without_policy, ignore_errors=True)
         for fold, files in files_by_fold.items():
             write_bundle(without_policy / str(fold), files, self.needs, self._digests(fold))
-            if self.settings.cross_validate:
+            if policies:
                 judged = staging / FOLDS
-                write_bundle(
-                    judged / str(fold), files | self._policy(fold)[0], self.needs, self._digests(fold)
-                )
+                write_bundle(judged / str(fold), files | policies[fold], self.needs, self._digests(fold))
         pages = [p for p in self.pages if p.labelled and not (self.settings.lock_sites and is_locked(p.site))]
         scores = cross_validation.OutOfFold(judged).scores(pages)
         cross_validation.plot_calibration(scores, staging / "calibration.png")

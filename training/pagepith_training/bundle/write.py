@@ -7,9 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pagepith.evaluation.corpus import CorpusPage
-from pagepith.scoring.bundle import FORMAT_VERSION, MANIFEST
-from pagepith.scoring.features import FEATURE_VERSION
-from pagepith.scoring.spec import Spec, first_spec
+from pagepith.scoring.bundle import MANIFEST
 from pagepith_training.files import write_atomically
 
 
@@ -21,21 +19,6 @@ def fingerprint(pages: Sequence[CorpusPage]) -> str:
         labels = [page.url, page.text, page.page_type, page.wanted, page.unwanted, page.weight]
         digest.update(json.dumps(labels).encode())
     return digest.hexdigest()
-
-
-def training_spec() -> Spec:
-    """The columns, constants and rules of a bundle that is trained from scratch."""
-    return first_spec()
-
-
-def requirements(inherited: Mapping[str, Any] | None = None) -> dict[str, Any]:
-    """The part of a manifest that says what its models need. Inherited models need what they always did."""
-    if inherited is not None:
-        return {
-            key: inherited[key] for key in ("format_version", "feature_version", "spec") if key in inherited
-        }
-    spec = training_spec().to_document()
-    return {"format_version": FORMAT_VERSION, "feature_version": FEATURE_VERSION, "spec": spec}
 
 
 def onnx_files(models: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -16,12 +16,13 @@ from pagepith.page.model import Page
 from pagepith.page.read import read_page
 from pagepith.scoring.features import Features
 from pagepith.scoring.layout import Layout, read_layout
+from pagepith.scoring.page_type import likeliest, types_by_rules
 from pagepith.scoring.spec import Spec
 from pagepith.select.rules import apply_rules
 from pagepith.select.scored import scored_page
 from pagepith_training.data.crop import choose_blocks, crop
 from pagepith_training.data.folds import WHOLE, is_locked
-from pagepith_training.data.labels import Labels, label_blocks
+from pagepith_training.data.labels import Labels, label_blocks, with_disputed_blocks
 from pagepith_training.data.masking import mask_evidence
 
 _LEAST_FOUND = 0.3
@@ -40,13 +41,18 @@ class Example:
     weight: float
     """Zero for a page that is scored but never trained on."""
     variants: tuple["Example", ...] = ()
-    """The same page masked, and then cropped, to train on beside it."""
+    """The same page masked, and then cropped and spliced, to train on beside it."""
+    is_spliced: bool = False
     locked: bool = False
     """Left out of every fold's models and scores. Only the final models learn from it."""
 
     def trains(self, part: int, fold: int) -> bool:
         """Whether the models of a part learn from this page, which lies in `fold`."""
         return part == WHOLE or not (self.locked or fold == part)
+
+    @property
+    def is_article(self) -> bool:
+        return (self.source.page_type or likeliest(types_by_rules(self.layout))) == "article"
 
     @property
     def teaches(self) -> bool:
@@ -95,6 +101,8 @@ def read_examples(
         labels = label_blocks(texts, layout.blocks["group"], source)
         example = Example(source, texts, layout, labels, 0 if source.corpus in hold_out else source.weight)
         example = replace(example, locked=lock_sites and is_locked(source.site))
+        if labels and labels.complete and example.is_article:
+            example = replace(example, labels=with_disputed_blocks(labels, layout))
         if variation_seed is not None and example.teaches:
             rng = np.random.default_rng([variation_seed, number])
             example = replace(example, variants=_variants(example, page, rng))

@@ -1,19 +1,23 @@
 """Which blocks a reference text, or a few passages, came from."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
 from pagepith.arrays import Floats, Indexes, Mask
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.evaluation.measures import collapse, tokens
+from pagepith.scoring.layout import Layout
+from pagepith.scoring.vocabulary import TAG_KINDS
 
 _GRAM = 3
 _ANCHOR_TOKENS = 5
 _NEARBY_TOKENS = 60
 _MOST_PLACES = 60
 _REWORDED_SHARE = 0.35
+_DISPUTED_TAGS, _DISPUTED_TRUST = np.isin(TAG_KINDS, ("td", "th", "dt", "dd", "pre")), 0.2
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,7 @@ class Labels:
     matched: Floats
     """How many of each block's tokens the reference has."""
     known: Floats
-    """How far each block's label can be trusted: 1 throughout for a full reference."""
+    """How far each block's label can be trusted, from 0 to 1."""
     reference_tokens: float
     complete: bool
 
@@ -35,11 +39,29 @@ class Labels:
         matched = self.matched[blocks]
         return Labels(self.tokens[blocks], matched, self.known[blocks], float(matched.sum()), self.complete)
 
+    def among(self, texts: list[str], own: Mask, new_content: Mask) -> "Labels":
+        """The labels of a page that has more blocks than its `own`."""
+        sizes, matched = np.zeros((2, len(texts)), np.float32)
+        known = np.ones_like(sizes)
+        sizes[own], matched[own], known[own] = self.tokens, self.matched, self.known
+        sizes[~own] = [len(tokens(text, split_han=True)) for text in compress(texts, ~own)]
+        matched[new_content] = sizes[new_content]
+        reference_tokens = self.reference_tokens + float(sizes @ new_content)
+        return Labels(sizes, matched, known, reference_tokens, self.complete)
+
 
 def label_blocks(texts: list[str], group: Indexes, source: CorpusPage) -> Labels | None:
     if source.text is not None:
         return _Alignment(texts, source.text).labels()
     return _from_passages(texts, group, source) if source.labelled else None
+
+
+def with_disputed_blocks(labels: Labels, layout: Layout) -> Labels:
+    """Some sets' references take only an article's paragraphs, and others its tables and code too."""
+    content = labels.content > 0.5
+    within = (np.cumsum(content) > 0) & (np.cumsum(content[::-1])[::-1] > 0)
+    disputed = within & ~content & _DISPUTED_TAGS[layout.blocks["tag"]] & (layout.share_in("link") < 0.5)
+    return replace(labels, known=np.where(disputed, _DISPUTED_TRUST, labels.known))
 
 
 class _Alignment:

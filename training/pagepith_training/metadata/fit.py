@@ -37,7 +37,9 @@ class Settings(NamedTuple):
 
 
 def fit_ranker(choices: Sequence[Choice], settings: Settings) -> Ranker:
-    choices = [choice for choice in choices if choice.features and max(*choice.merits, choice.merit_of_none)]
+    choices = [
+        choice for choice in choices if choice.features and (any(choice.merits) or choice.merit_of_none)
+    ]
     names = _generic_features(choices)
     inputs = _matrix(choices, names)
     sizes = np.array([len(choice.features) + 1 for choice in choices])

@@ -35,3 +35,5 @@ class EpisodePage:
     """What the site's other pages say about this one."""
     masked: ScoredPage | None = None
     """The page scored with some evidence hidden, as a page in an unfamiliar language or markup would be."""
+    spliced: tuple["EpisodePage", ...] = ()
+    """Pages made from this one, where whole regions are often wrong. They teach, but never judge."""

@@ -27,7 +27,7 @@ class PolicyReport:
     standard_error: float
     """Of `after - before`."""
     accepted: bool
-    """False if the run made things worse. The files written then hold the starting policy."""
+    """Whether it gained more than that. If not, the files written hold the starting policy."""
 
     def summary(self) -> str:
         figures = (
@@ -35,6 +35,5 @@ class PolicyReport:
             f"went from {self.before:.4f} to {self.after:.4f} "
             f"({self.after - self.before:+.4f}, standard error {self.standard_error:.4f})."
         )
-        return (
-            figures if self.accepted else f"{figures} The run made things worse, so its policy was not kept."
-        )
+        verdict = "made things worse" if self.after < self.before else "gained no more than chance would"
+        return figures if self.accepted else f"{figures} The run {verdict}, so its policy was not kept."

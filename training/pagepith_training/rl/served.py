@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from pagepith.errors import BundleError, OptionError
 from pagepith.policy.actions import ACTIONS, CANDIDATES, STOP
+from pagepith.policy.serve import IDLE
 from pagepith.policy.state import EDITED_COLUMN, STATE_SIZE, STATE_VERSION
 from pagepith_training.export import torch_to_onnx
 from pagepith_training.files import write_atomically
@@ -53,6 +54,8 @@ def to_onnx(policy: Policy) -> bytes:
     outputs = ["action", "parameters"]
     on_cpu = policy if policy.agent.device.type == "cpu" else copy.deepcopy(policy).cpu()
     properties = {"algorithm": policy.agent.name, "state_version": str(STATE_VERSION)}
+    if policy.margin >= NEVER:
+        properties[IDLE] = "true"
     return torch_to_onnx(on_cpu, inputs, outputs, dict.fromkeys([*inputs, *outputs], "batch"), properties)
 
 

@@ -49,9 +49,10 @@ def split_by_site(pages: Sequence[EpisodePage], share: float = _HELD_OUT_SHARE) 
     if any(page.target for page in validation):
         validation = [page for page in validation if page.target]
     training = [page for page in usable if page.site not in held_out]
-    training += [
+    masked = [
         replace(page, scored=page.masked, weight=page.weight * _MASKED_WEIGHT, memory=None)
         for page in training
         if page.masked
     ]
+    training += [*masked, *(spliced for page in training for spliced in page.spliced)]
     return Split(list(map(Task, training)), list(map(Task, validation)))

@@ -99,6 +99,7 @@ def _judge(run: Run, start: Policy | None) -> PolicyReport:
     weights = [task.page.weight for task in tasks]
     old, new = scores(start, tasks), scores(run.policy, tasks)
     before, after = float(np.average(old, weights=weights)), float(np.average(new, weights=weights))
+    standard_error = float(np.std(new - old) / len(tasks) ** 0.5)
     inherited = "forecast and agent" if run.inherits_agent else "forecast"
     return PolicyReport(
         algorithm=run.agent.name,
@@ -115,8 +116,8 @@ def _judge(run: Run, start: Policy | None) -> PolicyReport:
         without_policy=mean_score(None, tasks),
         before=before,
         after=after,
-        standard_error=float(np.std(new - old) / len(tasks) ** 0.5),
-        accepted=after >= before,
+        standard_error=standard_error,
+        accepted=after - before > standard_error,
     )
 
 

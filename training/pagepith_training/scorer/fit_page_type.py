@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy import sparse
 from torch import Tensor, nn
 
 from pagepith.options import PAGE_TYPES, PageType
@@ -15,6 +16,8 @@ _LEAST_SITES = 6
 _FEATURE_SCALE = 0.2
 _PENALTY = 0.25
 _ITERATIONS = 80
+# Most labelled pages are articles, and a forum that is taken for one loses its replies.
+_TYPE_WEIGHTS = {"article": 0.5, "forum": 2}
 
 
 class TypedPage(NamedTuple):
@@ -50,12 +53,9 @@ class TypeModel(nn.Module):
 def train_type_model(pages: Sequence[TypedPage]) -> bytes:
     vocabulary = build_vocabulary(((page.site, page.inputs["tokens"]) for page in pages), _LEAST_SITES)
     features = torch.from_numpy(np.array([page.inputs["features"] for page in pages]))
-    ids = torch.from_numpy(vocabulary[np.concatenate([page.inputs["tokens"] for page in pages])]).long()
-    token_weights = torch.from_numpy(np.concatenate([page.inputs["weights"] for page in pages]))
-    owner = torch.arange(len(pages)).repeat_interleave(torch.tensor([len(p.inputs["tokens"]) for p in pages]))
-    ids, token_weights, owner = ids[ids > 0], token_weights[ids > 0, None], owner[ids > 0]
+    tokens = _token_matrix(pages, vocabulary)
     targets = torch.tensor([PAGE_TYPES.index(page.page_type) for page in pages])
-    weights = torch.tensor([page.weight for page in pages])
+    weights = torch.tensor([page.weight * _TYPE_WEIGHTS.get(page.page_type, 1) for page in pages])
     model = TypeModel(vocabulary, features)
     optimiser = torch.optim.LBFGS(
         model.parameters(), max_iter=_ITERATIONS, history_size=10, line_search_fn="strong_wolfe"
@@ -63,12 +63,24 @@ def train_type_model(pages: Sequence[TypedPage]) -> bytes:
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        each = model.by_token.index_select(0, ids) * token_weights
-        logits = model.logits(features, torch.zeros(len(pages), len(PAGE_TYPES)).index_add(0, owner, each))
+        # scipy's sparse products are several times faster than torch's, so that one gradient is its job.
+        from_tokens = torch.from_numpy(tokens @ model.by_token.detach().numpy()).requires_grad_()
+        logits = model.logits(features, from_tokens)
         errors = nn.functional.cross_entropy(logits, targets, reduction="none") @ weights
         total = errors + _PENALTY * sum(parameter.square().sum() for parameter in model.parameters())
         total.backward()
+        model.by_token.backward(torch.from_numpy(tokens.T @ np.asarray(from_tokens.grad)))
         return total.detach()
 
     optimiser.step(loss)
     return module_to_onnx(model, pages[0].inputs)
+
+
+def _token_matrix(pages: Sequence[TypedPage], vocabulary: np.ndarray) -> sparse.csr_array:
+    """Each page's weight for each known token."""
+    ids = vocabulary[np.concatenate([page.inputs["tokens"] for page in pages])]
+    weights = np.concatenate([page.inputs["weights"] for page in pages]) * (ids > 0)
+    ends = np.cumsum([0, *(len(page.inputs["tokens"]) for page in pages)])
+    matrix = sparse.csr_array((weights, ids, ends), shape=(len(pages), int(vocabulary.max()) + 1))
+    matrix.eliminate_zeros()
+    return matrix

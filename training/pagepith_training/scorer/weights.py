@@ -20,4 +20,4 @@ def block_weights(labels: Labels, expected: Floats | None = None) -> Floats:
         return size / size.sum() * _PASSAGE_PAGE_WEIGHT
     size = (labels.tokens + 1) ** 0.85
     content = max(size @ labels.content, _LEAST_CONTENT_SHARE * size.sum())
-    return (size / max(content, 0 if expected is None else size @ expected)).astype(np.float32)
+    return (size * labels.known / max(content, 0 if expected is None else size @ expected)).astype(np.float32)

@@ -19,6 +19,8 @@ _HTML_SUFFIX = re.compile(r"\.(?:x?html?)(?:\.gz)?$", re.IGNORECASE)
 _ARCHIVED = re.compile(r"^https?://web\.archive\.org/web/[^/]+/(?=https?://)")
 _HOST_IN_NAME = re.compile(r"(?:[a-z0-9-]+\.)+[a-z]{2,}")
 _TYPE_ALIASES = {"category": "collection"}
+# Figures published for these benchmarks take any run of letters for one word.
+_OWN_MEASURE = ("wcxb", "news")
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,8 @@ class CorpusPage:
 
     @property
     def split_han(self) -> bool:
-        """Whether each Han, Kana or Thai character is a word, as in sets that name their languages."""
-        return self.language is not None
+        """Whether each Han, Kana or Thai character is a word."""
+        return self.corpus not in _OWN_MEASURE
 
     @property
     def site(self) -> str:

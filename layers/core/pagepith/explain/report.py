@@ -65,6 +65,9 @@ def _facts(result: Result, selection: Selection) -> str:
         "Page type": f"{result.page_type} ({result.page_type_confidence:.0%} sure)",
         "Kept": f"{int(selection.keep.sum())} of {len(selection.keep)} blocks",
         "Decided by": f"{_METHODS[result.method]} ({result.method})",
+        "Stages": ", ".join(
+            s.name.replace("_", " ") + ("" if s.changed else " (no change)") for s in result.stages
+        ),
         "Warnings": ", ".join(result.warnings) or "none",
         "Author": result.author,
         "Date": result.date,

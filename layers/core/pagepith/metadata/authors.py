@@ -77,10 +77,10 @@ def author_candidates(byline: Byline) -> list[Candidate[list[str]]]:
     stated = {key for people, each in found.items() if "stated" in each.features for key in people}
     a_person_is_stated = not all(map(context.is_like_site, stated))
     kind = context.page_type if context.page_type in WRITTEN_TYPES else "unwritten"
-    for people, candidate in found.items():
-        features, first = candidate.features, candidate.value[0]
+    for (lead, *rest), candidate in found.items():
+        features, first, people = candidate.features, candidate.value[0], [lead, *rest]
         source = "stated" if "stated" in features else "shown"
-        features.update((f"{source}&{kind}", f"{source}&{_COUNT(len(people))}", _MENTIONS(counts[people[0]])))
+        features.update((f"{source}&{kind}", f"{source}&{_COUNT(len(people))}", _MENTIONS(counts[lead])))
         features.update((f"{source}&shape:{shape_of(first.partition(',')[0])}", f"type:{context.page_type}"))
         if kind == "forum":
             features.update([f"forum&{name}" for name in features if name.startswith(("cue:", "order"))])

@@ -13,6 +13,13 @@ from pagepith.select.scored import ScoredPage
 from pagepith.select.selection import Step
 from pagepith.sites.evidence import SiteEvidence
 
+IDLE = "idle"
+"""The ONNX property of a policy that training did not accept. It would never edit, so it is not run."""
+
+
+def has_policy(bundle: Bundle) -> bool:
+    return "policy" in bundle and IDLE not in bundle.session("policy").get_modelmeta().custom_metadata_map
+
 
 def refine(
     scored: ScoredPage, bundle: Bundle, site: SiteEvidence | None = None

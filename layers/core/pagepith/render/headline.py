@@ -35,7 +35,7 @@ def _own_headlines(nodes: list[Node], title: str) -> list[Node]:
 
 
 def _opening(nodes: list[Node], longest: int) -> list[Node]:
-    opening = []
+    opening: list[Node] = []
     for node in nodes[:_MOST_OPENING_NODES]:
         for leaf in node.leaves()[:_MOST_OPENING_NODES]:
             if len(leaf.text) > longest:

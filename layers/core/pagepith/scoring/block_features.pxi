@@ -14,7 +14,7 @@ cdef uint64_t BOILERPLATE_ROLES = roles_named("navigation footer sidebar related
 
 
 cdef struct RegionSums:  # all doubles, to be summed as an array
-    double words, prose, links, on_topic, seen_before, baseline  # weighted by words
+    double words, prose, links, on_topic, in_lead, seen_before, baseline  # weighted by words
     double headings, paragraphs, images, prices, controls
 
 
@@ -77,6 +77,7 @@ cdef class BlockFeatures(Measured):
             region.prose += prose_words(block)
             region.links += block.words * block.styles[<int> LINK]
             region.on_topic += block.words * block.on_topic
+            region.in_lead += block.words * block.in_lead
             region.seen_before += block.words * block.seen_before
             region.baseline += block.words * self.baseline.kept[index]
             region.headings += is_heading_block(block)
@@ -299,6 +300,10 @@ cdef class BlockFeatures(Measured):
             for k in range(n): out[k] = blocks[at[k]].in_structured
         elif equals(name, "on_topic"):
             for k in range(n): out[k] = blocks[at[k]].on_topic
+        elif equals(name, "echo"):
+            for k in range(n): out[k] = 2 * blocks[at[k]].echo
+        elif equals(name, "in_lead"):
+            for k in range(n): out[k] = 2 * blocks[at[k]].in_lead
         else:
             return False
         return True
@@ -400,6 +405,12 @@ cdef class BlockFeatures(Measured):
             for k in range(n): out[k] = squeezed(self.children[at[k]])
         elif equals(name, "twins"):
             for k in range(n): out[k] = squeezed(regions[at[k]].twins - 1)
+        elif equals(name, "kin"):
+            for k in range(n): out[k] = 2 * squeezed(max(regions[at[k]].kin - 1, 0))
+        elif equals(name, "echo"):
+            for k in range(n): out[k] = 2 * regions[at[k]].echo
+        elif equals(name, "in_lead"):
+            for k in range(n): out[k] = 2 * sums[at[k]].in_lead / sums[at[k]].words
         elif equals(name, "holds_headline"):
             for k in range(n): out[k] = holds(&regions[at[k]], self.headline)
         elif equals(name, "opens_with_heading"):

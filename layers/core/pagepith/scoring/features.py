@@ -25,9 +25,10 @@ from pagepith.scoring.layout import Layout, read_layout
 from pagepith.scoring.page_type import RULES, certainly, rule_votes
 from pagepith.scoring.spec import ModelColumns
 
-FEATURE_VERSION = 1
+FEATURE_VERSION = 2
 """The newest set of features that this pagepith has, the policy's state included."""
 
+_SURE = np.float32(8)
 _VOTE_COLUMNS = [f"page.{rule}.{page_type}" for page_type in PAGE_TYPES for rule in RULES]
 
 
@@ -37,6 +38,9 @@ class Logits:
 
     network: Floats
     final: Floats
+
+    def sure_of(self, blocks: Mask) -> "Logits":
+        return Logits(np.where(blocks, _SURE, self.network), np.where(blocks, _SURE, self.final))
 
 
 def page_features(layout: Layout) -> PageFeatures:

@@ -6,6 +6,7 @@ from itertools import count, takewhile
 import numpy as np
 
 from pagepith.arrays import Floats, Mask, sigmoid
+from pagepith.options import PAGE_TYPES
 from pagepith.scoring._core import PageFeatures
 from pagepith.scoring.bundle import Bundle
 from pagepith.scoring.features import Features, Logits
@@ -50,7 +51,12 @@ def blend(trees: Floats, network: Floats, spec: Spec) -> Floats:
     return np.log(mean / (1 - mean))
 
 
-def small_page_prior(features: Features, spec: Spec) -> Floats:
+def priors(features: Features, spec: Spec) -> Floats:
+    manual = features.page_types[PAGE_TYPES.index("documentation")]
+    return _small_page_prior(features, spec) + spec.manual_log_odds * manual
+
+
+def _small_page_prior(features: Features, spec: Spec) -> Floats:
     """Few labelled pages are tiny, and on a tiny page there is little for the baseline to keep by mistake."""
     trusted = features.baseline.keep.astype(np.float32)
     trusted[features.layout.headline] = 0

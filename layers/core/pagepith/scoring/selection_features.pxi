@@ -14,6 +14,9 @@ cdef struct Overlap:  # with another opinion of each block
 
 cdef struct SelectionSums:
     Overlap scorer, network, network_choice, baseline
+    # What was dropped: between the first kept block and the last, before them, and after them.
+    double hole_words, hole_prose, largest_hole, prose_before, prose_after
+    double main_dropped, description_dropped, structured_dropped
     double words, uncertainty, disagreement, prose_dropped, edges, groups, top_group, best_region
     double bands[SCORE_BANDS]
 
@@ -39,6 +42,7 @@ cdef class SelectionFeatures(Measured):
         with nogil:
             self.compare_opinions(network, final, kept)
             self.find_shape(kept)
+            self.find_losses(kept)
 
     def row(self, Columns columns not None):
         return np.array([self.value(column) for column in columns.parsed], np.float32)
@@ -72,6 +76,31 @@ cdef class SelectionFeatures(Measured):
                 sums.prose_dropped += prose_words(&self.blocks[index])
         self.total = sums.words + 1e-3
         return 0
+
+    cdef void find_losses(self, const uint8_t* kept) noexcept nogil:
+        cdef SelectionSums* sums = &self.sums
+        cdef const BlockStats* block
+        cdef double words = 0, prose = 0  # dropped since the last kept block
+        cdef bint begun = False
+        cdef int index
+        for index in range(self.block_count):
+            block = &self.blocks[index]
+            if not kept[index]:
+                words += block.words
+                prose += prose_words(block)
+                if holds(&self.regions[self.features.baseline.main], index) and not block.is_repeat:
+                    sums.main_dropped += block.words * (1 - block.styles[<int> LINK])
+                sums.description_dropped += block.words * block.in_description * (1 - block.seen_before)
+                sums.structured_dropped += block.words * block.in_structured * (1 - block.seen_before)
+                continue
+            if begun:
+                sums.hole_words += words
+                sums.hole_prose += prose
+                sums.largest_hole = max(sums.largest_hole, words)
+            else:
+                sums.prose_before = prose
+            begun, words, prose = True, 0, 0
+        sums.prose_after = prose
 
     cdef int find_shape(self, const uint8_t* kept) except -1 nogil:
         cdef double* in_region = self.arena.numbers(self.region_count)
@@ -136,6 +165,14 @@ cdef class SelectionFeatures(Measured):
             else sums.top_group / self.total if equals(name, "top_group")
             else sums.best_region if equals(name, "best_region")
             else <double> max(self.features.page_types) if equals(name, "type_confidence")
+            else sums.hole_words / self.total if equals(name, "hole_words")
+            else sums.hole_prose / self.total if equals(name, "hole_prose")
+            else sums.largest_hole / self.total if equals(name, "largest_hole")
+            else sums.prose_before / self.total if equals(name, "prose_before")
+            else sums.prose_after / self.total if equals(name, "prose_after")
+            else sums.main_dropped / self.total if equals(name, "main_dropped")
+            else squeezed(sums.description_dropped) if equals(name, "description_dropped")
+            else sums.structured_dropped / self.total if equals(name, "structured_dropped")
             else sums.bands[column.part] / self.total if equals(name, "score_band")
             else column.refuse()
         )

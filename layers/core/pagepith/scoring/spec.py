@@ -17,6 +17,7 @@ RULES = (
     "keep_attached_tables",
     "keep_captions",
     "drop_repeats",
+    "drop_repeats_outside_forums",
     "keep_footnotes",
     "keep_lists_and_tables_whole",
     "keep_section_headings",
@@ -46,6 +47,8 @@ class Spec:
     small_page_blocks: float
     small_page_log_odds: float
     """The head start of what the baseline keeps. It fades to nothing at `small_page_blocks`."""
+    manual_log_odds: float
+    """The head start of every block of a manual, where a lost line costs more than a stray one."""
     site_repeated: float
     """In log-odds, for text that a site's other pages have too."""
     site_repeated_in_article: float

@@ -30,7 +30,7 @@ cdef class Structure:
     cdef PageNames names
     cdef Arena arena
     cdef Buffer regions, block_names, region_names, innermost_of_region
-    cdef HashMap paths
+    cdef HashMap paths, families
     cdef uint64_t roles  # of every container on the page
     cdef Place* places
     cdef int* innermost_of_block  # the innermost container that holds only this block, or 0
@@ -48,6 +48,7 @@ cdef class Structure:
         release(&self.region_names)
         release(&self.innermost_of_region)
         release_map(&self.paths)
+        release_map(&self.families)
 
     cdef inline RegionStats* region(self, int index) noexcept nogil:
         return <RegionStats*> self.regions.data + index
@@ -59,7 +60,7 @@ cdef class Structure:
         self.innermost_of_block = self.arena.indexes(self.table.block_count)
         self.names.describe(literal("body"), self.table.container_rows[0].node, &body)
         self.roles, self.places[0] = body.roles, Place(0, 0, 0, 0, body.first, body.count, -1)
-        self.add_region(RegionStats(0, 0, self.table.block_count, -1, 0, 0, 0), 0)
+        self.add_region(RegionStats(0, 0, self.table.block_count, -1, 0, 0, 0, 0, 0), 0)
         for index in range(1, self.table.container_count):
             if self.table.container_rows[index].lo < self.table.container_rows[index].hi:
                 self.place_container(index, blocks)
@@ -104,9 +105,20 @@ cdef class Structure:
             place.outer, innermost[0] = innermost[0], index
         else:
             place.region = self.add_region(
-                RegionStats(name.roles, container.lo, container.hi, place.region, 0, 0, place.path), index
+                RegionStats(name.roles, container.lo, container.hi, place.region, 0, 0, place.path, 0, 0), index
             )
+            self.region(place.region).kin = self.family_of(container)
         return 0
+
+    cdef int family_of(self, const ContainerRow* container) except -1 nogil:
+        """Sections whose ids come from their headings differ in their paths, but are siblings dressed alike."""
+        if not attribute(container.node, "id").size:
+            return 0
+        cdef uint64_t dress = hash_of(attribute(container.node, "class")) + 31 * hash_of(tag_of(container.node))
+        cdef uint64_t* number = entry(&self.families, number_key(dress + container.parent))
+        if not number[0]:
+            number[0] = self.families.count
+        return number[0]
 
     cdef int path_after(self, int outer, const Node* element, Name name) except -1 nogil:
         """Paths are numbered from 1. A step is a tag and the first two tokens after it."""
@@ -181,11 +193,14 @@ cdef class Structure:
 
     cdef int finish_regions(self) except -1 nogil:
         cdef int* twins = self.arena.indexes(self.paths.count + 1)
+        cdef int* kin = self.arena.indexes(self.families.count + 1)
         cdef int index, container, most, count = self.regions.size // sizeof(RegionStats)
         for index in range(count):
             twins[self.region(index).path] += 1
+            kin[self.region(index).kin] += self.region(index).kin > 0
         for index in range(count):
             self.region(index).twins = twins[self.region(index).path]
+            self.region(index).kin = kin[self.region(index).kin]  # until now, its family's number
             container = (<int*> self.innermost_of_region.data)[index]
             most = MOST_TOKENS if self.places[container].outer >= 0 else self.places[container].token_count
             self.region(index).name_count = self.add_container_tokens(&self.region_names, container, most)

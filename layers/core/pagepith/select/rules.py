@@ -39,7 +39,8 @@ def apply_rules(
             ruled = ruled | _attached(layout, text, baseline)
         if "keep_captions" in rules:
             ruled = ruled | _captions(layout, text, baseline)
-    elif "drop_repeats" in rules:
+    # On a forum, a repeat is a reply's quotation.
+    elif "drop_repeats" in rules or ("drop_repeats_outside_forums" in rules and page_type != "forum"):
         repeats = layout.blocks["is_repeat"] & (layout.words > _LONGEST_REPEAT)
         ruled = ruled & ~(repeats & (layout.share_in("code") < 0.5))
     cited = _cited_notes(layout, ruled) if "keep_footnotes" in rules else np.zeros_like(keep)

@@ -1,14 +1,38 @@
 """Which blocks are content, and how that was decided."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
 from pagepith.arrays import Floats, Mask
-from pagepith.options import PageType
+from pagepith.options import PAGE_TYPES, PageType
 
 Method = Literal["rl", "baseline", "site_profile", "structured_data", "fallback"]
+
+StageName = Literal[
+    "baseline",
+    "scorer",
+    "site_profile",
+    "policy",
+    "rules",
+    "fallback",
+    "comments",
+    "include",
+    "structured_data",
+    "language_model",
+]
+
+
+_FIRST_METHODS: dict[str, Method] = {"baseline": "baseline", "scorer": "rl"}
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A stage that ran, and whether it changed which blocks are kept."""
+
+    name: StageName
+    changed: bool
 
 
 class Step(NamedTuple):
@@ -30,6 +54,21 @@ class Selection:
     method: Method
     steps: tuple[Step, ...] = ()
     warnings: tuple[str, ...] = ()
+    stages: tuple[Stage, ...] = ()
+
+    @classmethod
+    def first(
+        cls, stage: Literal["baseline", "scorer"], keep: Mask, scores: Floats, page_types: Floats
+    ) -> Self:
+        """Its quality is not known until the later stages have run."""
+        page_type, method = PAGE_TYPES[page_types.argmax()], _FIRST_METHODS[stage]
+        return cls(
+            keep, scores, page_type, float(page_types.max()), 0.0, method, stages=(Stage(stage, True),)
+        )
+
+    def after(self, stage: StageName, keep: Mask) -> Self:
+        changed = keep.tobytes() != self.keep.tobytes()
+        return replace(self, keep=keep, stages=(*self.stages, Stage(stage, changed)))
 
     @classmethod
     def of_nothing(cls, page_type: PageType) -> Self:

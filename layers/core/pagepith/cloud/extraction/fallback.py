@@ -70,7 +70,7 @@ class Fallback:
             result = redone.to_record()
             report = FallbackReport(winner="local_model", reason="preferred_by_local_model", first=first)
         else:
-            result = first
+            result = first.model_copy(update={"stages": redone.stages})
             report = FallbackReport(winner="first", reason="no_better_answer", first=first)
         if self.language_model is None or not self.service.is_doubtful(result.quality_score):
             return result, report

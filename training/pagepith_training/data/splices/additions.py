@@ -1,0 +1,89 @@
+"""Edits that bring in other pages' text."""
+
+from html import escape
+
+from pagepith_training.data.splices.donors import element, paragraphs, pick
+from pagepith_training.data.splices.host import Host
+
+_MOST_STORIES, _MOST_TEASERS, _MOST_NOTICES = 3, 12, 4
+_LONGEST_CAPTION = 40
+_OPENING_BLOCKS = 6
+_GALLERY_NAMES = (None, "gallery", "slideshow", "photos", "carousel")
+
+
+def next_stories(host: Host) -> bool:
+    """As endless scrolling preloads them: in the page's own template."""
+    story, body, rng = host.story(), host.body(), host.rng
+    headline = host.holding(host.example.layout.headline)
+    donated = host.donors.stories(1, _MOST_STORIES, host.example.source.site, rng)
+    level = pick(("h1", "h2", headline.tag if headline.tag in ("h1", "h2", "h3") else "h1"), rng)
+    for other in donated:
+        text = paragraphs(other.paragraphs)
+        inner = element(level, escape(other.headline), headline.attrs.get("class"))
+        inner += text if body == story else element("div", text, body.attrs.get("class"))
+        tag = story.tag if story.tag in ("article", "section") else "div"
+        host.add_after(story, element(tag, inner, story.attrs.get("class") if story.index else None))
+    return bool(donated)
+
+
+def news_feed(host: Host) -> bool:
+    rng = host.rng
+    donated = host.donors.stories(3, _MOST_TEASERS, host.example.source.site, rng)
+    level, length = pick(("h2", "h3", "h4", "div"), rng), rng.integers(1, 4)
+    outer, inner = pick((("div", "div"), ("section", "article"), ("ul", "li")), rng)
+    linked, timed = rng.random(2) < 0.5
+    items = ""
+    for other in donated:
+        title = (
+            f'<a href="/{rng.integers(1000)}">{escape(other.headline)}</a>'
+            if linked
+            else escape(other.headline)
+        )
+        time = element("div", f"{rng.integers(24):02}:{rng.integers(60):02}") if timed else ""
+        items += element(inner, time + element(level, title) + paragraphs(other.paragraphs[:length]))
+    return bool(donated) and host.add_after(pick((host.body(), host.story()), rng), element(outer, items))
+
+
+def inset_gallery(host: Host) -> bool:
+    """Numbered pictures of other things, each with a caption, between two paragraphs."""
+    rng = host.rng
+    places = [c for c in map(host.holding, host.content[:-1].tolist()) if c.tag == "p"]
+    donated = host.donors.stories(4, _MOST_TEASERS, host.example.source.site, rng)
+    if not places or not donated:
+        return False
+    outer, inner = pick((("div", "div"), ("div", "figure"), ("ul", "li"), ("ol", "li")), rng)
+    level, counter = pick(("h2", "h3", "h4", "div", None), rng), pick(("{}/{}", "{} of {}", ""), rng)
+    pictured, credited = rng.random(2) < 0.6
+    slides = ""
+    for number, other in enumerate(donated, 1):
+        count = element("span", counter.format(number, len(donated)))
+        slide = '<img src="/a.jpg">' * int(pictured)
+        slide += element(level, f"{count} {escape(other.headline)}") if level else count
+        slide += paragraphs([" ".join(other.paragraphs[0].split()[:_LONGEST_CAPTION])])
+        slides += element(inner, slide + element("div", escape(donated[0].site)) * int(credited))
+    place = pick(places, rng)
+    return host.add_after(place, element("div", element(outer, slides), pick(_GALLERY_NAMES, rng)))
+
+
+def inset_exhibit(host: Host) -> bool:
+    """A table or some code after a paragraph. Several sets' references take only paragraphs."""
+    places = [c for c in map(host.holding, host.content[:_OPENING_BLOCKS].tolist()) if c.tag == "p"]
+    exhibit = host.donors.exhibit(host.rng) if places else None
+    return bool(exhibit) and host.add_after(pick(places, host.rng), exhibit or "", is_content=True)
+
+
+def disclaimer(host: Host) -> bool:
+    notices, rng = host.donors.notices, host.rng
+    if not notices or host.example.layout.has_phrase("legal")[host.content].any():
+        return False
+    chosen = dict.fromkeys(pick(notices, rng) for _ in range(rng.integers(1, _MOST_NOTICES + 1)))
+    return host.add_after(pick((host.body(), host.story()), rng), element("div", paragraphs(list(chosen))))
+
+
+def unnamed_comments(host: Host) -> bool:
+    threads, rng = host.donors.threads, host.rng
+    place = pick((host.body(), host.story()), rng)
+    if not threads:
+        return False
+    title = element(pick(("h2", "h3", "div"), rng), pick(host.donors.thread_titles, rng))
+    return host.add_after(place, element(pick(("div", "section"), rng), title + pick(threads, rng)))

@@ -1,0 +1,110 @@
+"""Stories, comments, tables and legal notices taken from real pages, as markup to splice into others."""
+
+from collections.abc import Sequence
+from html import escape
+from itertools import compress
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from pagepith.page.read import read_page
+from pagepith.scoring.vocabulary import TAG_KINDS
+from pagepith_training.data.examples import Example
+
+_LEAST_PARAGRAPH_WORDS, _LEAST_NOTICE_WORDS = 12, 25
+_LEAST_PARAGRAPHS, _MOST_PARAGRAPHS = 3, 25
+_MOST_COMMENT_BLOCKS = _MOST_EXHIBIT_BLOCKS = 40
+_TABULAR = np.isin(TAG_KINDS, ("td", "th", "dd"))
+
+Item = TypeVar("Item")
+
+
+class Story(NamedTuple):
+    site: str
+    headline: str
+    paragraphs: list[str]
+
+
+def pick(items: Sequence[Item], rng: np.random.Generator) -> Item:
+    return items[int(rng.integers(len(items)))]
+
+
+def element(tag: str, inner: str, name: str | None = None) -> str:
+    return f'<{tag} class="{escape(name)}">{inner}</{tag}>' if name else f"<{tag}>{inner}</{tag}>"
+
+
+def paragraphs(texts: Sequence[str]) -> str:
+    return "".join(element("p", escape(text)) for text in texts)
+
+
+class Donors:
+    """What some pages of one language can give. Nothing comes with a name that would give it away."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self._stories: list[Story] = []
+        self.notices: list[str] = []
+        self.threads: list[str] = []
+        self.thread_titles = [""]
+        self._exhibits: dict[tuple[str, int], list[tuple[Example, int, int]]] = {}
+        for example in examples:
+            assert example.labels
+            self._take_from(example, example.labels.content > 0.5)
+
+    def stories(self, least: int, most: int, host_site: str, rng: np.random.Generator) -> list[Story]:
+        count = rng.integers(least, most + 1)
+        drawn = (self._stories[index] for index in rng.permutation(len(self._stories))[:count])
+        return [story for story in drawn if story.site != host_site]
+
+    def exhibit(self, rng: np.random.Generator) -> str | None:
+        """A table, a list of definitions or a listing of code that is content on its own page."""
+        if not self._exhibits:
+            return None
+        example, lo, hi = pick(pick(list(self._exhibits.values()), rng), rng)
+        page = read_page(example.source.path.read_bytes(), example.source.url)
+        container = page.containers[page.blocks[lo].container]
+        while container.hi < hi or (container.tag not in ("table", "dl", "pre") and container.parent > 0):
+            container = page.containers[container.parent]
+        return container.node.html if (container.lo, container.hi) == (lo, hi) else None
+
+    def _take_from(self, example: Example, content: np.ndarray) -> None:
+        layout, texts = example.layout, example.texts
+        running = (layout.blocks["prose"] > 0.5) & ~layout.heading
+        legal = ~content & running & layout.has_phrase("legal") & ~layout.has_phrase("consent")
+        self.notices += compress(texts, legal & (layout.words >= _LEAST_NOTICE_WORDS))
+        tags = layout.blocks["tag"]
+        ranges = [(lo, hi) for lo, hi in layout.lists_and_tables.tolist() if _TABULAR[tags[hi - 1]]]
+        ranges += [(at, at + 1) for at in np.flatnonzero(tags == TAG_KINDS.index("pre")).tolist()]
+        for lo, hi in ranges:
+            if hi - lo <= _MOST_EXHIBIT_BLOCKS and content[lo:hi].all():
+                self._exhibits.setdefault((example.source.site, tags[lo]), []).append((example, lo, hi))
+        if not example.is_article:
+            return
+        body = list(compress(texts, content & running & (layout.words >= _LEAST_PARAGRAPH_WORDS)))
+        if len(body) >= _LEAST_PARAGRAPHS and layout.heading[layout.headline]:
+            self._stories.append(Story(example.source.site, texts[layout.headline], body[:_MOST_PARAGRAPHS]))
+        comments = layout.lies_in("comment", after=layout.headline) & ~content
+        comments &= ~layout.lies_in("form", after=layout.headline)
+        if (comments & running).sum() >= 2:
+            blocks = np.flatnonzero(comments)[:_MOST_COMMENT_BLOCKS]
+            has_title = bool(layout.heading[blocks[0]])
+            self.thread_titles.append(escape(texts[blocks[0]]) if has_title else "")
+            self.threads.append(_thread(example, blocks[has_title:]))
+
+
+def _thread(example: Example, blocks: np.ndarray) -> str:
+    """The blocks with their own tags, and a new box wherever a short line follows running text."""
+    stats = example.layout.blocks
+    links, controls = example.layout.share_in("link"), example.layout.share_in("control")
+    posts, after_text = [""], False
+    for index in blocks.tolist():
+        is_text = bool(stats["prose"][index] > 0.3)
+        if after_text and not is_text and not stats["links"][index]:
+            posts.append("")
+        after_text = is_text or (after_text and bool(stats["links"][index]))
+        tag, text = TAG_KINDS[stats["tag"][index]], escape(example.texts[index])
+        if links[index] > 0.5:
+            text = f'<a href="#c">{text}</a>'
+        elif controls[index] > 0.5:
+            text = element("button", text)
+        posts[-1] += element(tag if tag in ("p", "h2", "h3", "h4") else "div", text)
+    return "".join(element("div", post) for post in posts)
