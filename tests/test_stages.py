@@ -5,10 +5,12 @@ from pathlib import Path
 import pagepith
 from pagepith import Options
 from pagepith.record import ResultRecord
-from tests.pages import PROSE, article
+from pagepith.result import parts_of
+from tests.pages import article
 
 FIRST_BUNDLE = Path(__file__).parent / "stored" / "bundle-1"
-PAGE = article(extra="")
+SAMPLES = Path(__file__).parents[1] / "samples"
+PAGE = article()
 
 
 def stages(html=PAGE, model=None, **options):
@@ -25,11 +27,10 @@ def test_each_stage_is_named_in_order_with_whether_it_changed_the_selection():
 
 
 def test_the_policy_is_named_only_where_it_ran():
-    doubtful = "".join(
-        f"<div class=part{n}><a href=/{n}>Pier {n}</a> {PROSE[: 12 * n]}</div>" for n in range(9)
-    )
-    assert "policy" in stages(doubtful, FIRST_BUNDLE)
-    assert "policy" not in stages(doubtful, FIRST_BUNDLE, recall=0.6)
+    pages = [path.read_bytes() for path in sorted(SAMPLES.glob("*.html")) if path.stat().st_size]
+    results = [pagepith.extract(page, model=FIRST_BUNDLE) for page in pages]
+    ran = [any(stage.name == "policy" for stage in result.stages) for result in results]
+    assert ran == [bool(parts_of(result)[1].steps) for result in results] and set(ran) == {True, False}
 
 
 def test_a_record_keeps_its_stages():

@@ -43,8 +43,9 @@ def examples(tmp_path_factory):
 
 
 def made_by(kind, examples):
-    pages = (splice(examples[0], Donors(examples), [kind], np.random.default_rng(n)) for n in range(6))
-    assert (pages := list(filter(None, pages)))
+    made = (splice(examples[0], Donors(examples), [kind], np.random.default_rng(n)) for n in range(6))
+    pages = list(filter(None, made))
+    assert pages
     return [(page.texts, list(compress(page.texts, page.labels.content > 0.5))) for page in pages]
 
 
