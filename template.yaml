@@ -374,7 +374,10 @@ Resources:
             Resource: [!GetAtt ModelsBucket.Arn, !GetAtt PagesBucket.Arn, !GetAtt ResultsBucket.Arn]
           - Effect: Allow
             Action: s3:GetObject
-            Resource: [!Sub "${ModelsBucket.Arn}/current.json", !Sub "${ModelsBucket.Arn}/bundles/*"]
+            Resource:
+              - !Sub "${ModelsBucket.Arn}/current.json"
+              - !Sub "${ModelsBucket.Arn}/site-rules.toml"
+              - !Sub "${ModelsBucket.Arn}/bundles/*"
           - !If
             - HasSiteMemory
             - Effect: Allow
@@ -561,6 +564,7 @@ Resources:
       Environment:
         Variables:
           ARCHIVE_QUEUE: !Ref ArchiveQueue
+          INGEST_QUEUE: !Ref IngestQueue
           MAX_ATTEMPTS: "8"
           PART_PAGES: "200"
       Events:
@@ -590,6 +594,9 @@ Resources:
               - Effect: Allow
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes, sqs:SendMessage]
                 Resource: !GetAtt ArchiveQueue.Arn
+              - Effect: Allow
+                Action: sqs:SendMessage
+                Resource: !GetAtt IngestQueue.Arn
               - Effect: Allow
                 Action: s3:DeleteObject
                 Resource: !Sub "${ResultsBucket.Arn}/*.jsonl"
@@ -627,11 +634,15 @@ Resources:
       Environment:
         Variables:
           TRAINING_BUCKET: !Ref TrainingBucket
+          FALLBACK_QUEUE: !Ref FallbackQueue
+          ARCHIVE_QUEUE: !Ref ArchiveQueue
       Events:
         Extract: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /extract}}
         Upload: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /pages}}
         Result: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/results/{id}"}}
         Correct: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /corrections}}
+        Corrections: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: /corrections}}
+        Withdraw: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/corrections/{id}"}}
         Health: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: /health}}
 
   ApiRole:
@@ -640,7 +651,8 @@ Resources:
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
-      ManagedPolicyArns: [!Ref ServingPolicy]
+      # A correction may name any page, and rewrites its result.
+      ManagedPolicyArns: [!Ref ServingPolicy, !Ref PipelinePolicy]
       Policies:
         - PolicyName: api
           PolicyDocument:
@@ -650,14 +662,17 @@ Resources:
                 Action: [logs:CreateLogStream, logs:PutLogEvents]
                 Resource: !GetAtt ApiLogs.Arn
               - Effect: Allow
-                Action: [s3:GetObject, s3:PutObject]
-                Resource:
-                  - !Sub "${PagesBucket.Arn}/api/*"
-                  - !Sub "${ResultsBucket.Arn}/api/*"
-                  - !Sub "${ResultsBucket.Arn}/_pagepith/scratch/*"
-              - Effect: Allow
                 Action: s3:PutObject
+                Resource: !Sub "${PagesBucket.Arn}/api/*"
+              - Effect: Allow
+                Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
                 Resource: !Sub "${TrainingBucket.Arn}/corrections/*"
+              - Effect: Allow
+                Action: s3:ListBucket
+                Resource: !GetAtt TrainingBucket.Arn
+              - Effect: Allow
+                Action: sqs:SendMessage
+                Resource: [!GetAtt FallbackQueue.Arn, !GetAtt ArchiveQueue.Arn]
 
   ApiLogs:
     Type: AWS::Logs::LogGroup

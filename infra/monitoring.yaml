@@ -179,7 +179,7 @@ Resources:
   DegradedAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: Pages are being extracted without site memory or without the promoted model.
+      AlarmDescription: Pages are being extracted without the promoted model, site rules, corrections or site memory.
       AlarmActions: [!Ref AlarmTopic]
       TreatMissingData: notBreaching
       ComparisonOperator: GreaterThanThreshold

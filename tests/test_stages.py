@@ -9,7 +9,7 @@ from pagepith.result import parts_of
 from tests.pages import article
 
 FIRST_BUNDLE = Path(__file__).parent / "stored" / "bundle-1"
-SAMPLES = Path(__file__).parents[1] / "samples"
+CASES = Path(__file__).parent / "cases" / "pages"
 PAGE = article()
 
 
@@ -27,7 +27,7 @@ def test_each_stage_is_named_in_order_with_whether_it_changed_the_selection():
 
 
 def test_the_policy_is_named_only_where_it_ran():
-    pages = [path.read_bytes() for path in sorted(SAMPLES.glob("*.html")) if path.stat().st_size]
+    pages = [path.read_bytes() for path in sorted(CASES.glob("*.html"))]
     results = [pagepith.extract(page, model=FIRST_BUNDLE) for page in pages]
     ran = [any(stage.name == "policy" for stage in result.stages) for result in results]
     assert ran == [bool(parts_of(result)[1].steps) for result in results] and set(ran) == {True, False}

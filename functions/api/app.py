@@ -8,17 +8,17 @@ from functions.shared.telemetry import log_error, logger
 from pagepith.cloud.api.endpoints import Endpoints
 from pagepith.cloud.api.http import Request
 from pagepith.cloud.api.routes import error_response, respond
-from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.extraction.ingest import Ingest
 from pagepith.cloud.extraction.records import ErrorDetail
-from pagepith.cloud.training_data import TrainingData
 
 
 class ApiSettings(ServiceSettings):
-    training_bucket: str
+    fallback_queue: str
+    archive_queue: str
 
 
 settings = ApiSettings.from_environment()
-endpoints = Endpoints(settings.service(), TrainingData(Bucket(settings.training_bucket)))
+endpoints = Endpoints(Ingest(settings.service(), settings.fallback_queue, settings.archive_queue))
 
 
 @logger.inject_lambda_context(clear_state=True)
@@ -29,6 +29,7 @@ def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
         headers=event.get("headers") or {},
         parameters={**(event.get("queryStringParameters") or {}), **(event.get("pathParameters") or {})},
     )
+    endpoints.service.corrections.look_again()
     try:
         response = respond(endpoints, event["routeKey"], request)
     except Exception as error:

@@ -57,4 +57,5 @@ def step(delivery: Delivery) -> Outcome:
 @logger.inject_lambda_context(clear_state=True)
 @metrics.log_metrics
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
+    fallback.service.corrections.look_again()
     return process_batch(event, step, settings.max_attempts)

@@ -36,6 +36,7 @@ def step(delivery: Delivery) -> Outcome:
 @logger.inject_lambda_context(clear_state=True)
 @metrics.log_metrics
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any] | None:
+    ingest.service.corrections.look_again()
     if any(record.get("eventSource") == "aws:sqs" for record in event.get("Records", ())):
         return process_batch(event, step, settings.max_attempts)
     for pointer in pointers_in_s3_event(event):

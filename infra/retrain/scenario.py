@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pagepith
-from pagepith.cloud.training_data import Label, check_text_is_on_page
+from pagepith.corrections.label import Label
+from pagepith.corrections.wanted import check_text_is_on_page
 from pagepith.errors import DataError, InputError
 from pagepith.evaluation.corpus import CorpusPage, read_corpus
 from pagepith.result import parts_of
@@ -50,7 +51,7 @@ def choose_pages(data: Path, count: int) -> list[StoryPage]:
             try:
                 html = to_utf8(unpack(source.path.read_bytes(), MAX_BYTES, []), None, []).decode()
                 result = pagepith.extract(html, source.url)
-                check_text_is_on_page(source.text, result)
+                check_text_is_on_page(source.text, parts_of(result)[0])
             except (InputError, DataError):
                 continue
             if len(blocks := parts_of(result)[0].blocks) <= MAX_BLOCKS:

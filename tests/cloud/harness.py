@@ -1,5 +1,6 @@
 """The local stack with the real handlers in this process, so that a test decides what runs when."""
 
+import gzip
 import json
 import os
 import runpy
@@ -13,6 +14,7 @@ from infra.local.worker import lambda_context
 from infra.templates import ROOT
 from pagepith.cloud.aws.messages import Pointer
 from pagepith.cloud.aws.queues import depth
+from pagepith.corrections.label import corpus_keys
 from pagepith.scoring.bundle import DEFAULT_BUNDLE
 
 ARTICLE = (ROOT / "samples" / "article.html").read_bytes()
@@ -23,6 +25,12 @@ ALL_DOUBTFUL = {"QualityThreshold": "1"}
 def article(word):
     """The sample article, with `word` in its first paragraph."""
     return ARTICLE.replace(b"A loaf that", f"A {word} loaf that".encode())
+
+
+def add_label(bucket, kind, label):
+    page_key, label_key = corpus_keys(kind, label.page_id(ARTICLE))
+    bucket.put(label_key, label.to_corpus_json(kind))
+    bucket.put(page_key, gzip.compress(ARTICLE))
 
 
 def bundle_named(folder, version):

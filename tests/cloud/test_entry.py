@@ -11,14 +11,15 @@ import pytest
 import pagepith
 from infra.local.container import Container
 from pagepith.cli.main import main
-from pagepith.cloud.training_data import Label, TrainingData
+from pagepith.cloud.training_data import TrainingData
+from pagepith.corrections.label import Label
 from pagepith.errors import DataError
 from pagepith.evaluation.corpus import read_corpus
 from pagepith_training.sagemaker.channels import training_pages
 from pagepith_training.sagemaker.hyperparameters import parse_hyperparameters
 from pagepith_training.sagemaker.source import requirements, source_archive
 from pagepith_training.sagemaker.tasks import pages_of_this_job
-from tests.cloud.harness import ARTICLE
+from tests.cloud.harness import add_label
 from tests.cloud.retraining import ready_to_train, write_corpus
 
 
@@ -58,7 +59,7 @@ def test_which_label_of_a_page_is_trained_on(aws, tmp_path):
         ("model-labelled", held_out),
         ("model-labelled", "new.example"),
     ]:
-        training.add_label(kind, ARTICLE, None, Label(url=f"https://{site}/", text=kind))
+        add_label(training.bucket, kind, Label(url=f"https://{site}/", text=kind))
     channels = tmp_path / "channels"
     for item in training.bucket.objects():
         training.bucket.download(item["Key"], channels / item["Key"].replace("holdout.", "holdout/holdout."))

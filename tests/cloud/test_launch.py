@@ -8,8 +8,9 @@ from infra.local.training_service import TrainingService
 from pagepith.cli.main import main
 from pagepith.cloud.documents import now
 from pagepith.cloud.retraining.training_job import Inputs, JobSettings, job_request
-from pagepith.cloud.training_data import Label, TrainingData
-from tests.cloud.harness import ARTICLE, calls
+from pagepith.cloud.training_data import TrainingData
+from pagepith.corrections.label import Label
+from tests.cloud.harness import add_label, calls
 from tests.cloud.retraining import ready_to_train, write_corpus
 
 SUNDAYS = [f"2030-01-{day:02}T03:00:00Z" for day in (6, 13, 20, 27)]
@@ -44,7 +45,7 @@ def test_a_job_starts_only_for_new_data_and_when_none_runs(aws, service):
     service.jobs[name]["TrainingJobStatus"] = "Completed"
     assert service.fire_schedule(SUNDAYS[1])["outcome"] == "no_new_data"
     label = Label(url="https://z.example/", text="A loaf")
-    TrainingData(aws.stack.bucket("Training")).add_label("corrections", ARTICLE, None, label)
+    add_label(aws.stack.bucket("Training"), "corrections", label)
     name = service.fire_schedule(SUNDAYS[2])["detail"]
     service.jobs[name]["TrainingJobStatus"] = "Failed"
     assert service.fire_schedule(SUNDAYS[3])["outcome"] == "started"

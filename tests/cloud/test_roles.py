@@ -66,7 +66,11 @@ def test_the_roles_are_enough(enforced, tmp_path):
         enforced.pages.put("a.warc.gz", warc(pages("two")))
         enforced.drain()
         final = api.get(f"/results/{name}").json()
-        assert api.post("/corrections", json={"id": name, "text": "Warm the water"}).status_code == 201
+        asked = {"id": name, "text": "Warm the water", "redo_site": True}
+        correction = api.post("/corrections", json=asked).raise_for_status().json()["correction_id"]
+        assert len(api.get("/corrections").json()["corrections"]) == 1
+        assert api.delete(f"/corrections/{correction}").json()["rewritten"]
+        enforced.drain()
     assert (final["status"], final["result"]["model_version"], final["result"]["warnings"]) == (
         "final",
         "promoted",
@@ -88,8 +92,8 @@ def test_the_roles_allow_no_more(enforced):
         ("IngestFunction", "delete_object", "Results", "a.json"),
         ("FallbackFunction", "put_object", "Training", "model-labelled/a"),
         ("ArchiveFunction", "delete_object", "Pages", "private"),
-        ("ApiFunction", "get_object", "Pages", "private"),
-        ("ApiFunction", "put_object", "Results", "a.json"),
+        ("ApiFunction", "put_object", "Pages", "private"),
+        ("ApiFunction", "put_object", "Models", "site-rules.toml"),
         ("ApiFunction", "put_object", "Training", "holdout.json"),
     ]:
         environment = enforced.local.function_environment(function)

@@ -129,7 +129,7 @@ def test_every_route_needs_iam_and_is_throttled(full):
     paths = full.named("Api").properties["Body"]["paths"]
     assert [op["security"] for methods in paths.values() for op in methods.values()] == [
         [{"AWS_IAM": []}]
-    ] * 5
+    ] * 7
     (stage,) = full.of_type("AWS::ApiGatewayV2::Stage")
     assert stage.properties["DefaultRouteSettings"]["ThrottlingRateLimit"] == "20"
 

@@ -1,6 +1,7 @@
 """A spliced page's labels must be true of it."""
 
 import json
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -61,6 +62,14 @@ def test_what_comes_from_another_page_is_not_content(kind, examples):
         assert paragraph(0, 0) in content and set(content) <= set(own.source.text.split("\n"))
 
 
+def test_closing_links_are_content(examples):
+    page = replace(examples[0], labels=replace(examples[0].labels, matched=examples[0].labels.matched.copy()))
+    page.labels.matched[[page.texts.index(f"site0 {grain}") for grain in ("rye", "oats", "spelt")]] = 0
+    for texts, content in made_by(additions.closing_links, [page]):
+        added = [text for text in texts if text not in page.texts]
+        assert len(added) >= 3 and set(added) <= set(content)
+
+
 def test_an_exhibit_is_content(examples):
     for texts, content in made_by(additions.inset_exhibit, examples):
         code = [text for text in texts if text.startswith("weigh(")]
@@ -70,7 +79,7 @@ def test_an_exhibit_is_content(examples):
 @pytest.mark.parametrize(
     "kind",
     [disguises.ids_from_headings, disguises.closing_footer, disguises.linked_list, disguises.boxed_lead,
-     disguises.split_body],
+     disguises.split_body, disguises.sections_as_articles],
 )  # fmt: skip
 def test_a_disguise_changes_no_label(kind, examples):
     reference = examples[0].source.text.split("\n")

@@ -95,6 +95,14 @@ def test_fine_tuning_starts_from_the_shipped_bundle_and_reports_its_gain(data, t
     assert read_manifest(tmp_path)["fine_tuned_from"] == read_manifest(DEFAULT_BUNDLE)["model_version"]
 
 
+def test_one_site_is_enough_and_the_run_says_what_it_held_out(tmp_path, capsys):
+    data = write_corpus(tmp_path / "data", sites=1, pages=24, keep_notice=True)
+    assert train(data, tmp_path / "models") == 0
+    assert "All the pages are from mill0.example, so pages are held out" in capsys.readouterr().out
+    assert f1(None, data) < 0.95 < f1(tmp_path / "models", data)
+    assert trained_on(tmp_path / "models", ["mill0.example"]) == [True]
+
+
 def test_fine_tuning_that_does_harm_is_not_kept(tmp_path, capsys):
     # Each site's labels contradict the other's, so whatever is learned from one harms the other.
     data = write_corpus(tmp_path / "data", sites=2, pages=12)
@@ -125,7 +133,7 @@ def test_unlabelled_pages_train_the_policy_alone(tmp_path, capsys):
     ("corpus", "options", "message"),
     [
         ({"sites": 2}, (), "needs 10 pages with text"),
-        ({"sites": 1, "pages": 30}, (), "found 30 from 1"),
+        ({"sites": 1, "pages": 9}, (), "needs 10 pages with text"),
         ({"labelled": False}, ("--from-scratch",), "needs 20 pages whose reference"),
         ({}, ("--hold-out", "nwes"), "no folder named nwes"),
     ],

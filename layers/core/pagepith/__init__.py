@@ -2,6 +2,7 @@
 
 from pagepith.batch.items import Extracted, Failure
 from pagepith.batch.many import extract_many
+from pagepith.corrections.item import Correction
 from pagepith.errors import PagepithError
 from pagepith.extractor import Extractor, extract
 from pagepith.options import Options
@@ -12,6 +13,7 @@ from pagepith.result import Result
 __version__ = "0.1.0"
 __all__ = [
     "Chunk",
+    "Correction",
     "Extracted",
     "Extractor",
     "Failure",

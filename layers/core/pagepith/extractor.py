@@ -1,19 +1,36 @@
 """The extraction call."""
 
+from __future__ import annotations
+
 import logging
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from pagepith.errors import BundleError, OptionError
+from pagepith.corrections.item import CORRECTIONS_UNREADABLE, Correction
+from pagepith.corrections.store import CorrectionStore, FolderCorrections
+from pagepith.errors import BundleError, OptionError, PagepithError
 from pagepith.options import Options
+from pagepith.page.model import Page
 from pagepith.page.read import read_page
 from pagepith.pipeline import select_content
 from pagepith.result import Result
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, Bundle, load_bundle
+from pagepith.select.overrides import UNMATCHED
 from pagepith.settings import path_setting
+from pagepith.sites.names import address_of, site_of
+from pagepith.sites.rules import SiteRules, all_match, with_rules
 from pagepith.sites.store import FolderStore, ProfileStore
+from pagepith.source.markup import read_markup
+
+if TYPE_CHECKING:
+    from pagepith.corrections.book import CorrectionBook
+    from pagepith.corrections.lesson import Lesson
+    from pagepith.draft import Draft
 
 BASELINE = "baseline"
 """Given as the model, it asks for the heuristic alone."""
@@ -21,23 +38,30 @@ BASELINE = "baseline"
 log = logging.getLogger(__name__)
 
 
+class Stores(NamedTuple):
+    profiles: ProfileStore | None = None
+    corrections: CorrectionStore | None = None
+
+
 class Extractor:
     """A loaded bundle with default options. One may be shared between threads.
 
     `model` is a bundle's folder, or "baseline" for none; without it, `PAGEPITH_MODEL_PATH` or the shipped
-    bundle serves. `site_profiles` is a folder in which to remember sites; without it, nothing is remembered.
+    bundle serves. `site_profiles` is a folder in which to remember sites and their corrections; without it,
+    nothing is remembered. `site_rules` is a TOML file, by default `PAGEPITH_SITE_RULES`.
     """
 
     def __init__(
         self,
         model: str | PathLike[str] | None = None,
         options: Options | None = None,
-        site_profiles: str | PathLike[str] | ProfileStore | None = None,
+        site_profiles: str | PathLike[str] | ProfileStore | Stores | None = None,
+        site_rules: str | PathLike[str] | None = None,
     ) -> None:
         self.options = _checked(options) or Options()
-        self._store = (
-            FolderStore(Path(site_profiles)) if isinstance(site_profiles, str | PathLike) else site_profiles
-        )
+        self._stores = _stores_of(site_profiles)
+        site_rules = site_rules or path_setting("SITE_RULES")
+        self.site_rules = SiteRules.load(Path(site_rules)) if site_rules else SiteRules()
         self._bundle: Bundle | None = None
         self._warnings: tuple[str, ...] = ()
         model = model or path_setting("MODEL_PATH")
@@ -63,13 +87,83 @@ class Extractor:
         options: Options | None = None,
     ) -> Result:
         """Extract one page. `content_type` is its HTTP header, and `options` replace the extractor's own."""
-        options = _checked(options) or self.options
+        page, options = self._read(html, url, content_type, _checked(options) or self.options)
+        lessons, warnings = self._lessons_for(page)
+        page, selection = select_content(page, options, self._bundle, self._stores.profiles, lessons)
+        selection = replace(selection, warnings=selection.warnings + warnings + self._warnings)
+        return Result(page, selection, options, self.model_version)
+
+    def correct(
+        self,
+        html: str | bytes,
+        url: str | None = None,
+        *,
+        text: str | None = None,
+        keep: str | Sequence[str] | None = None,
+        drop: str | Sequence[str] | None = None,
+        content_type: str | None = None,
+    ) -> Correction:
+        """Say what a page's content is: its `text`, or CSS selectors to `keep` and `drop`, or both.
+
+        From then on the page is extracted so, and its site's pages of the same template follow it.
+        """
+        return self.draft(html, url, content_type).save_as_asked(text, keep, drop)
+
+    def corrections(self, site: str | None = None) -> list[Correction]:
+        """All, or those of one host. The oldest come first."""
+        listed = self._book.listed(None if site is None else site_of(site))
+        return sorted(listed, key=lambda correction: correction.created_at)
+
+    def undo_correction(self, correction_id: str) -> None:
+        """If the page had been corrected before, that correction counts again."""
+        self._book.undo(correction_id)
+
+    def export_corrections(self, folder: str | PathLike[str]) -> int:
+        """Write the corrected pages as a corpus for `pagepith train`. Returns how many."""
+        return self._book.export(Path(folder))
+
+    def draft(
+        self, html: str | bytes, url: str | None, content_type: str | None, options: Options | None = None
+    ) -> Draft:
+        """Internal: the page as it now stands, for those who correct it block by block."""
+        from pagepith.draft import Draft  # brings in pydantic
+
+        book, (page, options) = self._book, self._read(html, url, content_type, options or self.options)
+        utf8 = read_markup(html, content_type, options.max_bytes, []).utf8
+        return Draft(book, page, utf8, options, self._bundle)
+
+    @property
+    def _book(self) -> CorrectionBook:
+        if self._stores.corrections is None:
+            raise OptionError("corrections need a folder to be kept in: give site_profiles")
+        from pagepith.corrections.book import CorrectionBook  # brings in pydantic
+
+        return CorrectionBook(self._stores.corrections)
+
+    def _read(
+        self, html: str | bytes, url: str | None, content_type: str | None, options: Options
+    ) -> tuple[Page, Options]:
+        """The page, and the options with its site's rules added."""
         if url is not None and not isinstance(url, str):
             raise OptionError(f"url must be text, not {type(url).__name__}")
-        page = read_page(html, url, content_type, options.max_bytes, options.exclude)
-        page, selection = select_content(page, options, self._bundle, self._store)
-        selection = replace(selection, warnings=selection.warnings + self._warnings)
-        return Result(page, selection, options, self.model_version)
+        rules = self.site_rules.of(url)
+        ruled = with_rules(options, rules)
+        page = read_page(html, url, content_type, options.max_bytes, ruled.exclude)
+        if not url and (rules := self.site_rules.of(address_of(page))):
+            ruled = with_rules(options, rules)
+            if ruled.exclude != options.exclude:
+                page = read_page(html, url, content_type, options.max_bytes, ruled.exclude)
+        if not all_match(page, rules):
+            page = replace(page, warnings=(*page.warnings, UNMATCHED))
+        return page, ruled
+
+    def _lessons_for(self, page: Page) -> tuple[Sequence[Lesson], tuple[str, ...]]:
+        """Trouble with the store becomes a warning."""
+        try:
+            return self._book.lessons(site_of(address_of(page))) if self._stores.corrections else (), ()
+        except PagepithError as error:
+            log.warning("extracting without corrections: %s", error)
+            return (), (CORRECTIONS_UNREADABLE,)
 
 
 def extract(
@@ -79,23 +173,40 @@ def extract(
     content_type: str | None = None,
     options: Options | None = None,
     model: str | PathLike[str] | None = None,
+    site_rules: str | PathLike[str] | None = None,
 ) -> Result:
     """The main content of a page. Pass bytes where you have them: the page names its encoding."""
-    return shared_extractor(model).extract(html, url, content_type=content_type, options=options)
+    return shared_extractor(model, site_rules).extract(html, url, content_type=content_type, options=options)
 
 
-def shared_extractor(model: str | PathLike[str] | None = None) -> Extractor:
-    model = model or path_setting("MODEL_PATH")
-    if not model:
-        return _cached_extractor(None, 0)
-    manifest = Path(model, MANIFEST)
-    return _cached_extractor(Path(model), manifest.stat().st_mtime_ns if manifest.is_file() else 0)
+def shared_extractor(
+    model: str | PathLike[str] | None = None, site_rules: str | PathLike[str] | None = None
+) -> Extractor:
+    model, site_rules = model or path_setting("MODEL_PATH"), site_rules or path_setting("SITE_RULES")
+    files = (model and Path(model, MANIFEST), site_rules and Path(site_rules))
+    written = tuple(path.stat().st_mtime_ns if path and path.is_file() else 0 for path in files)
+    return _cached_extractor(Path(model) if model else None, site_rules, written)
+
+
+def with_site_rules(extractor: Extractor, rules: SiteRules) -> Extractor:
+    """For rules that come from no file. The two extractors share their models."""
+    ruled = copy(extractor)
+    ruled.site_rules = rules
+    return ruled
 
 
 @lru_cache(maxsize=4)
-def _cached_extractor(model: Path | None, written: int) -> Extractor:
-    """`written` is part of the key, so that a bundle trained again in place is loaded again."""
-    return Extractor(model)
+def _cached_extractor(
+    model: Path | None, site_rules: str | PathLike[str] | None, written: tuple[int, ...]
+) -> Extractor:
+    """`written` is part of the key, so that a bundle or rules that changed in place are loaded again."""
+    return Extractor(model, site_rules=site_rules)
+
+
+def _stores_of(given: str | PathLike[str] | ProfileStore | Stores | None) -> Stores:
+    if isinstance(given, str | PathLike):
+        return Stores(FolderStore(Path(given)), FolderCorrections(Path(given)))
+    return given if isinstance(given, Stores) else Stores(given)
 
 
 def _checked(options: Options | None) -> Options | None:

@@ -11,8 +11,18 @@ DEFAULT_MAX_BYTES = 20 * 1024 * 1024
 DEFAULT_QUALITY_THRESHOLD = 0.80
 
 
+def selectors_in(name: str, given: object) -> tuple[str, ...]:
+    """One selector, or several."""
+    selectors = [given] if isinstance(given, str) else given
+    if not isinstance(selectors, list | tuple) or not all(isinstance(each, str) for each in selectors):
+        raise OptionError(f"{name} must be CSS selectors, not {given!r}")
+    return tuple(selectors)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
+    only: tuple[str, ...] = ()
+    """CSS selectors outside which nothing is kept."""
     include: tuple[str, ...] = ()
     """CSS selectors whose text is always kept."""
     exclude: tuple[str, ...] = ()
@@ -36,12 +46,8 @@ class Options:
     max_bytes: int = DEFAULT_MAX_BYTES
 
     def __post_init__(self) -> None:
-        for name in ("include", "exclude"):
-            given = getattr(self, name)
-            selectors = [given] if isinstance(given, str) else given
-            if not isinstance(selectors, list | tuple) or not all(isinstance(s, str) for s in selectors):
-                raise OptionError(f"{name} must be CSS selectors, not {given!r}")
-            object.__setattr__(self, name, tuple(selectors))
+        for name in ("only", "include", "exclude"):
+            object.__setattr__(self, name, selectors_in(name, getattr(self, name)))
         if self.page_type is not None and self.page_type not in PAGE_TYPES:
             raise OptionError(f"page_type must be one of {', '.join(PAGE_TYPES)}, not {self.page_type!r}")
         for name in ("recall", "quality_threshold"):

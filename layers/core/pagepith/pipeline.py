@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,7 +20,7 @@ from pagepith.scoring.features import Features, Logits, page_features
 from pagepith.scoring.layout import Layout, read_layout
 from pagepith.scoring.page_type import certainly, likeliest, types_by_rules
 from pagepith.select.interstitials import find_interstitial
-from pagepith.select.overrides import blocks_matching
+from pagepith.select.overrides import UNMATCHED, blocks_matching, within
 from pagepith.select.rules import apply_rules, reader_comments
 from pagepith.select.scored import ScoredPage, scored_page
 from pagepith.select.selection import Selection, Stage
@@ -28,8 +30,12 @@ from pagepith.sites.evidence import SiteEvidence
 from pagepith.source.not_pages import MISTAKEN_INPUTS
 
 if TYPE_CHECKING:
+    from pagepith.corrections.follow import Followed
+    from pagepith.corrections.lesson import Lesson
     from pagepith.sites.memory import Visit
     from pagepith.sites.store import ProfileStore
+
+Rules = Callable[[Mask], Mask]
 
 _INTERSTITIAL_QUALITY = 0.1
 # JSON-LD often holds only a summary, so such a result is always doubtful.
@@ -39,15 +45,19 @@ _MOST_BLOCKS_TO_REVISE = 50_000
 
 
 def select_content(
-    page: Page, options: Options, bundle: Bundle | None, store: ProfileStore | None = None
+    page: Page,
+    options: Options,
+    bundle: Bundle | None,
+    store: ProfileStore | None = None,
+    lessons: Sequence[Lesson] = (),
 ) -> tuple[Page, Selection]:
     """The selection, and the page that it speaks of: this one, or a copy with its JSON-LD's text added."""
     layout = read_layout(page) if page.blocks else None
-    models = _Models(page, layout, options, bundle, store) if layout and bundle else None
+    models = _Models(page, layout, options, bundle, store, lessons) if layout and bundle else None
     if layout is None:
         selection = Selection.of_nothing(options.page_type or "article")
     else:
-        selection = models.select() if models else _by_baseline(layout, options)
+        selection = models.select() if models else _by_baseline(page, layout, options, lessons)
 
     kept_words = float(layout.words @ selection.keep) if layout else 0.0
     interstitial = find_interstitial(page, kept_words)
@@ -59,12 +69,19 @@ def select_content(
     chosen = selection.keep
     if layout and (options.comments or options.page_type == "forum"):
         selection = selection.after("comments", selection.keep | reader_comments(layout))
+    if layout and options.only:
+        inside = within(page, options.only, selection.keep, layout.words)
+        if inside is None:
+            selection = replace(selection, warnings=(*selection.warnings, UNMATCHED))
+        else:
+            selection = selection.after("only", inside)
     if options.include:
         selection = selection.after("include", selection.keep | blocks_matching(page, options.include))
-    if models and (asked_for := selection.keep & ~chosen).any():
+    if models and selection.keep is not chosen and (asked_for := selection.keep != chosen).any():
         selection = replace(selection, quality=models.quality_with(selection.keep, asked_for))
-    # The caller's selectors speak of the markup, and JSON-LD would bring excluded text back.
-    if not (options.include or options.exclude) and (texts := structured_paragraphs(page.head, kept_words)):
+    # Selectors and corrections speak of the markup, and JSON-LD would bring unwanted text back.
+    is_directed = options.only or options.include or options.exclude or selection.correction_ids
+    if not is_directed and (texts := structured_paragraphs(page.head, kept_words)):
         page, selection = _by_structured_data(page, selection, texts)
     if not MISTAKEN_INPUTS.isdisjoint(page.warnings):
         return page, replace(selection, quality=0.0)
@@ -79,14 +96,19 @@ def measure(layout: Layout, bundle: Bundle, page_type: PageType | None = None) -
 
 
 def score(features: Features, bundle: Bundle, network: Floats | None = None) -> Logits:
-    """The network, unless its verdict is given, and then the trees."""
-    network = scorer.run_network(features, bundle) if network is None else network
+    """The network, or on a small page all of them, unless their verdict is given; and then the trees."""
+    if network is None:
+        network = scorer.run_network(features, bundle)
+        if scorer.is_small(features, bundle.spec) and "fallback_network" in bundle:
+            network = scorer.with_other_networks(features, bundle, network)
     return _adjusted(features, bundle, network, scorer.run_trees(features, bundle, network))
 
 
 def score_again(features: Features, bundle: Bundle, first: Logits) -> Logits:
     """The heavier tier: an ensemble of networks, blended with the larger trees that read it."""
-    network = scorer.ensemble(first.network, scorer.run_network(features, bundle, "fallback_network"))
+    network = first.network
+    if not scorer.is_small(features, bundle.spec):
+        network = scorer.with_other_networks(features, bundle, network)
     trees = scorer.run_trees(features, bundle, network, "fallback_trees")
     return _adjusted(features, bundle, network, scorer.blend(trees, network, bundle.spec))
 
@@ -110,10 +132,7 @@ def decide(
     if unsure and len(scored.keep) <= _MOST_BLOCKS_TO_REVISE and has_policy(bundle):
         keep, steps = refine(scored, bundle, site)
         selection = replace(selection.after("policy", keep), steps=steps)
-    layout, rules = features.layout, bundle.spec.rules
-    return selection.after(
-        "rules", apply_rules(layout, selection.keep, features.baseline, features.page_types, rules)
-    )
+    return selection.after("rules", _rules_of(features, bundle)(selection.keep))
 
 
 def _adjusted(features: Features, bundle: Bundle, network: Floats, trees: Floats) -> Logits:
@@ -121,13 +140,32 @@ def _adjusted(features: Features, bundle: Bundle, network: Floats, trees: Floats
     return Logits(network, trees + prior + scorer.run_adapters(features, bundle, network))
 
 
-def _by_baseline(layout: Layout, options: Options) -> Selection:
+def _by_baseline(page: Page, layout: Layout, options: Options, lessons: Sequence[Lesson]) -> Selection:
     page_types = certainly(options.page_type) if options.page_type else types_by_rules(layout)
     baseline = judge(layout, likeliest(page_types), options.recall)
     selection = Selection.first("baseline", baseline.keep, baseline.keep.astype(np.float32), page_types)
-    selection = selection.after("rules", apply_rules(layout, baseline.keep, baseline, page_types))
-    return replace(
-        selection, scores=selection.keep.astype(np.float32), quality=baseline_quality(layout, selection.keep)
+    rules = partial(apply_rules, layout, baseline=baseline, page_types=page_types)
+    selection = selection.after("rules", rules(baseline.keep))
+    selection, known_quality = replace(selection, scores=selection.keep.astype(np.float32)), None
+    if followed := _follow(lessons, page, layout, selection, options.recall, rules):
+        selection, _, known_quality = followed
+    return replace(selection, quality=known_quality or baseline_quality(layout, selection.keep))
+
+
+def _follow(
+    lessons: Sequence[Lesson], page: Page, layout: Layout, selection: Selection, recall: float, rules: Rules
+) -> Followed | None:
+    if not lessons:
+        return None
+    from pagepith.corrections.follow import follow  # brings in pydantic
+
+    return follow(lessons, page, layout, selection, recall, rules)
+
+
+def _rules_of(features: Features, bundle: Bundle) -> Rules:
+    layout, rules = features.layout, bundle.spec.rules
+    return partial(
+        apply_rules, layout, baseline=features.baseline, page_types=features.page_types, rules=rules
     )
 
 
@@ -135,9 +173,15 @@ class _Models:
     """A bundle at work on one page."""
 
     def __init__(
-        self, page: Page, layout: Layout, options: Options, bundle: Bundle, store: ProfileStore | None
+        self,
+        page: Page,
+        layout: Layout,
+        options: Options,
+        bundle: Bundle,
+        store: ProfileStore | None,
+        lessons: Sequence[Lesson],
     ) -> None:
-        self._options, self._bundle = options, bundle
+        self._page, self._options, self._bundle, self._lessons = page, options, bundle, lessons
         self._features = measure(layout, bundle, options.page_type)
         self._logits = score(self._features, bundle)
         self._scored = scored_page(self._features, self._logits.final, options.recall)
@@ -149,12 +193,13 @@ class _Models:
             self.visit = memory.Visit(store, page, self._scored, page.head.canonical)
 
     def select(self) -> Selection:
-        options, first = self._options, self._decide(self._logits, self._scored)
+        options, uncorrected = self._options, self._logits
+        first, self._logits = self._decide(uncorrected, self._scored)
         doubtful = first.quality < options.quality_threshold
         if not (options.fallback and doubtful and self._may_revise and "fallback_trees" in self._bundle):
             return first
-        logits = score_again(self._features, self._bundle, self._logits)
-        second = self._decide(logits, scored_page(self._features, logits.final, options.recall))
+        logits = score_again(self._features, self._bundle, uncorrected)
+        second, logits = self._decide(logits, scored_page(self._features, logits.final, options.recall))
         redone = first.after("fallback", second.keep)
         if not redone.stages[-1].changed:
             return redone
@@ -162,14 +207,19 @@ class _Models:
         return replace(second, method="fallback", stages=redone.stages)
 
     def quality_with(self, keep: Mask, asked_for: Mask) -> float:
-        """What the caller asked for is content, whatever the models thought of it."""
-        return scorer.predict_quality(self._features, self._bundle, self._logits.sure_of(asked_for), keep)
+        """Where the caller asked for a verdict, it is right, whatever the models thought."""
+        logits = self._logits.sure_of(asked_for & keep, asked_for & ~keep)
+        return scorer.predict_quality(self._features, self._bundle, logits, keep)
 
-    def _decide(self, logits: Logits, scored: ScoredPage) -> Selection:
-        features, bundle = self._features, self._bundle
-        site = self.visit.evidence if self.visit else None
-        selection = decide(features, bundle, scored, self._options.recall, site)
-        return replace(selection, quality=scorer.predict_quality(features, bundle, logits, selection.keep))
+    def _decide(self, logits: Logits, scored: ScoredPage) -> tuple[Selection, Logits]:
+        features, bundle, recall = self._features, self._bundle, self._options.recall
+        selection = decide(features, bundle, scored, recall, self.visit.evidence if self.visit else None)
+        rules, known_quality = _rules_of(features, bundle), None
+        if followed := _follow(self._lessons, self._page, features.layout, selection, recall, rules):
+            selection, log_odds, known_quality = followed
+            logits = Logits(logits.network + log_odds - logits.final, log_odds)
+        quality = known_quality or scorer.predict_quality(features, bundle, logits, selection.keep)
+        return replace(selection, quality=quality), logits
 
 
 def _by_structured_data(page: Page, selection: Selection, paragraphs: list[str]) -> tuple[Page, Selection]:

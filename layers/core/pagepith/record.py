@@ -35,6 +35,7 @@ class ResultRecord(BaseModel):
     stages: list[Stage] = Field(
         default=[], description="Each stage that ran, in order. Empty in older records."
     )
+    correction_ids: list[str] = Field(default=[], description="The corrections that shaped it.")
     xpath: str | None
     warnings: list[str]
     model_version: str | None

@@ -20,7 +20,7 @@ from pagepith.render.front_matter import front_matter
 from pagepith.render.headline import with_headline
 from pagepith.render.html import to_html
 from pagepith.select.interstitials import INTERSTITIALS
-from pagepith.select.selection import Method, Selection
+from pagepith.select.selection import Method, Selection, StageName
 
 if TYPE_CHECKING:
     from pagepith.record import ResultRecord
@@ -55,6 +55,7 @@ class Result:
         self.quality_score = selection.quality
         self.method = selection.method
         self.stages = list(selection.stages)
+        self.correction_ids = list(selection.correction_ids)
         self.warnings = list(dict.fromkeys([*page.warnings, *selection.warnings]))
         self.model_version = model_version
 
@@ -112,9 +113,9 @@ def parts_of(result: Result) -> tuple[Page, Selection]:
     return result._page, result._selection
 
 
-def with_blocks(result: Result, keep: Mask, method: Method) -> Result:
-    """The same page with the blocks that a language model kept."""
-    selection = replace(result._selection.after("language_model", keep), method=method)
+def with_blocks(result: Result, keep: Mask, method: Method, stage: StageName = "language_model") -> Result:
+    """The same page with other blocks kept."""
+    selection = replace(result._selection.after(stage, keep), method=method)
     return Result(result._page, selection, result._options, result.model_version)
 
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Literal
 
-Setting = Literal["MODEL_PATH", "SITE_PROFILES", "OUTPUT_DIR", "DATA_DIR"]
+Setting = Literal["MODEL_PATH", "SITE_PROFILES", "SITE_RULES", "OUTPUT_DIR", "DATA_DIR"]
 # The second prefix is content-extractor-rl's, so that its users can keep their environment.
 _PREFIXES = ("PAGEPITH_", "ARTICLE_EXTRACTOR_")
 

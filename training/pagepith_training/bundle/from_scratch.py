@@ -19,7 +19,7 @@ from pagepith.scoring.bundle import Bundle
 from pagepith.scoring.features import Features, Logits, page_features
 from pagepith.scoring.graph import build_graph
 from pagepith.scoring.page_type import likeliest, types_by_rules
-from pagepith.scoring.scorer import ensemble, type_inputs
+from pagepith.scoring.scorer import ensemble, is_small, type_inputs
 from pagepith.scoring.spec import Spec
 from pagepith_training.bundle.checkpoints import Checkpoints
 from pagepith_training.bundle.served import served_rows
@@ -75,7 +75,10 @@ class FoldTrainer:
 
     @cached_property
     def logits(self) -> list[Logits]:
-        network = self._network("network", train_network)
+        network = self._first_network
+        if self._effort.fallback_networks:
+            views = zip(self.features, network, self._all_networks, strict=True)
+            network = [every if is_small(page, self._spec) else first for page, first, every in views]
         self._trees("trees", network, fit_trees.SCORER, self._effort.trees)
         return list(map(score, self.features, self._unaware_bundles(), network))
 
@@ -87,9 +90,7 @@ class FoldTrainer:
         return list(views.values())
 
     def train_fallback(self) -> None:
-        others = self._network("fallback_network", train_ensemble)
-        network = [ensemble(first.network, rest) for first, rest in zip(self.logits, others, strict=True)]
-        self._trees("fallback_trees", network, fit_trees.FALLBACK, 2 * self._effort.trees)
+        self._trees("fallback_trees", self._all_networks, fit_trees.FALLBACK, 2 * self._effort.trees)
 
     def train_quality(self, policies: Mapping[int, bytes]) -> None:
         """Pages whose reference the markup lacks count too: those are the failures to foresee."""
@@ -101,6 +102,14 @@ class FoldTrainer:
         }
         train = partial(train_trees, shape=fit_trees.QUALITY, count=_QUALITY_TREES, seed=self._seed)
         self._fit("quality", rows, train)
+
+    @cached_property
+    def _first_network(self) -> list[Floats]:
+        return self._network("network", train_network)
+
+    @cached_property
+    def _all_networks(self) -> list[Floats]:
+        return list(map(ensemble, self._first_network, self._network("fallback_network", train_ensemble)))
 
     def _network(
         self, name: str, train: Callable[[Sequence[LabelledGraph], Effort, int], bytes]

@@ -33,7 +33,8 @@ def training_spec() -> Spec:
     for model, names in _ADDED_COLUMNS.items():
         document["columns"][model] += names
     rules = [rule for rule in RULES if rule not in _RETIRED_RULES]
-    return Spec.parse(document | {"rules": rules, "small_page_log_odds": 0, "manual_log_odds": 1})
+    constants = {"small_page_log_odds": 0, "ensemble_blocks": 150, "manual_log_odds": 1}
+    return Spec.parse(document | constants | {"rules": rules})
 
 
 def requirements(inherited: Mapping[str, Any] | None = None) -> dict[str, Any]:

@@ -66,6 +66,14 @@ def train_bundle(
 
 class _Run:
     def __init__(self, pages: Sequence[CorpusPage], settings: TrainingSettings, checkpoint_dir: Path) -> None:
+        self.lines: list[str] = []
+        sites = {page.site for page in pages if page.corpus not in settings.hold_out}
+        if len(sites) == 1:
+            pages = [replace(page, stands_alone=page.site in sites) for page in pages]
+            self.lines.append(
+                f"All the pages are from {min(sites)}, so pages are held out instead of sites. "
+                "The figures below speak of that site alone."
+            )
         self.pages, self.settings = pages, settings
         start = read_manifest(settings.start_from) if settings.start_from else None
         self.identity = {
@@ -91,12 +99,11 @@ class _Run:
         self.sites = [example.source.site for example in self.examples]
         complete = [e.teaches and e.source.text is not None for e in self.examples]
         self.folds = assign_folds(self.sites, complete, settings.effort.folds)
-        self.site_digests = self._digests(WHOLE)
+        self.site_digests = self._digests(WHOLE) | set(map(site_digest, sites if len(sites) == 1 else ()))
         self.files: dict[str, bytes] = {}
         self.episodes: list[EpisodePage] = []
         self.metrics: dict[str, Any] = {}
         self.report: dict[str, Any] = {}
-        self.lines: list[str] = []
 
     def fine_tune(self, start: Path) -> None:
         bundle = load_bundle(start)

@@ -33,6 +33,9 @@ def configure(parser: ArgumentParser) -> None:
         metavar="DIR",
         help=f"a bundle's folder, or `{BASELINE}` for no model (default: the shipped bundle)",
     )
+    parser.add_argument(
+        "--site-rules", type=Path, metavar="FILE", help="rules for sites (default: PAGEPITH_SITE_RULES)"
+    )
     parser.add_argument("--fallback", action="store_true", help="redo doubtful pages with the heavier models")
     parser.add_argument(
         "--worst", type=int, default=10, metavar="N", help="list this many (default: %(default)s)"
@@ -45,7 +48,7 @@ def run(args: Namespace) -> int:
     pages = [page for page in read_corpora(folders) if page.labelled]
     if not pages:
         raise DataError(f"no page in {', '.join(map(str, folders))} has a JSON file with its reference text")
-    extractor = Extractor(args.model, Options(fallback=args.fallback))
+    extractor = Extractor(args.model, Options(fallback=args.fallback), site_rules=args.site_rules)
     scores = [score_page(page, extractor) for page in tqdm(pages, "Extracting", unit="page", disable=None)]
     seen = 0
     if extractor.model_version != BASELINE:

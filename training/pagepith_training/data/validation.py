@@ -19,9 +19,7 @@ def check_enough(examples: Sequence[Example], from_scratch: bool) -> None:
     else:
         usable = [e for e in examples if e.weight]
         least, need = MIN_PAGES, "training needs {} pages with text"
-    sites = {example.source.site for example in usable}
-    if len(usable) < least or len(sites) < 2:
-        raise DataError(
-            f"{need.format(least)}, from at least 2 sites so that one can be held out; "
-            f"found {len(usable)} from {len(sites)}"
-        )
+    if len(usable) < least:
+        raise DataError(f"{need.format(least)}; found {len(usable)}")
+    if len({example.source.site for example in usable}) < 2:
+        raise DataError(f"only {usable[0].source.site} has pages to learn from: leave the other sites out")

@@ -23,6 +23,7 @@ def extract_many(
     options: Options | None = None,
     model: str | Path | None = None,
     site_profiles: str | Path | None = None,
+    site_rules: str | Path | None = None,
     workers: int | None = None,
     skip: Container[str] = (),
 ) -> Iterator[Extracted | Failure]:
@@ -36,7 +37,7 @@ def extract_many(
     options = options or Options()
     listed = [inputs] if isinstance(inputs, str | bytes | os.PathLike) else inputs
     sources = (s for s in _sources(listed, options.max_bytes) if isinstance(s, Failure) or s.name not in skip)
-    return run_all(sources, Setup(model, options, site_profiles), workers)
+    return run_all(sources, Setup(model, options, site_profiles, site_rules), workers)
 
 
 def _sources(inputs: Iterable[Input], max_bytes: int) -> Iterator[Source | Failure]:

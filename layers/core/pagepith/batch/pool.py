@@ -29,6 +29,7 @@ class Setup(NamedTuple):
     model: str | Path | None
     options: Options
     site_profiles: str | Path | None
+    site_rules: str | Path | None = None
 
 
 def run_all(

@@ -22,6 +22,7 @@ def add_page_arguments(parser: ArgumentParser) -> None:
 def add_extraction_arguments(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("what to keep")
     add = group.add_argument
+    add("--only", metavar="CSS", action="append", default=[], help="keep nothing else (may be repeated)")
     add("--include", metavar="CSS", action="append", default=[], help="always keep this (may be repeated)")
     add("--exclude", metavar="CSS", action="append", default=[], help="never keep this (may be repeated)")
     add("--comments", action="store_true", help="keep readers' comments too")
@@ -34,6 +35,11 @@ def add_extraction_arguments(parser: ArgumentParser) -> None:
         help="higher keeps more (default: 0.5)",
     )
     add("--fallback", action="store_true", help="redo doubtful pages with the heavier local models")
+    add_extractor_arguments(parser)
+
+
+def add_extractor_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the extractor").add_argument
     add(
         "--model",
         type=Path,
@@ -46,7 +52,14 @@ def add_extraction_arguments(parser: ArgumentParser) -> None:
         type=Path,
         metavar="DIR",
         default=path_setting("SITE_PROFILES"),
-        help="learn and reuse each site's layout here (default: PAGEPITH_SITE_PROFILES, or none)",
+        help="keep each site's layout and corrections here (default: PAGEPITH_SITE_PROFILES, or none)",
+    )
+    add(
+        "--site-rules",
+        type=Path,
+        metavar="FILE",
+        default=path_setting("SITE_RULES"),
+        help="a TOML file of rules for sites (default: PAGEPITH_SITE_RULES, or none)",
     )
     add(
         "--max-bytes",
@@ -90,15 +103,20 @@ def page_path(args: Namespace) -> Path | None:
     return None if name in (None, "-") else Path(name)
 
 
-def extract_page(args: Namespace) -> Result:
-    options = options_from(args)
+def extractor_from(args: Namespace) -> Extractor:
+    return Extractor(args.model, options_from(args), args.site_profiles, args.site_rules)
+
+
+def read_html(args: Namespace) -> bytes:
     if path := page_path(args):
         with path.open("rb") as file:
-            html = file.read(options.max_bytes + 1)
-    else:
-        html = sys.stdin.buffer.read(options.max_bytes + 1)
-    extractor = Extractor(args.model, options, args.site_profiles)
-    return extractor.extract(html, args.url, content_type=args.content_type)
+            return file.read(args.max_bytes + 1)
+    return sys.stdin.buffer.read(args.max_bytes + 1)
+
+
+def extract_page(args: Namespace) -> Result:
+    html = read_html(args)
+    return extractor_from(args).extract(html, args.url, content_type=args.content_type)
 
 
 def write_output(text: str, path: Path | None) -> None:

@@ -14,6 +14,7 @@ from typing import get_args
 from tqdm import tqdm
 
 from pagepith.batch.files import Kind, list_files
+from pagepith.batch.guidance import Guidance
 from pagepith.batch.items import Extracted, Failure
 from pagepith.batch.output import BatchOutput, Format, Version
 from pagepith.batch.pool import Setup, run_all
@@ -66,7 +67,7 @@ def run(args: Namespace) -> int:
             raise OptionError(f"{flag} is required")
     if args.archive_dir.resolve(strict=True) == args.output_dir.resolve():
         raise OptionError("--output-dir must not be the archive's own folder")
-    setup = Setup(args.model, arguments.options_from(args), args.site_profiles)
+    setup = Setup(args.model, arguments.options_from(args), args.site_profiles, args.site_rules)
     kinds = Counter(entry.kind for entry in list_files(args.archive_dir, args.output_dir.resolve()))
     archives = kinds["warc"] + kinds["zip"] + kinds["tar"]
     if not kinds["page"] and not archives:
@@ -102,6 +103,7 @@ def _extract_all(args: Namespace, setup: Setup, output: BatchOutput, progress: t
     counts = Counter({"extracted": 0})
     left_out: Counter[Kind] = Counter()
     versions: deque[Version] = deque()
+    guidance = Guidance(setup)
 
     def unfinished() -> Iterator[Source | Failure]:
         entries = list_files(args.archive_dir, args.output_dir.resolve())
@@ -109,7 +111,7 @@ def _extract_all(args: Namespace, setup: Setup, output: BatchOutput, progress: t
         for source in islice(sources, args.max_files):
             version = Version()
             if isinstance(source, Source) and isinstance(source.html, bytes):
-                version = Version.of(source.html, source.url)
+                version = Version.of(source.html, (source.url or "") + guidance.of(source.url))
             if isinstance(source, Source) and output.is_done(source.name, version):
                 counts["done before"] += 1
                 progress.update()

@@ -23,12 +23,16 @@ COMMANDS = {
     "extract": Command("pagepith.cli.extract", "print the main content of one page"),
     "extract-batch": Command("pagepith.cli.extract_batch", "extract folders and archives on all cores"),
     "explain": Command("pagepith.cli.explain", "write an HTML report of what was kept, and why"),
+    "correct": Command("pagepith.cli.correct", "put one page right, and its site with it"),
+    "corrections": Command("pagepith.cli.corrections", "list, undo or export corrections"),
+    "review": Command("pagepith.cli.review", "correct a folder's pages in the browser", "review"),
     "evaluate": Command("pagepith_training.commands.evaluate", "score a model on labelled pages", "train"),
     "train": Command("pagepith_training.commands.train", "train or fine-tune a model bundle", "train"),
     "tune": Command("pagepith_training.commands.tune", "search for a policy's hyperparameters", "train"),
     "compare": Command("pagepith_training.commands.compare", "compare the learning algorithms", "train"),
     "download-model": Command("pagepith.cli.download_model", "fetch and verify a model bundle", "aws"),
     "models": Command("pagepith.cli.models", "list, publish, promote or roll back a stack's models", "aws"),
+    "rules": Command("pagepith.cli.rules", "give a stack its rules for sites, or show them", "aws"),
     "backfill": Command("pagepith.cli.backfill", "send existing S3 objects through a stack", "aws"),
     "status": Command("pagepith.cli.status", "show a stack's queue depths and failures", "aws"),
     "redrive": Command("pagepith.cli.redrive", "retry a stack's dead letters", "aws"),
@@ -40,7 +44,8 @@ _EPILOG = f"""\
 Run `pagepith COMMAND --help` for a command's options.
 
 settings (each also read with the prefix ARTICLE_EXTRACTOR_):
-  PAGEPITH_MODEL_PATH, PAGEPITH_SITE_PROFILES, PAGEPITH_OUTPUT_DIR, PAGEPITH_DATA_DIR
+  PAGEPITH_MODEL_PATH, PAGEPITH_SITE_PROFILES, PAGEPITH_SITE_RULES,
+  PAGEPITH_OUTPUT_DIR, PAGEPITH_DATA_DIR
 
 exit status:
   0 done, {FAILED} failed, {USAGE} wrong usage, {BAD_INPUT} unreadable page, {INTERRUPTED} interrupted"""

@@ -16,6 +16,7 @@ from pagepith.scoring.fetch import fetch_bundle, listed_files
 
 BUNDLES = "bundles/"
 CURRENT = "current.json"
+SITE_RULES = "site-rules.toml"
 HISTORY = 20
 
 

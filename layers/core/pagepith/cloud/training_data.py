@@ -1,56 +1,21 @@
 """The training bucket. Each set in it is laid out as a corpus: `html/ID.html.gz`, `ground-truth/ID.json`."""
 
 import gzip
-import hashlib
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
-
-from pydantic import BaseModel
 
 from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.documents import Document
+from pagepith.corrections.label import Label, corpus_keys
 from pagepith.errors import DataError
 from pagepith.evaluation.corpus import CorpusPage, read_corpus
-from pagepith.evaluation.measures import word_score
-from pagepith.options import PageType
-from pagepith.result import Result, parts_of
 from pagepith.source.gunzip import GZIP_MAGIC
 from pagepith.source.markup import read_markup
 
-MIN_SHARE_ON_PAGE = 0.7
 HOLDOUT_INDEX = "holdout.json"
 # A labelled page has been extracted already, so the stack's own, lower limit has been applied.
 _UNPACKED_BYTES = 2**30
-
-
-class Label(BaseModel):
-    url: str | None
-    text: str | None
-    title: str | None = None
-    page_type: PageType | None = None
-    language: str | None = None
-    wanted: tuple[str, ...] = ()
-    unwanted: tuple[str, ...] = ()
-
-    def to_corpus_json(self, labelled_by: str) -> bytes:
-        truth = {
-            "main_content": self.text,
-            "title": self.title,
-            "with": self.wanted,
-            "without": self.unwanted,
-        }
-        document = {
-            "schema_version": 1,
-            "labelled_by": labelled_by,
-            "url": self.url,
-            "page_type": self.page_type,
-            "language": self.language,
-            "ground_truth": {name: value for name, value in truth.items() if value is not None},
-        }
-        return json.dumps(document).encode()
 
 
 class Holdout(Document):
@@ -60,38 +25,14 @@ class Holdout(Document):
     pages: list[str]
 
 
-def check_text_is_on_page(text: str, result: Result) -> None:
-    """The models can only select, so a text that the page does not hold would teach them nothing true."""
-    whole_page = "\n".join(block.text for block in parts_of(result)[0].blocks)
-    share = word_score(whole_page, text, split_han=True).recall
-    if share < MIN_SHARE_ON_PAGE:
-        raise DataError(
-            f"only {share:.0%} of the text's words are on the page; {MIN_SHARE_ON_PAGE:.0%} must be"
-        )
-
-
 @dataclass(frozen=True)
 class TrainingData:
     bucket: Bucket
 
-    def add_label(
-        self,
-        kind: Literal["corrections", "model-labelled"],
-        html: bytes,
-        content_type: str | None,
-        label: Label,
-    ) -> str:
-        """A second label for the same page replaces the first. Returns the page's ID in the set."""
+    def add_model_label(self, html: bytes, content_type: str | None, label: Label) -> None:
         # A corpus has nowhere to keep a content type, so the charset is settled here.
         page = read_markup(html, content_type, _UNPACKED_BYTES, []).utf8
-        name = hashlib.sha256(f"{label.url}\n".encode() + page).hexdigest()[:24]
-        self._put(
-            kind,
-            name,
-            page,
-            label.to_corpus_json("correction" if kind == "corrections" else "language_model"),
-        )
-        return name
+        self._put("model-labelled", label.page_id(page), page, label.to_corpus_json("language_model"))
 
     def add_to_corpus(self, page: CorpusPage) -> None:
         self._put_corpus_page(f"corpus/{page.corpus}", page.name, page)
@@ -117,7 +58,7 @@ class TrainingData:
         if holdout is None:
             raise DataError("the gate has no pages: run `pagepith data push --holdout`")
         for number, name in enumerate(holdout.pages):
-            for key, local in zip(_keys("holdout", name), _keys(".", str(number)), strict=True):
+            for key, local in zip(corpus_keys("holdout", name), corpus_keys(".", str(number)), strict=True):
                 self.bucket.download(key, folder / local)
         return read_corpus(folder)
 
@@ -128,11 +69,7 @@ class TrainingData:
         self._put(prefix, name, page.path.read_bytes(), label.to_corpus_json("corpus"))
 
     def _put(self, prefix: str, name: str, html: bytes, label: bytes) -> None:
-        html_key, label_key = _keys(prefix, name)
+        html_key, label_key = corpus_keys(prefix, name)
         # The label first: a corpus is read by its pages, and one without a label would count as unlabelled.
         self.bucket.put(label_key, label)
         self.bucket.put(html_key, html if html.startswith(GZIP_MAGIC) else gzip.compress(html, mtime=0))
-
-
-def _keys(prefix: str, name: str) -> tuple[str, str]:
-    return f"{prefix}/html/{name}.html.gz", f"{prefix}/ground-truth/{name}.json"

@@ -42,6 +42,8 @@ class CorpusPage:
     weight: float = 1.0
     parts: tuple[str, ...] = ()
     """How each heading, code block, definition and paragraph begins: a whole result has them all."""
+    stands_alone: bool = False
+    """Counts as a site of its own, so that training on one site can hold pages out."""
 
     @property
     def labelled(self) -> bool:
@@ -55,6 +57,8 @@ class CorpusPage:
     @property
     def site(self) -> str:
         """The URL's host without `www.`; failing that, a host in the file's name, or its first part."""
+        if self.stands_alone:
+            return f"{self.corpus}/{self.name}"
         try:
             host = urlsplit(_ARCHIVED.sub("", self.url or "")).hostname
         except ValueError:

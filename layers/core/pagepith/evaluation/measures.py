@@ -1,15 +1,13 @@
 """Word F1, snippet F1, and their uncertainty."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-_WORD = re.compile(r"\w+")
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
-_WORD_OR_HAN = re.compile(f"[{_UNSPACED}]|[^\\W{_UNSPACED}]+")
+from pagepith.words import tokens
+
 _RESAMPLES = 1000
 
 
@@ -23,10 +21,6 @@ class SnippetCounts(NamedTuple):
     found: int
     missed: int
     leaked: int
-
-
-def tokens(text: str, split_han: bool = False) -> list[str]:
-    return (_WORD_OR_HAN if split_han else _WORD).findall(text.lower())
 
 
 def word_score(output: str, reference: str, split_han: bool = False) -> Score:

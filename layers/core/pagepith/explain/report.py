@@ -12,9 +12,9 @@ from pagepith.select.selection import Selection
 # The report holds the page's words only, as text. This forbids scripts and requests all the same.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 _METHODS = {
-    "rl": "the scorer and the policy",
+    "rl": "the models",
     "baseline": "the baseline heuristic",
-    "site_profile": "the site's profile",
+    "site_profile": "the site's profile or a correction",
     "structured_data": "the page's structured data",
     "fallback": "the fallback",
 }
@@ -68,6 +68,7 @@ def _facts(result: Result, selection: Selection) -> str:
         "Stages": ", ".join(
             s.name.replace("_", " ") + ("" if s.changed else " (no change)") for s in result.stages
         ),
+        "Corrections": ", ".join(result.correction_ids),
         "Warnings": ", ".join(result.warnings) or "none",
         "Author": result.author,
         "Date": result.date,
@@ -80,7 +81,7 @@ def _facts(result: Result, selection: Selection) -> str:
 
 def _steps(selection: Selection) -> str:
     if not selection.steps:
-        return "<p>None: the policy did not run. It is left out when the scorer is sure of a page.</p>"
+        return "<p>None: the policy did not run. It needs a bundle with one, and a page in doubt.</p>"
     items = []
     for action, lo, hi in selection.steps:
         blocks = f"block {lo}" if hi - lo == 1 else f"blocks {lo} to {hi - 1}"

@@ -65,7 +65,7 @@ def load_bundle(path: str | Path) -> Bundle:
     models = {n.removesuffix(".onnx"): data for n, data in read_files(path).items() if n.endswith(".onnx")}
     manifest = read_manifest(path)
     bundle = Bundle(models, manifest["model_version"], spec_of(manifest))
-    # Most pages never need the fallback's models, so those are opened on first use.
+    # Many pages never need the fallback's models, so those are opened on first use.
     for name in models:
         if not name.startswith(_FALLBACK_PREFIX):
             bundle.session(name)

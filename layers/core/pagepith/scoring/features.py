@@ -39,8 +39,10 @@ class Logits:
     network: Floats
     final: Floats
 
-    def sure_of(self, blocks: Mask) -> "Logits":
-        return Logits(np.where(blocks, _SURE, self.network), np.where(blocks, _SURE, self.final))
+    def sure_of(self, content: Mask, others: Mask | bool = False) -> "Logits":
+        return Logits(
+            *(np.where(content, _SURE, np.where(others, -_SURE, own)) for own in (self.network, self.final))
+        )
 
 
 def page_features(layout: Layout) -> PageFeatures:

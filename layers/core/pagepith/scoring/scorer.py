@@ -33,6 +33,14 @@ def run_network(features: Features, bundle: Bundle, name: str = "network") -> Fl
     return np.concatenate([bundle.run(name, graph) for graph in graphs], axis=-1)
 
 
+def is_small(features: Features, spec: Spec) -> bool:
+    return len(features.layout.blocks) <= spec.ensemble_blocks
+
+
+def with_other_networks(features: Features, bundle: Bundle, first: Floats) -> Floats:
+    return ensemble(first, run_network(features, bundle, "fallback_network"))
+
+
 def ensemble(first: Floats, others: Floats) -> Floats:
     return (first + others.sum(axis=0)) / np.float32(1 + len(others))
 

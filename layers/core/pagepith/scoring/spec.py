@@ -44,6 +44,8 @@ class Spec:
     """The policy is spared a page that is expected to score this well: it would stop at once."""
     fallback_network_share: float
     """The networks' own share, beside the trees', in the fallback's probabilities."""
+    ensemble_blocks: float
+    """A page of no more blocks gets all the networks at once. One alone is erratic, and all are cheap."""
     small_page_blocks: float
     small_page_log_odds: float
     """The head start of what the baseline keeps. It fades to nothing at `small_page_blocks`."""

@@ -16,8 +16,10 @@ StageName = Literal[
     "site_profile",
     "policy",
     "rules",
+    "correction",
     "fallback",
     "comments",
+    "only",
     "include",
     "structured_data",
     "language_model",
@@ -55,6 +57,7 @@ class Selection:
     steps: tuple[Step, ...] = ()
     warnings: tuple[str, ...] = ()
     stages: tuple[Stage, ...] = ()
+    correction_ids: tuple[str, ...] = ()
 
     @classmethod
     def first(

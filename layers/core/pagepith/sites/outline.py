@@ -8,11 +8,11 @@ import numpy as np
 
 from pagepith.arrays import Floats, Mask
 from pagepith.page.model import Page
+from pagepith.sites.names import site_of
 from pagepith.sites.profile import MAX_BLOCKS, MAX_CONTENT_BLOCKS, Hashes, RememberedPage
 
 _TRACKING = ("utm_", "fbclid", "gclid", "msclkid", "mc_", "_ga")
 _SAME_SHARE = 0.7
-_MAX_HOST = 253
 
 
 @dataclass(frozen=True)
@@ -57,14 +57,13 @@ def read_outline(page: Page, words: Floats, url: str | None) -> Outline | None:
     """None for a page with no site, or no text."""
     try:
         parts = urlsplit(url or "")
-        host = parts.hostname
     except ValueError:
         return None
-    if not host or len(host) > _MAX_HOST or not page.blocks:
+    if not (parts.netloc and (site := site_of(url)) and page.blocks):
         return None
     query = sorted(pair for pair in parse_qsl(parts.query) if not pair[0].startswith(_TRACKING))
     blocks = np.array([_hash(text) for text in page.table.texts()], np.uint32)
-    return Outline(host.removeprefix("www."), _hash(f"{parts.path.rstrip('/')}?{query}"), blocks, words)
+    return Outline(site, _hash(f"{parts.path.rstrip('/')}?{query}"), blocks, words)
 
 
 def _hash(text: str) -> int:

@@ -19,6 +19,10 @@ class StoreError(PagepithError):
     code = "site_store_unreachable"
 
 
+class BusyError(StoreError):
+    """One site's profile is in too much demand. The store itself is well."""
+
+
 @runtime_checkable
 class ProfileStore(Protocol):
     """Both methods raise a PagepithError when the store is unreachable."""

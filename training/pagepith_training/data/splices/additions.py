@@ -72,6 +72,30 @@ def inset_exhibit(host: Host) -> bool:
     return bool(exhibit) and host.add_after(pick(places, host.rng), exhibit or "", is_content=True)
 
 
+def closing_links(host: Host) -> bool:
+    """A last section of short links in the page's own words, as a list of openings or downloads is."""
+    rng, layout, last = host.rng, host.example.layout, host.holding(host.content[-1])
+    titles = [index for index in host.content.tolist() if layout.heading[index] and layout.words[index] < 5]
+    words = " ".join(host.example.texts[index] for index in host.content.tolist()).split()
+    if last.tag != "p" or not titles or len(words) < 50:
+        return False
+
+    def phrase(most: int) -> str:
+        start = rng.integers(len(words) - most)
+        return escape(" ".join(words[start : start + rng.integers(1, most + 1)]).strip(".,").capitalize())
+
+    outer, inner = pick((("ul", "<li>{}</li>"), ("div", "{}"), ("div", "<div>{}</div>")), rng)
+    level, detailed = pick(("h3", "h4", "div"), rng), rng.random() < 0.6
+    cards = (
+        element(level, phrase(4)) + element("span", phrase(2)) * int(detailed)
+        for _ in range(rng.integers(3, 8))
+    )
+    host.add_after(
+        last, element(outer, "".join(inner.format(f'<a href="/a">{card}</a>') for card in cards)), True
+    )
+    return host.add_after(last, element("h2", escape(host.example.texts[pick(titles, rng)])), is_content=True)
+
+
 def disclaimer(host: Host) -> bool:
     notices, rng = host.donors.notices, host.rng
     if not notices or host.example.layout.has_phrase("legal")[host.content].any():

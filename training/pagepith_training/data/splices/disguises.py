@@ -45,6 +45,27 @@ def closing_footer(host: Host) -> bool:
     return True
 
 
+def sections_as_articles(host: Host) -> bool:
+    """Each section in an `article` of its own, with none around the headline, as brochures have."""
+    later = [host.holding(index) for index in host.content.tolist() if index > host.example.layout.headline]
+    headings = [
+        container for container in later if container.tag == "h2" and container.hi - container.lo == 1
+    ]
+    if len(headings) < 2:
+        return False
+    around = [c.node for c in host.page.containers if c.tag == "article" and c.lo <= host.content[0] < c.hi]
+    if any(node.css("article")[1:] for node in around):
+        return False
+    tags = [*["article"] * (len(headings) - 1), pick(("article", "footer"), host.rng)]
+    for heading, tag in reversed(list(zip(headings, tags, strict=True))):
+        section = _section_of(heading.node)
+        section.insert_before(fragment(element(tag, section.inner_html or "")))
+        section.decompose(recursive=False)
+    for node in around:
+        node.unwrap()
+    return True
+
+
 def linked_list(host: Host) -> bool:
     """The content's last list of short items, with each made a link or a linked card."""
     words = host.example.layout.words

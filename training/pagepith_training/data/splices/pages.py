@@ -32,8 +32,10 @@ _FOR_ANY_PAGE: dict[Splice, float] = {
     disguises.ids_from_headings: 1,
     additions.disclaimer: 1.2,
     disguises.boxed_lead: 2,
-    disguises.closing_footer: 3,
+    disguises.closing_footer: 1.5,
     disguises.split_body: 1.5,
+    disguises.sections_as_articles: 2.5,
+    additions.closing_links: 1.2,
     additions.inset_exhibit: 0.7,
     disguises.linked_list: 5,
 }

@@ -5,18 +5,18 @@ import uuid
 from dataclasses import dataclass
 from datetime import timedelta
 
-from pagepith import Options, __version__
+from pagepith import __version__
 from pagepith.cloud.api import schemas
-from pagepith.cloud.api.http import BadRequestError, NotFoundError, Request
+from pagepith.cloud.api.correcting import Correcting
+from pagepith.cloud.api.http import NotFoundError, Request
 from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.aws.clients import aws_errors
 from pagepith.cloud.aws.messages import Pointer
 from pagepith.cloud.documents import now
 from pagepith.cloud.errors import CloudError
+from pagepith.cloud.extraction.ingest import Ingest
 from pagepith.cloud.extraction.records import ErrorDetail, PageRecord, Submission
 from pagepith.cloud.extraction.service import Service
-from pagepith.cloud.extraction.sources import open_source
-from pagepith.cloud.training_data import Label, TrainingData, check_text_is_on_page
 from pagepith.record import ResultRecord
 from pagepith.source.markup import storable_url
 
@@ -26,18 +26,20 @@ UPLOAD_EXPIRED = ErrorDetail(
     code="upload_expired", message="no page arrived before the upload address expired"
 )
 FALLBACK_UNAVAILABLE = "fallback_unavailable"
-_UTF8_HTML = "text/html; charset=utf-8"
 
 
 @dataclass(frozen=True)
 class Endpoints:
-    service: Service
-    training: TrainingData
+    ingest: Ingest
+
+    @property
+    def service(self) -> Service:
+        return self.ingest.service
 
     def extract(self, request: Request) -> schemas.ExtractAnswer:
         if request.is_json:
             asked = request.parse(schemas.ExtractRequest, self.service.max_bytes)
-            html, content_type = asked.html.encode(), _UTF8_HTML
+            html, content_type = asked.html.encode(), schemas.UTF8_HTML
             submission = Submission(url=asked.url, options=asked.options)
         else:
             html = request.content(self.service.max_bytes)
@@ -77,17 +79,15 @@ class Endpoints:
 
     def correct(self, request: Request) -> schemas.CorrectionAnswer:
         asked = request.parse(schemas.CorrectionRequest, self.service.max_bytes)
-        html, url, content_type = (
-            self._held_page(asked.id) if asked.id else ((asked.html or "").encode(), None, _UTF8_HTML)
-        )
-        result = self.service.extract(html, asked.url or url, content_type, Options())
-        if not result.url:
-            raise BadRequestError("url: needed, because training and the gate tell sites apart by it")
-        check_text_is_on_page(asked.text, result)
-        label = Label(url=result.url, text=asked.text, title=asked.title, page_type=asked.page_type)
-        return schemas.CorrectionAnswer(
-            correction_id=self.training.add_label("corrections", html, content_type, label)
-        )
+        if asked.id:
+            self._record(asked.id)
+        return self._correcting.add(asked, self._pointer(asked.id).key if asked.id else asked.key)
+
+    def corrections(self, request: Request) -> schemas.CorrectionList:
+        return self._correcting.listed(request.parameters.get("site"), request.parameters.get("after", ""))
+
+    def withdraw(self, request: Request) -> schemas.CorrectionAnswer:
+        return self._correcting.withdraw(request.parameters["id"], request.flag("redo_site"))
 
     def health(self, request: Request) -> schemas.HealthAnswer:
         extractor, warnings = self.service.model.current()
@@ -112,16 +112,12 @@ class Endpoints:
             raise NotFoundError("there is no result with this id")
         return record
 
-    def _held_page(self, name: str) -> tuple[bytes, str | None, str | None]:
-        submission = self._record(name).submission or Submission()
-        page = open_source(self._pointer(name))
-        if page is None:
-            raise NotFoundError("the page with this id is not in the bucket; send its html instead")
-        with page:
-            return page.read(self.service.max_bytes), submission.url, page.content_type
-
     def _pointer(self, name: str) -> Pointer:
         return Pointer(bucket=self._pages.name, key=API_PREFIX + name)
+
+    @property
+    def _correcting(self) -> Correcting:
+        return Correcting(self.ingest)
 
     @property
     def _pages(self) -> Bucket:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from pagepith.cloud.documents import describe
 from pagepith.cloud.errors import CloudError
+from pagepith.corrections.item import NoSuchCorrectionError
 from pagepith.errors import (
     DataError,
     EmptyInputError,
@@ -36,7 +37,7 @@ class EncodingError(PagepithError):
 
 _STATUSES: list[tuple[tuple[type[PagepithError], ...], int]] = [
     ((BadRequestError, OptionError, EmptyInputError), 400),
-    ((NotFoundError,), 404),
+    ((NotFoundError, NoSuchCorrectionError), 404),
     ((TooLargeError,), 413),
     ((NotHtmlError, EncodingError), 415),
     ((InputError, DataError), 422),
@@ -66,6 +67,12 @@ class Request:
     @property
     def is_json(self) -> bool:
         return self.headers.get("content-type", "").partition(";")[0].strip().lower() == "application/json"
+
+    def flag(self, name: str) -> bool:
+        value = self.parameters.get(name, "false").lower()
+        if value not in ("", "true", "1", "false", "0"):
+            raise BadRequestError(f"{name}: must be true or false")
+        return value not in ("false", "0")
 
     def content(self, max_bytes: int) -> bytes:
         encoding = self.headers.get("content-encoding", "identity").strip().lower()

@@ -9,6 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from pagepith import __version__
 from pagepith.cloud.api import schemas
 from pagepith.cloud.api.routes import ROUTES, Route
+from pagepith.corrections.book import ID_PATTERN as CORRECTION_ID
 
 _SIGNATURE = {
     "type": "apiKey",
@@ -37,22 +38,11 @@ def document() -> dict[str, Any]:
     paths: dict[str, dict[str, Any]] = {}
     for key, route in ROUTES.items():
         method, path = key.split()
-        paths.setdefault(path, {})[method.lower()] = _operation(route)
+        paths.setdefault(path, {})[method.lower()] = _operation(path, route)
 
     extract = paths["/extract"]["post"]
     extract["requestBody"]["content"] |= {"text/html": _BYTES, "application/gzip": _BYTES}
-    extract["parameters"] = [
-        {"name": "url", "in": "query", "description": "A raw page's address.", "schema": {"type": "string"}}
-    ]
     paths["/pages"]["post"]["requestBody"]["required"] = False
-    paths["/results/{id}"]["get"]["parameters"] = [
-        {
-            "name": "id",
-            "in": "path",
-            "required": True,
-            "schema": {"type": "string", "pattern": schemas.ID_PATTERN},
-        }
-    ]
     return {
         "openapi": "3.1.0",
         "info": {"title": "pagepith", "version": __version__},
@@ -62,7 +52,7 @@ def document() -> dict[str, Any]:
     }
 
 
-def _operation(route: Route) -> dict[str, Any]:
+def _operation(path: str, route: Route) -> dict[str, Any]:
     operation: dict[str, Any] = {
         "operationId": route.endpoint.__name__,
         "summary": route.summary,
@@ -72,6 +62,16 @@ def _operation(route: Route) -> dict[str, Any]:
             "default": {"description": "An error.", "content": _json(schemas.ErrorAnswer)},
         },
     }
+    parameters: list[dict[str, Any]] = [
+        {"name": name, "in": "query", "description": text, "schema": {"type": "string"}}
+        for name, text in route.query.items()
+    ]
+    if path.endswith("{id}"):
+        pattern = CORRECTION_ID if path.startswith("/corrections") else schemas.ID_PATTERN
+        schema = {"type": "string", "pattern": pattern}
+        parameters.append({"name": "id", "in": "path", "required": True, "schema": schema})
+    if parameters:
+        operation["parameters"] = parameters
     if route.request:
         operation["requestBody"] = {"required": True, "content": _json(route.request)}
     return operation

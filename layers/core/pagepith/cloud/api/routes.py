@@ -3,8 +3,8 @@
 import json
 import logging
 import uuid
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
@@ -29,11 +29,17 @@ class Route:
     answer: type[BaseModel]
     request: type[BaseModel] | None = None
     status: int = 200
+    query: Mapping[str, str] = field(default_factory=dict)
+    """Each parameter's description."""
 
 
 ROUTES = {
     "POST /extract": Route(
-        Endpoints.extract, "Extract a page now", schemas.ExtractAnswer, schemas.ExtractRequest
+        Endpoints.extract,
+        "Extract a page now",
+        schemas.ExtractAnswer,
+        schemas.ExtractRequest,
+        query={"url": "A raw page's address."},
     ),
     "POST /pages": Route(
         Endpoints.upload,
@@ -45,10 +51,22 @@ ROUTES = {
     "GET /results/{id}": Route(Endpoints.result, "Read a result", schemas.ResultAnswer),
     "POST /corrections": Route(
         Endpoints.correct,
-        "Store the right text for a page",
+        "Put a page right, and its site with it",
         schemas.CorrectionAnswer,
         schemas.CorrectionRequest,
         201,
+    ),
+    "GET /corrections": Route(
+        Endpoints.corrections,
+        "List the corrections",
+        schemas.CorrectionList,
+        query={"site": "Only this host's.", "after": "The `next` of the answer before."},
+    ),
+    "DELETE /corrections/{id}": Route(
+        Endpoints.withdraw,
+        "Withdraw a correction",
+        schemas.CorrectionAnswer,
+        query={"redo_site": "`true` also queues the site's pages again."},
     ),
     "GET /health": Route(Endpoints.health, "Name the model in service", schemas.HealthAnswer),
 }

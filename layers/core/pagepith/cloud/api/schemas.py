@@ -8,6 +8,7 @@ from pagepith.cloud.extraction.records import ErrorDetail, FallbackReport, Statu
 from pagepith.options import Options, PageType
 from pagepith.record import ResultRecord
 
+UTF8_HTML = "text/html; charset=utf-8"
 ID_PATTERN = "^[0-9a-f]{32}$"
 Id = Annotated[str, Field(pattern=ID_PATTERN)]
 Url = Annotated[str, Field(max_length=8192, description="The page's address. It is never fetched.")]
@@ -29,15 +30,23 @@ class CorrectionRequest(BaseModel):
 
     html: str | None = None
     id: Id | None = Field(None, description="Instead of `html`: a page that the API already holds.")
+    key: str | None = Field(
+        None, min_length=1, max_length=1024, description="Instead of `html`: an object in the pages bucket."
+    )
     url: Url | None = Field(None, description="Needed unless the page was sent with one, or names its own.")
-    text: str = Field(min_length=1, description="The page's main content, as plain text.")
+    text: str | None = Field(None, min_length=1, description="The page's main content, as plain text.")
+    keep: list[str] = Field([], description="CSS selectors for what is content.")
+    drop: list[str] = Field([], description="CSS selectors for what is not.")
+    redo_site: bool = Field(False, description="Also queue the site's earlier pages again.")
     title: str | None = None
     page_type: PageType | None = None
 
     @model_validator(mode="after")
     def _one_page(self) -> Self:
-        if (self.html is None) == (self.id is None):
-            raise ValueError("give either html or id")
+        if [self.html, self.id, self.key].count(None) != 2:
+            raise ValueError("give either html, id or key")
+        if not (self.text or self.keep or self.drop):
+            raise ValueError("give text, keep or drop")
         return self
 
 
@@ -64,6 +73,19 @@ class ResultAnswer(BaseModel):
 
 class CorrectionAnswer(BaseModel):
     correction_id: str
+    rewritten: bool = Field(False, description="Whether the page's stored result was made anew.")
+
+
+class ListedCorrection(BaseModel):
+    id: str
+    url: str | None
+    site: str
+    created_at: AwareDatetime
+
+
+class CorrectionList(BaseModel):
+    corrections: list[ListedCorrection]
+    next: str | None = Field(description="Pass this as `after` for more.")
 
 
 class HealthAnswer(BaseModel):

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 from urllib.parse import unquote_plus
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, BaseModel
 
 from pagepith.cloud.aws.clients import client
 from pagepith.cloud.documents import Document
@@ -15,6 +15,14 @@ from pagepith.cloud.errors import CloudError, FormatError
 
 SQS_BATCH = 10
 _SEND_ATTEMPTS = 3
+
+
+class Sweep(BaseModel):
+    """A search of the results for one site's pages."""
+
+    site: str
+    keys: tuple[str, str] | None = None
+    """The results after the first key, up to the second. Without them, the search is yet to be divided."""
 
 
 class Pointer(Document):
@@ -26,6 +34,8 @@ class Pointer(Document):
     """Redo a result written before this time, even though the object has not changed."""
     part: str | None = None
     """For a WARC file: the key of the one part to write."""
+    sweep: Sweep | None = None
+    """Asks instead that every page of a site be brought up to date."""
 
 
 @dataclass(frozen=True)

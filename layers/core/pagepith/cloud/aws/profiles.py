@@ -9,11 +9,12 @@ from botocore.exceptions import ClientError
 
 from pagepith.cloud.aws.clients import aws_errors, client, error_code
 from pagepith.cloud.errors import CloudError
-from pagepith.sites.store import StoreError
+from pagepith.sites.store import BusyError, StoreError
 
 _ATTEMPTS = 8
 _BACKOFF_SECONDS = 0.02
 _REST_SECONDS = 30
+_THROTTLED = ("ProvisionedThroughputExceededException", "ThrottlingException")
 
 
 class DynamoProfileStore:
@@ -35,7 +36,7 @@ class DynamoProfileStore:
                 if changed == profile or self._write(site, changed, revision):
                     return
                 time.sleep(random.uniform(0, _BACKOFF_SECONDS * 1.5**attempt))
-        raise StoreError(f"the site's profile was changed by other writers {_ATTEMPTS} times running")
+        raise BusyError(f"the site's profile was changed by other writers {_ATTEMPTS} times running")
 
     def _read(self, site: str) -> tuple[str | None, int]:
         answer = client("dynamodb", optional=True).get_item(
@@ -68,5 +69,7 @@ class DynamoProfileStore:
             with aws_errors("reach site memory"):
                 yield
         except CloudError as error:
+            if isinstance(error.__cause__, ClientError) and error_code(error.__cause__) in _THROTTLED:
+                raise BusyError(str(error)) from error
             self._down_until = time.monotonic() + _REST_SECONDS
             raise StoreError(str(error)) from error

@@ -15,7 +15,8 @@ from pagepith.cloud.extraction.records import (
 from pagepith.cloud.extraction.results import Outcome
 from pagepith.cloud.extraction.service import PAGE_ERRORS, Service
 from pagepith.cloud.extraction.sources import open_source
-from pagepith.cloud.training_data import Label, TrainingData
+from pagepith.cloud.training_data import TrainingData
+from pagepith.corrections.label import Label
 from pagepith.errors import naming_memory_errors
 from pagepith.llm.chat import NoAnswerError
 from pagepith.llm.selector import BlockSelector
@@ -80,7 +81,7 @@ class Fallback:
             return result, report.model_copy(update={"language_model_error": ErrorDetail.of(error)})
         if self.model_labels and answer.url:
             label = Label(url=answer.url, text=answer.content)
-            self.model_labels.add_label("model-labelled", html, content_type, label)
+            self.model_labels.add_model_label(html, content_type, label)
         return answer.to_record(), FallbackReport(
             winner="language_model",
             reason="still_doubtful_after_local_model",

@@ -67,6 +67,12 @@ class ResultStore:
                 if record and record.error:
                     yield key, record.error
 
+    def record_keys(self, prefix: str = "", after: str = "") -> Iterator[str]:
+        return (item["Key"] for item in self.bucket.objects(prefix, after) if item["Key"].endswith(".json"))
+
+    def read_key(self, key: str) -> PageRecord | None:
+        return self._read_key(key)[0]
+
     def create(self, pointer: Pointer, record: PageRecord) -> None:
         self._write(pointer, record, None)
 

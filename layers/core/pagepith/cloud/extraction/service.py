@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 
 from pagepith import Options, Result
+from pagepith.cloud.corrections import BucketCorrections
 from pagepith.cloud.extraction.records import Submission
 from pagepith.cloud.extraction.results import ResultStore
 from pagepith.cloud.extraction.serving import ServingModel
 from pagepith.cloud.extraction.sources import SourceObject
+from pagepith.draft import Draft
 from pagepith.errors import InputError, OptionError
 
 PAGE_ERRORS = (InputError, OptionError)
@@ -19,15 +21,13 @@ class Service:
     results: ResultStore
     threshold: float
     max_bytes: int
+    corrections: BucketCorrections
 
     def extract(
         self, html: bytes | str, url: str | None, content_type: str | None, options: Options
     ) -> Result:
         extractor, warnings = self.model.current()
-        options = replace(
-            options, max_bytes=min(options.max_bytes, self.max_bytes), quality_threshold=self.threshold
-        )
-        result = extractor.extract(html, url, content_type=content_type, options=options)
+        result = extractor.extract(html, url, content_type=content_type, options=self._bounded(options))
         result.warnings.extend(warnings)
         return result
 
@@ -37,6 +37,14 @@ class Service:
         asked = asked or Submission()
         options = replace(asked.options, fallback=fallback)
         return self.extract(html, asked.url or page.url, page.content_type, options)
+
+    def draft(self, html: bytes, content_type: str | None, asked: Submission) -> Draft:
+        return self.model.current()[0].draft(html, asked.url, content_type, self._bounded(asked.options))
+
+    def _bounded(self, options: Options) -> Options:
+        return replace(
+            options, max_bytes=min(options.max_bytes, self.max_bytes), quality_threshold=self.threshold
+        )
 
     def is_doubtful(self, quality_score: float) -> bool:
         return quality_score < self.threshold

@@ -7,29 +7,40 @@ from pagepith import Extractor
 from pagepith.cloud.aws.clients import aws_errors
 from pagepith.cloud.errors import CloudError, FormatError
 from pagepith.cloud.model_loading import load_release
-from pagepith.cloud.model_store import ModelStore, Release
-from pagepith.errors import BundleError
-from pagepith.sites.store import ProfileStore, StoreError
+from pagepith.cloud.model_store import SITE_RULES, ModelStore, Release
+from pagepith.corrections.item import CORRECTIONS_UNREADABLE
+from pagepith.errors import BundleError, OptionError
+from pagepith.extractor import Stores, with_site_rules
+from pagepith.sites.rules import SiteRules
+from pagepith.sites.store import StoreError
 
 UNREACHABLE = "model_store_unreachable"
 REFUSED = "model_update_refused"
+RULES_REFUSED = "site_rules_refused"
 
 logger = logging.getLogger(__name__)
 
 
 def is_degraded(warnings: list[str]) -> bool:
     """Whether a result was made without something that the stack should have given it."""
-    return not {UNREACHABLE, REFUSED, StoreError.code, "model_unavailable"}.isdisjoint(warnings)
+    lacks = {
+        UNREACHABLE,
+        REFUSED,
+        RULES_REFUSED,
+        StoreError.code,
+        CORRECTIONS_UNREADABLE,
+        "model_unavailable",
+    }
+    return not lacks.isdisjoint(warnings)
 
 
 class ServingModel:
-    def __init__(
-        self, store: ModelStore, refresh_seconds: float, profiles: ProfileStore | None = None
-    ) -> None:
+    def __init__(self, store: ModelStore, refresh_seconds: float, stores: Stores | None = None) -> None:
         self._store = store
         self._refresh_seconds = refresh_seconds
-        self._profiles = profiles
-        self._shipped = self._extractor = Extractor(site_profiles=profiles)
+        self._stores = stores
+        self._shipped = self._extractor = Extractor(site_profiles=stores)
+        self._rules = SiteRules()
         self._release: Release | None = None
         self._warnings: list[str] = []
         self._due = 0.0
@@ -37,15 +48,21 @@ class ServingModel:
     def current(self) -> tuple[Extractor, list[str]]:
         """The last good extractor, and warnings if that may not be the one that `current.json` names."""
         if time.monotonic() >= self._due:
-            try:
-                with aws_errors("read the model bucket"):
-                    self._refresh()
-                self._warnings = []
-            except (CloudError, BundleError, FormatError, OSError) as error:
-                self._warnings = [UNREACHABLE if isinstance(error, CloudError) else REFUSED]
-                logger.warning("%s: %s", self._warnings[0], error)
+            self._warnings = []
+            for refresh, refused in ((self._refresh, REFUSED), (self._refresh_rules, RULES_REFUSED)):
+                try:
+                    with aws_errors("read the model bucket"):
+                        refresh()
+                except (CloudError, BundleError, FormatError, OptionError, OSError) as error:
+                    self._warnings.append(UNREACHABLE if isinstance(error, CloudError) else refused)
+                    logger.warning("%s: %s", self._warnings[-1], error)
+                    if isinstance(error, CloudError):
+                        break
             self._due = time.monotonic() + self._refresh_seconds
-        return self._extractor, self._warnings
+        return with_site_rules(self._extractor, self._rules), self._warnings
+
+    def _refresh_rules(self) -> None:
+        self._rules = SiteRules.parse(self._store.bucket.read(SITE_RULES)[0] or b"", SITE_RULES)
 
     def _refresh(self) -> None:
         current, _ = self._store.current()
@@ -68,4 +85,4 @@ class ServingModel:
                 logger.warning("skipping %s: %s", release.model_version, error)
 
     def _load(self, release: Release) -> None:
-        self._extractor, self._release = load_release(self._store, release, self._profiles), release
+        self._extractor, self._release = load_release(self._store, release, self._stores), release

@@ -1,0 +1,73 @@
+"""A page that is being corrected."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+
+from pagepith.arrays import Mask
+from pagepith.corrections.book import CorrectionBook
+from pagepith.corrections.item import Correction
+from pagepith.corrections.label import Label
+from pagepith.corrections.lesson import Lesson, Verdicts
+from pagepith.corrections.paths import read_paths
+from pagepith.corrections.wanted import blocks_of_text, with_selectors
+from pagepith.errors import DataError, OptionError
+from pagepith.options import Options, selectors_in
+from pagepith.page.model import Page
+from pagepith.pipeline import select_content
+from pagepith.result import Result
+from pagepith.scoring.bundle import Bundle
+from pagepith.scoring.layout import read_layout
+from pagepith.select.selection import Selection
+from pagepith.sites.names import address_of, site_of
+
+Selectors = str | Sequence[str] | None
+
+
+class Draft:
+    def __init__(
+        self, book: CorrectionBook, page: Page, utf8: bytes, options: Options, bundle: Bundle | None
+    ) -> None:
+        if not page.blocks:
+            raise DataError("the page has no text to choose from")
+        self._book, self._utf8, self._options, self._bundle = book, utf8, options, bundle
+        self.page, self.url, self.layout = page, address_of(page), read_layout(page)
+        self.id = Label(url=self.url, text=None).page_id(utf8)
+        """That of its correction, whether or not it has one yet."""
+        self.selection = self._select(book.lessons(site_of(self.url)))
+
+    def result(self, keep: Mask) -> Result:
+        return Result(self.page, replace(self.selection, keep=keep), self._options, None)
+
+    def save_as_asked(
+        self, text: str | None, keep: Selectors, drop: Selectors, **label: str | None
+    ) -> Correction:
+        """Selectors change the text's blocks, or else those that are kept now."""
+        keep, drop = selectors_in("keep", keep or ()), selectors_in("drop", drop or ())
+        if text is None and not (keep or drop):
+            raise OptionError("give the page's right text, or CSS selectors to keep or drop")
+        if text is not None and not isinstance(text, str):
+            raise OptionError(f"text must be a string, not {type(text).__name__}")
+        blocks, quality = (self.selection.keep, 1.0) if text is None else blocks_of_text(self.page, text)
+        if keep or drop:
+            blocks, text = with_selectors(self.page, blocks, keep, drop), None
+        return self.save(blocks, quality, text=text, **label)
+
+    def save(self, keep: Mask, quality: float = 1.0, **label: str | None) -> Correction:
+        if not keep.any():
+            raise DataError("the correction keeps none of the page")
+        text = label.get("text") or "\n".join(compress(self.page.table.texts(), keep))
+        by_models = (self._select(()) if self.selection.correction_ids else self.selection).keep
+        return self._book.add(
+            self._utf8,
+            Label.model_validate({**label, "url": self.url, "text": text}),
+            read_paths(self.page, self.layout),
+            Verdicts(self.layout.words, keep, by_models),
+            quality,
+        )
+
+    def _select(self, lessons: Sequence[Lesson]) -> Selection:
+        """Paragraphs that JSON-LD supplies are no blocks of the page, and cannot be corrected."""
+        selection = select_content(self.page, self._options, self._bundle, None, lessons)[1]
+        count = len(self.page.blocks)
+        return replace(selection, keep=selection.keep[:count], scores=selection.scores[:count])

@@ -1,0 +1,1 @@
+"""The only part of pagepith that fetches pages. Extraction and the service never import it."""

@@ -1,0 +1,114 @@
+"""Corrections and site rules in the default stack."""
+
+import httpx
+import pytest
+
+from pagepith.cli.main import main
+from pagepith.cloud.api import correcting
+from pagepith.cloud.extraction import sweeps
+from pagepith.corrections.label import Label, corpus_keys
+from tests.gazette import PLEA, address, right_text, story
+
+
+@pytest.fixture
+def aws(deploy):
+    return deploy({"ModelRefreshSeconds": "0"})
+
+
+@pytest.fixture
+def api(aws):
+    with httpx.Client(base_url=aws.local.api_url, timeout=60) as client:
+        yield client
+
+
+def upload(aws, *numbers, host="gazette.example"):
+    for number in numbers:
+        aws.pages.put(f"{host}/{number}", story(number).encode(), Metadata={"url": address(number, host)})
+    aws.drain()
+
+
+def content(aws, number, host="gazette.example"):
+    return aws.record(f"{host}/{number}").result.content
+
+
+def test_a_correction_by_key_rewrites_teaches_and_is_withdrawn(aws, api):
+    upload(aws, 0, 1)
+    answer = api.post("/corrections", json={"key": "gazette.example/0", "text": right_text(0)})
+    assert (answer.status_code, answer.json()["rewritten"]) == (201, True)
+    name, record = answer.json()["correction_id"], aws.record("gazette.example/0")
+    assert (record.status, record.result.content, record.result.correction_ids) == (
+        "final",
+        right_text(0),
+        [name],
+    )
+    assert PLEA not in aws.markdown("gazette.example/0")
+    upload(aws, 2)
+    assert content(aws, 2) == right_text(2) and PLEA in content(aws, 1)
+    assert api.post("/extract", json={"html": story(3), "url": address(3)}).json()["result"][
+        "content"
+    ] == right_text(3)
+    for query, ids in [({}, [name]), ({"site": "gazette.example"}, [name]), ({"site": "other.example"}, [])]:
+        assert [each["id"] for each in api.get("/corrections", params=query).json()["corrections"]] == ids
+
+    assert api.delete(f"/corrections/{name}", params={"redo_site": "true"}).json()["rewritten"]
+    assert PLEA in content(aws, 0)
+    aws.drain()
+    assert PLEA in content(aws, 2) and list(aws.stack.bucket("Training").objects()) == []
+    assert api.delete(f"/corrections/{name}").status_code == 404
+
+
+def test_the_site_s_earlier_pages_are_redone_and_no_other_s(aws, api, monkeypatch):
+    monkeypatch.setattr(sweeps, "RANGE_RESULTS", 2)
+    upload(aws, 0, 1, 2, 3, 4)
+    upload(aws, 0, host="courier.example")
+    other = aws.record("courier.example/0")
+    asked = {"key": "gazette.example/0", "keep": [".tides"], "drop": [".closing", "h1"], "redo_site": True}
+    api.post("/corrections", json=asked).raise_for_status()
+    aws.drain()
+    assert [content(aws, number) for number in range(5)] == [right_text(number) for number in range(5)]
+    assert aws.record("courier.example/0") == other
+
+
+def test_a_page_with_no_address_takes_the_one_that_its_correction_gives(aws, api):
+    aws.pages.put("bare", story(0).encode())
+    aws.drain()
+    asked = {"key": "bare", "text": right_text(0)}
+    assert api.post("/corrections", json=asked).status_code == 400
+    api.post("/corrections", json=asked | {"url": address(0)}).raise_for_status()
+    assert aws.record("bare").result.content == right_text(0)
+
+
+@pytest.mark.parametrize(
+    ("asked", "status"),
+    [({"key": "absent", "drop": ["p"]}, 404), ({"key": "a.warc", "drop": ["p"]}, 400), ({"key": "a"}, 400)],
+)
+def test_a_bad_correction_is_refused(api, asked, status):
+    assert api.post("/corrections", json=asked).status_code == status
+
+
+def test_corrections_from_before_lessons_are_listed_in_pages_and_withdrawn(aws, api):
+    training, names = aws.stack.bucket("Training"), [f"{n:024x}" for n in range(correcting.PAGE_SIZE + 1)]
+    for name in names:
+        training.put(
+            corpus_keys("corrections", name)[1], Label(url=address(0), text="a").to_corpus_json("correction")
+        )
+    first = api.get("/corrections").json()
+    second = api.get("/corrections", params={"after": first["next"]}).json()
+    assert [each["id"] for each in first["corrections"] + second["corrections"]] == names and not second[
+        "next"
+    ]
+    assert api.delete(f"/corrections/{names[0]}").status_code == 200
+
+
+def test_the_stack_follows_pushed_rules_and_keeps_the_last_good_file(aws, tmp_path, capsys):
+    rules = tmp_path / "rules.toml"
+    rules.write_text('[[site]]\nmatch = "gazette.example"\nexclude = ".closing"')
+    assert main(["rules", "push", str(rules)]) == main(["rules", "show"]) == 0
+    assert rules.read_text() in capsys.readouterr().out
+    upload(aws, 0)
+    rules.write_text("[[site]]\nmatch = 3")
+    assert main(["rules", "push", str(rules)]) == 2
+    aws.stack.bucket("Models").put("site-rules.toml", b"[[site")
+    upload(aws, 1)
+    assert PLEA not in content(aws, 0) + content(aws, 1)
+    assert aws.record("gazette.example/1").result.warnings == ["site_rules_refused"]
