@@ -8,7 +8,8 @@ from tests.pages import article
 
 def test_the_public_surface():
     assert pagepith.__all__ == [
-        *("Chunk", "Extracted", "Extractor", "Failure", "Options", "PagepithError", "Result"),
+        *("Chunk", "Correction", "Item", "Post", "Product", "fetch"),
+        *("Extracted", "Extractor", "Failure", "Options", "PagepithError", "Result"),
         *("extract", "extract_many", "extract_response"),
     ]
     assert all(hasattr(pagepith, name) for name in pagepith.__all__)

@@ -2,13 +2,15 @@
 
 from pagepith.batch.items import Extracted, Failure
 from pagepith.batch.many import extract_many
+from pagepith.chunks.model import Chunk
 from pagepith.corrections.item import Correction
 from pagepith.errors import PagepithError
 from pagepith.extractor import Extractor, extract
+from pagepith.fields.model import Item, Post, Product
 from pagepith.options import Options
-from pagepith.render.chunks import Chunk
 from pagepith.responses import extract_response
 from pagepith.result import Result
+from pagepith.web.fetch import fetch
 
 __version__ = "0.1.0"
 __all__ = [
@@ -17,10 +19,14 @@ __all__ = [
     "Extracted",
     "Extractor",
     "Failure",
+    "Item",
     "Options",
     "PagepithError",
+    "Post",
+    "Product",
     "Result",
     "extract",
     "extract_many",
     "extract_response",
+    "fetch",
 ]

@@ -42,6 +42,12 @@ class OutOfMemoryError(InputError):
     code = "out_of_memory"
 
 
+class FetchError(InputError):
+    """The address gave no answer in time. Unlike the others, it may be worth trying again."""
+
+    code = "fetch_failed"
+
+
 class OptionError(PagepithError, ValueError):
     code = "bad_option"
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pagepith.arrays import Floats, Mask
+from pagepith.fields.survey import MOST_BLOCKS_FOR_FIELDS, Survey
 from pagepith.options import Options, PageType
 from pagepith.page.model import Page
 from pagepith.policy.serve import has_policy, refine
@@ -68,7 +69,10 @@ def select_content(
 
     chosen = selection.keep
     if layout and (options.comments or options.page_type == "forum"):
-        selection = selection.after("comments", selection.keep | reader_comments(layout))
+        comments = reader_comments(layout)
+        if options.comments and len(comments) <= MOST_BLOCKS_FOR_FIELDS:
+            comments |= _comments_by_structure(page, layout, selection)
+        selection = selection.after("comments", selection.keep | comments)
     if layout and options.only:
         inside = within(page, options.only, selection.keep, layout.words)
         if inside is None:
@@ -150,6 +154,13 @@ def _by_baseline(page: Page, layout: Layout, options: Options, lessons: Sequence
     if followed := _follow(lessons, page, layout, selection, options.recall, rules):
         selection, _, known_quality = followed
     return replace(selection, quality=known_quality or baseline_quality(layout, selection.keep))
+
+
+def _comments_by_structure(page: Page, layout: Layout, selection: Selection) -> Mask:
+    from pagepith.fields.threads import bodies_of, find_comments  # compiles many patterns
+
+    found = bodies_of(find_comments(Survey(page, selection.scores, layout)), len(selection.keep))
+    return found & (layout.share_in("control") < 1)
 
 
 def _follow(

@@ -1,9 +1,13 @@
 """The stored form of a result."""
 
+from collections.abc import Callable
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, field_validator
 
+from pagepith.chunks.model import DEFAULT_CHUNK_SIZE, Chunk, Cutting, SectionStart
+from pagepith.chunks.packing import to_chunks
+from pagepith.fields.model import Item, Post, Product
 from pagepith.options import PageType
 from pagepith.select.selection import Method, Stage
 
@@ -40,6 +44,25 @@ class ResultRecord(BaseModel):
     warnings: list[str]
     model_version: str | None
     json_ld: list[dict[str, Any]] = []
+    product: Product | None = None
+    posts: list[Post] = []
+    items: list[Item] = []
+    sections: list[SectionStart] = Field(default=[], description="Where the Markdown's sections begin.")
+
+    def chunks(
+        self,
+        size: int = DEFAULT_CHUNK_SIZE,
+        length: Callable[[str], int] = len,
+        *,
+        overlap: int = 0,
+        links: bool = True,
+    ) -> list[Chunk]:
+        """As a result's, but cut from the Markdown, and so with the headline and without XPaths."""
+        from pagepith.chunks.markdown import stored_sections  # brings in markdown-it
+
+        cutting = Cutting(size, length, overlap, links)
+        sections = stored_sections(self.markdown, self.sections, self.url, self.title)
+        return to_chunks(sections, cutting, self.url, self.title)
 
     @field_validator("schema_version", mode="before")
     @classmethod

@@ -8,14 +8,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pagepith.arrays import Mask
-from pagepith.errors import OptionError
+from pagepith.chunks.model import DEFAULT_CHUNK_SIZE, Chunk, Cutting
+from pagepith.chunks.packing import to_chunks
+from pagepith.chunks.sections import Section, sections_of, starts_in
+from pagepith.fields.model import Item, Post, Product
+from pagepith.fields.survey import MOST_BLOCKS_FOR_FIELDS
 from pagepith.metadata.read import read_metadata
 from pagepith.options import Options
 from pagepith.page.addresses import Addresses
 from pagepith.page.model import Page
 from pagepith.page.xpath import XPaths
 from pagepith.render._core import Node, build_document, kept_containers, to_markdown, to_text
-from pagepith.render.chunks import DEFAULT_CHUNK_SIZE, Chunk, to_chunks
 from pagepith.render.front_matter import front_matter
 from pagepith.render.headline import with_headline
 from pagepith.render.html import to_html
@@ -23,9 +26,11 @@ from pagepith.select.interstitials import INTERSTITIALS
 from pagepith.select.selection import Method, Selection, StageName
 
 if TYPE_CHECKING:
+    from pagepith.fields.finder import Fields
     from pagepith.record import ResultRecord
 
 _ERROR_QUALITY = 0.1
+_NOT_ATTRIBUTES = {"schema_version", "sections"}
 _FRONT_MATTER = (
     "title", "authors", "date", "modified", "url", "site_name", "description", "language", "image", "tags",
 )  # fmt: skip
@@ -36,7 +41,7 @@ class Result:
 
     def __init__(self, page: Page, selection: Selection, options: Options, model_version: str | None) -> None:
         self._page, self._selection, self._options = page, selection, options
-        metadata = read_metadata(page, selection)
+        self._metadata = metadata = read_metadata(page, selection)
         self.url = page.url or metadata.canonical_url
         self.title = metadata.title
         self.authors = metadata.authors
@@ -78,35 +83,93 @@ class Result:
         return to_html(self._nodes())
 
     @cached_property
+    def tei(self) -> str:
+        """A TEI P5 document."""
+        from pagepith.render.tei import Header, to_tei  # brings in an XML library
+
+        return to_tei(self._nodes(), Header(*(getattr(self, name) for name in Header._fields)))
+
+    @cached_property
     def xpath(self) -> str | None:
         """The innermost element that holds all the content."""
         sources = kept_containers(self._page, self._selection.keep)
         return XPaths(self._page).holding(sources) if sources else None
 
-    def chunks(self, size: int = DEFAULT_CHUNK_SIZE, length: Callable[[str], int] = len) -> list[Chunk]:
-        """Markdown pieces that follow the headings, each at most `size` long as `length` measures it."""
-        if not isinstance(size, int) or size < 1:
-            raise OptionError(f"the chunk size must be a positive whole number, not {size!r}")
-        return to_chunks(self._document, self.title, XPaths(self._page), size, length)
+    @property
+    def product(self) -> Product | None:
+        """What a product's page says of it."""
+        return self._fields.product if self._fields else None
+
+    @cached_property
+    def posts(self) -> list[Post]:
+        """A thread's posts or, with the option `comments`, the comments or reviews under a page."""
+        if self._fields and (posts := self._fields.posts):
+            return posts
+        if self.page_type == "forum" and self.author and self.content:
+            return [Post(self.author, None, self.date, self.content, to_markdown(self._body), self.url)]
+        return []
+
+    @property
+    def items(self) -> list[Item]:
+        """The entries of a collection or a listing."""
+        return self._fields.items if self._fields else []
+
+    def chunks(
+        self,
+        size: int = DEFAULT_CHUNK_SIZE,
+        length: Callable[[str], int] = len,
+        *,
+        overlap: int = 0,
+        links: bool = True,
+    ) -> list[Chunk]:
+        """Markdown pieces that follow the sections, each at most `size` long as `length` measures it.
+
+        Within a section, each repeats up to `overlap` of the one before. `links=False` drops addresses.
+        """
+        cutting, sections = Cutting(size, length, overlap, links), self._sections_of(self._priced(self._body))
+        return to_chunks(sections, cutting, self.url, self.title, XPaths(self._page).holding)
 
     def to_record(self) -> ResultRecord:
         """The result as a pydantic model, to store as JSON or send to another process."""
         from pagepith.record import ResultRecord
 
-        return ResultRecord.model_validate(self, from_attributes=True)
+        values = {name: getattr(self, name) for name in ResultRecord.model_fields.keys() - _NOT_ATTRIBUTES}
+        return ResultRecord(**values, sections=starts_in(self.markdown, self._sections_of(self._nodes())))
 
     def __repr__(self) -> str:
         return (
             f"<Result {self.title!r}: {self.page_type}, quality {self.quality_score:.2f}, by {self.method}>"
         )
 
+    def _sections_of(self, nodes: list[Node]) -> list[Section]:
+        urls = self._fields.post_urls if self._fields else {}
+        return sections_of(nodes, self._page, self.url, self.title, urls)
+
     def _nodes(self) -> list[Node]:
-        return with_headline(self._document, self.title if self._options.headline else None)
+        return self._priced(with_headline(self._body, self.title if self._options.headline else None))
+
+    def _priced(self, nodes: list[Node]) -> list[Node]:
+        opening = 1 if nodes and nodes[0].kind == "heading" and nodes[0].number == 1 else 0
+        return [*nodes[:opening], *self._price, *nodes[opening:]] if self._price else nodes
 
     @cached_property
-    def _document(self) -> Node:
+    def _body(self) -> list[Node]:
+        if self._fields and (nodes := self._fields.nodes_with_posts):
+            return nodes
         addresses = Addresses(self._page, self.canonical_url)
-        return build_document(self._page, self._selection.keep, self._options, addresses)
+        return build_document(self._page, self._selection.keep, self._options, addresses).children
+
+    @cached_property
+    def _price(self) -> list[Node]:
+        return [line] if self._fields and self._body and (line := self._fields.missing_price()) else []
+
+    @cached_property
+    def _fields(self) -> Fields | None:
+        if not 0 < len(self._page.blocks) <= MOST_BLOCKS_FOR_FIELDS:
+            return None
+        from pagepith.fields.finder import Fields  # compiles many patterns
+
+        return Fields(self._page, self._selection, self._options, self._metadata)
 
 
 def parts_of(result: Result) -> tuple[Page, Selection]:

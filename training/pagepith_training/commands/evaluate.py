@@ -45,7 +45,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     folders = data_folders(args)
-    pages = [page for page in read_corpora(folders) if page.labelled]
+    pages = [page for page in read_corpora(folders) if page.labelled or page.product or page.posts]
     if not pages:
         raise DataError(f"no page in {', '.join(map(str, folders))} has a JSON file with its reference text")
     extractor = Extractor(args.model, Options(fallback=args.fallback), site_rules=args.site_rules)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from pagepith.batch.items import Extracted, Failure
 from pagepith.options import Options
+from pagepith.result import Result
 
 if TYPE_CHECKING:
     from pagepith.batch.sources import Source
@@ -37,7 +38,11 @@ def extract_many(
     options = options or Options()
     listed = [inputs] if isinstance(inputs, str | bytes | os.PathLike) else inputs
     sources = (s for s in _sources(listed, options.max_bytes) if isinstance(s, Failure) or s.name not in skip)
-    return run_all(sources, Setup(model, options, site_profiles, site_rules), workers)
+    return run_all(sources, Setup(model, options, site_profiles, site_rules), workers, _extracted)
+
+
+def _extracted(source: str, result: Result) -> Extracted:
+    return Extracted(source, result.to_record())
 
 
 def _sources(inputs: Iterable[Input], max_bytes: int) -> Iterator[Source | Failure]:

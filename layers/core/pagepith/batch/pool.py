@@ -5,22 +5,26 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-from pagepith.batch.items import Extracted, Failure
+from pagepith.batch.items import Failure
 from pagepith.batch.sources import Source
 from pagepith.errors import InputError, OptionError, PagepithError, naming_memory_errors
 from pagepith.extractor import Extractor
 from pagepith.options import Options
-from pagepith.result import with_status
+from pagepith.result import Result, with_status
 
 _IN_FLIGHT_PER_WORKER = 8
+
+Outcome = TypeVar("Outcome")
+Finish = Callable[[str, Result], Outcome]
+"""Turns a source's name and result into plain data. It is sent to the workers."""
 
 
 class Setup(NamedTuple):
@@ -33,25 +37,25 @@ class Setup(NamedTuple):
 
 
 def run_all(
-    sources: Iterable[Source | Failure], setup: Setup, workers: int | None
-) -> Generator[Extracted | Failure, None, None]:
+    sources: Iterable[Source | Failure], setup: Setup, workers: int | None, finish: Finish[Outcome]
+) -> Generator[Outcome | Failure, None, None]:
     """One outcome for each source, in the same order."""
     if workers is not None and workers < 1:
         raise OptionError(f"workers must be at least 1, not {workers}")
     # A bad model fails here, once, and not for each page.
     extractor = Extractor(*setup)
     if workers == 1:
-        return (_extract(source, extractor) for source in sources)
-    return _Pool(setup, workers or _usable_cores()).run(sources)
+        return (_extract(source, extractor, finish) for source in sources)
+    return _Pool(setup, workers or _usable_cores(), finish).run(sources)
 
 
-class _Pool:
-    def __init__(self, setup: Setup, workers: int) -> None:
-        self._setup, self._workers = setup, workers
+class _Pool(Generic[Outcome]):
+    def __init__(self, setup: Setup, workers: int, finish: Finish[Outcome]) -> None:
+        self._setup, self._workers, self._finish = setup, workers, finish
         self._executor = self._start()
-        self._pending: deque[tuple[Source | Failure, Future[Extracted | Failure]]] = deque()
+        self._pending: deque[tuple[Source | Failure, Future[Outcome | Failure]]] = deque()
 
-    def run(self, sources: Iterable[Source | Failure]) -> Generator[Extracted | Failure, None, None]:
+    def run(self, sources: Iterable[Source | Failure]) -> Generator[Outcome | Failure, None, None]:
         try:
             for source in sources:
                 self._pending.append((source, self._submit(source)))
@@ -65,15 +69,15 @@ class _Pool:
     def _start(self) -> ProcessPoolExecutor:
         return ProcessPoolExecutor(self._workers, initializer=_prepare_worker)
 
-    def _submit(self, source: Source | Failure) -> Future[Extracted | Failure]:
+    def _submit(self, source: Source | Failure) -> Future[Outcome | Failure]:
         try:
-            return self._executor.submit(_work, source, self._setup)
+            return self._executor.submit(_work, source, self._setup, self._finish)
         except BrokenProcessPool as error:
-            refused: Future[Extracted | Failure] = Future()
+            refused: Future[Outcome | Failure] = Future()
             refused.set_exception(error)
             return refused
 
-    def _oldest(self) -> Iterable[Extracted | Failure]:
+    def _oldest(self) -> Iterable[Outcome | Failure]:
         with suppress(BrokenProcessPool):
             outcome = _outcome(*self._pending[0])
             self._pending.popleft()
@@ -82,7 +86,7 @@ class _Pool:
         self._restart()
         return [self._alone(self._pending.popleft()[0]) for _ in range(len(self._pending))]
 
-    def _alone(self, source: Source | Failure) -> Extracted | Failure:
+    def _alone(self, source: Source | Failure) -> Outcome | Failure:
         if isinstance(source, Failure):
             return source
         try:
@@ -96,7 +100,7 @@ class _Pool:
         self._executor = self._start()
 
 
-def _outcome(source: Source | Failure, work: Future[Extracted | Failure]) -> Extracted | Failure:
+def _outcome(source: Source | Failure, work: Future[Outcome | Failure]) -> Outcome | Failure:
     """Memory can also run out while a page or its record passes between processes."""
     try:
         with naming_memory_errors():
@@ -126,17 +130,17 @@ def _worker_extractor(setup: Setup) -> Extractor:
     return Extractor(*setup)
 
 
-def _work(source: Source | Failure, setup: Setup) -> Extracted | Failure:
-    return _extract(source, _worker_extractor(setup))
+def _work(source: Source | Failure, setup: Setup, finish: Finish[Outcome]) -> Outcome | Failure:
+    return _extract(source, _worker_extractor(setup), finish)
 
 
-def _extract(source: Source | Failure, extractor: Extractor) -> Extracted | Failure:
+def _extract(source: Source | Failure, extractor: Extractor, finish: Finish[Outcome]) -> Outcome | Failure:
     if isinstance(source, Failure):
         return source
     try:
         with naming_memory_errors():
             result = extractor.extract(source.html, source.url, content_type=source.content_type)
-            return Extracted(source.name, with_status(result, source.status, source.warnings).to_record())
+            return finish(source.name, with_status(result, source.status, source.warnings))
     except InputError as error:
         return Failure(source.name, error.code, str(error))
     except PagepithError:

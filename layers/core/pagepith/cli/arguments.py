@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from pagepith.chunks.model import DEFAULT_CHUNK_SIZE, Cutting
 from pagepith.errors import OptionError
 from pagepith.extractor import Extractor
 from pagepith.options import DEFAULT_MAX_BYTES, PAGE_TYPES, Options
@@ -15,7 +16,7 @@ def add_page_arguments(parser: ArgumentParser) -> None:
     page = parser.add_mutually_exclusive_group()
     page.add_argument("file", nargs="?", help="HTML, MHTML or a web archive (default, or -: standard input)")
     page.add_argument("--html-file", metavar="FILE", help="the same, as an option")
-    parser.add_argument("--url", help="the page's address, for links and the page type; it is never fetched")
+    parser.add_argument("--url", help="the page's address, for links and the page type")
     parser.add_argument("--content-type", metavar="TYPE", help="the HTTP Content-Type, for its charset")
 
 
@@ -78,6 +79,28 @@ def add_rendering_arguments(parser: ArgumentParser) -> None:
     add("--front-matter", action="store_true", help="begin the Markdown with the metadata as YAML")
 
 
+def add_chunk_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("chunks").add_argument
+    add(
+        "--chunk-size",
+        type=positive_number,
+        metavar="N",
+        default=DEFAULT_CHUNK_SIZE,
+        help="the most characters in a chunk (default: %(default)s)",
+    )
+    add(
+        "--chunk-overlap",
+        type=int,
+        metavar="N",
+        default=0,
+        help="repeat up to N characters of the one before",
+    )
+
+
+def cutting_from(args: Namespace) -> Cutting:
+    return Cutting(args.chunk_size, overlap=args.chunk_overlap)
+
+
 def positive_number(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"{text!r} is not a positive whole number")
@@ -91,13 +114,17 @@ def options_from(args: Namespace) -> Options:
     )
 
 
+def is_address(name: str | None) -> bool:
+    return name is not None and name.lower().startswith(("http://", "https://"))
+
+
 def page_path(args: Namespace) -> Path | None:
     """None for standard input."""
     name = args.file or args.html_file
     if name is None and sys.stdin.isatty():
         raise OptionError("name an HTML file, or pipe one in")
-    if name and name.startswith(("http://", "https://")):
-        raise OptionError("pagepith fetches nothing: try `curl -sL URL | pagepith extract --url URL`")
+    if is_address(name):
+        raise OptionError("this command fetches nothing: save the page, and give its address with --url")
     if name and Path(name).is_dir():
         raise OptionError(f"{name} is a folder: `pagepith extract-batch` reads those")
     return None if name in (None, "-") else Path(name)

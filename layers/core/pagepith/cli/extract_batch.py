@@ -14,14 +14,16 @@ from typing import get_args
 from tqdm import tqdm
 
 from pagepith.batch.files import Kind, list_files
+from pagepith.batch.formats import Form, Format
 from pagepith.batch.guidance import Guidance
-from pagepith.batch.items import Extracted, Failure
-from pagepith.batch.output import BatchOutput, Format, Version
+from pagepith.batch.items import Failure
+from pagepith.batch.ledger import Version
+from pagepith.batch.output import BatchOutput
 from pagepith.batch.pool import Setup, run_all
 from pagepith.batch.sources import Source, read_pages
 from pagepith.cli import arguments
 from pagepith.cli.main import BAD_INPUT
-from pagepith.errors import DataError, InputError, OptionError, naming_memory_errors
+from pagepith.errors import DataError, OptionError
 from pagepith.extractor import Extractor
 from pagepith.settings import path_setting
 
@@ -48,8 +50,9 @@ def configure(parser: ArgumentParser) -> None:
         "--format",
         choices=get_args(Format),
         default="json",
-        help="a file for each page, or with jsonl one results.jsonl (default: json)",
+        help="a file for each page or, from jsonl on, one table of all pages (default: json)",
     )
+    add("--json-as-text", action="store_true", help="in jsonl, write the fields of no fixed shape as strings")
     add("--max-files", type=arguments.positive_number, metavar="N", help="only the first N pages")
     add(
         "--workers",
@@ -59,6 +62,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     arguments.add_extraction_arguments(parser)
     arguments.add_rendering_arguments(parser)
+    arguments.add_chunk_arguments(parser)
 
 
 def run(args: Namespace) -> int:
@@ -68,6 +72,7 @@ def run(args: Namespace) -> int:
     if args.archive_dir.resolve(strict=True) == args.output_dir.resolve():
         raise OptionError("--output-dir must not be the archive's own folder")
     setup = Setup(args.model, arguments.options_from(args), args.site_profiles, args.site_rules)
+    form = Form(args.format, arguments.cutting_from(args), args.json_as_text)
     kinds = Counter(entry.kind for entry in list_files(args.archive_dir, args.output_dir.resolve()))
     archives = kinds["warc"] + kinds["zip"] + kinds["tar"]
     if not kinds["page"] and not archives:
@@ -77,10 +82,10 @@ def run(args: Namespace) -> int:
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with (
-            BatchOutput(args.output_dir, args.format, _settings(setup)) as output,
+            BatchOutput(args.output_dir, args.format, _settings(setup, form)) as output,
             tqdm(total=total, unit="page", disable=None) as progress,
         ):
-            counts = _extract_all(args, setup, output, progress)
+            counts = _extract_all(args, setup, form, output, progress)
     finally:
         signal.signal(signal.SIGTERM, usual)
     told = [f"{count:,} {what}" for what, count in counts.items() if count or what == "extracted"]
@@ -89,17 +94,23 @@ def run(args: Namespace) -> int:
     return BAD_INPUT if counts["failed"] else 0
 
 
-def _settings(setup: Setup) -> str:
+def _settings(setup: Setup, form: Form) -> str:
     """What must stay the same for a folder's results to be alike."""
     chosen = {
         option.name: getattr(setup.options, option.name)
         for option in fields(setup.options)
         if getattr(setup.options, option.name) != option.default and option.name != "max_bytes"
     }
+    if form.name == "chunks":
+        chosen["chunks"] = form.cutting.size, form.cutting.overlap
+    if form.json_as_text:
+        chosen["json_as_text"] = True
     return f"{Extractor(*setup).model_version} {chosen}"
 
 
-def _extract_all(args: Namespace, setup: Setup, output: BatchOutput, progress: tqdm) -> Counter[str]:
+def _extract_all(
+    args: Namespace, setup: Setup, form: Form, output: BatchOutput, progress: tqdm
+) -> Counter[str]:
     counts = Counter({"extracted": 0})
     left_out: Counter[Kind] = Counter()
     versions: deque[Version] = deque()
@@ -119,30 +130,18 @@ def _extract_all(args: Namespace, setup: Setup, output: BatchOutput, progress: t
                 versions.append(version)
                 yield source
 
-    with closing(run_all(unfinished(), setup, args.workers)) as outcomes:
+    with closing(run_all(unfinished(), setup, args.workers, form)) as outcomes:
         for outcome in outcomes:
-            failure = _store(outcome, versions.popleft(), output)
-            if failure:
-                output.add_failure(failure)
-                name = failure.source if failure.source.isprintable() else ascii(failure.source)
-                progress.write(f"{name}: {failure.message} [{failure.code}]", file=sys.stderr)
-            counts["failed" if failure else "extracted"] += 1
+            version = versions.popleft()
+            if isinstance(outcome, Failure):
+                output.add_failure(outcome)
+                name = outcome.source if outcome.source.isprintable() else ascii(outcome.source)
+                progress.write(f"{name}: {outcome.message} [{outcome.code}]", file=sys.stderr)
+            else:
+                output.add(outcome, version)
+            counts["failed" if isinstance(outcome, Failure) else "extracted"] += 1
             progress.update()
     counts["other files left out"] = left_out["other"]
     counts["links not followed"] = left_out["link"]
     counts["written under hashed names"] = output.moved
     return counts
-
-
-def _store(outcome: Extracted | Failure, version: Version, output: BatchOutput) -> Failure | None:
-    if isinstance(outcome, Failure):
-        return outcome
-    try:
-        with naming_memory_errors():
-            output.add(outcome, version)
-    except InputError as error:
-        return Failure(outcome.source, error.code, str(error))
-    except ValueError as error:
-        # The record holds something that cannot be serialised.
-        return Failure(outcome.source, "internal_error", f"{type(error).__name__}: {error}")
-    return None

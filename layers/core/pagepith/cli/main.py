@@ -22,6 +22,7 @@ class Command(NamedTuple):
 COMMANDS = {
     "extract": Command("pagepith.cli.extract", "print the main content of one page"),
     "extract-batch": Command("pagepith.cli.extract_batch", "extract folders and archives on all cores"),
+    "chunk": Command("pagepith.cli.chunk", "cut stored records into chunks"),
     "explain": Command("pagepith.cli.explain", "write an HTML report of what was kept, and why"),
     "correct": Command("pagepith.cli.correct", "put one page right, and its site with it"),
     "corrections": Command("pagepith.cli.corrections", "list, undo or export corrections"),
@@ -39,6 +40,8 @@ COMMANDS = {
     "data": Command("pagepith.cli.data", "upload a training corpus to a stack", "aws"),
     "sagemaker": Command("pagepith_training.commands.sagemaker", "start a SageMaker job", "sagemaker"),
 }
+
+_EXTRAS = {"mlflow": "mlflow", "pyarrow": "parquet", "httpx": "fetch", "playwright": "render"}
 
 _EPILOG = f"""\
 Run `pagepith COMMAND --help` for a command's options.
@@ -70,9 +73,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except PagepithError as error:
         return _fail(str(error), FAILED)
     except ModuleNotFoundError as error:
-        extra = COMMANDS[name].extra if name in COMMANDS else None
         package = (error.name or "").partition(".")[0]
-        wanted = f"'pagepith[{'mlflow' if package == 'mlflow' else extra}]'" if extra else package
+        extra = _EXTRAS.get(package) or (COMMANDS[name].extra if name in COMMANDS else None)
+        wanted = f"'pagepith[{extra}]'" if extra else package
         return _fail(f"`{name}` needs {error.name}, which is not installed: pip install {wanted}", FAILED)
     except BrokenPipeError:
         # The reader has gone, as `head` does.

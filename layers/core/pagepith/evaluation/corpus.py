@@ -9,10 +9,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from pagepith.errors import DataError
+from pagepith.fields.model import Product
 from pagepith.options import PAGE_TYPES, PageType
 
 _HTML_SUFFIX = re.compile(r"\.(?:x?html?)(?:\.gz)?$", re.IGNORECASE)
@@ -21,6 +22,11 @@ _HOST_IN_NAME = re.compile(r"(?:[a-z0-9-]+\.)+[a-z]{2,}")
 _TYPE_ALIASES = {"category": "collection"}
 # Figures published for these benchmarks take any run of letters for one word.
 _OWN_MEASURE = ("wcxb", "news")
+
+
+class LabelledPost(NamedTuple):
+    text: str
+    user: str | None
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,9 @@ class CorpusPage:
     """How each heading, code block, definition and paragraph begins: a whole result has them all."""
     stands_alone: bool = False
     """Counts as a site of its own, so that training on one site can hold pages out."""
+    product: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Each labelled field, with the values that count as right."""
+    posts: tuple[LabelledPost, ...] = ()
 
     @property
     def labelled(self) -> bool:
@@ -136,6 +145,24 @@ def _read_labels(path: Path) -> dict[str, Any]:
         "language": text("language"),
         "wanted": passages("with"),
         "unwanted": passages("without"),
+        **_field_labels(path, truth),
+    }
+
+
+def _field_labels(path: Path, truth: dict[str, Any]) -> dict[str, Any]:
+    product, posts = truth.get("product") or {}, truth.get("posts") or []
+    if not isinstance(product, dict) or not product.keys() <= Product.__dataclass_fields__.keys():
+        raise DataError(f"{path}: product must map the names of a product's fields to their right values")
+    if not isinstance(posts, list) or not all(isinstance(post, dict) and "text" in post for post in posts):
+        raise DataError(f"{path}: posts must be a list of objects, each with a text")
+    listed = {name: given if isinstance(given, list) else [given] for name, given in product.items()}
+    return {
+        "product": tuple(
+            (name, tuple(str(v) for v in given if v is not None)) for name, given in listed.items()
+        ),
+        "posts": tuple(
+            LabelledPost(str(post["text"]), post.get("user") or post.get("author")) for post in posts
+        ),
     }
 
 

@@ -42,7 +42,9 @@ def format_report(report: dict[str, Any]) -> str:
             ("text", summary, "text"),
             *((f"  {n}", s, "text") for n, s in summary["by_page_type"].items()),
         ]
-        for label, source, measure in (*rows, ("snippets", summary, "snippets")):
+        rows.append(("snippets", summary, "snippets"))
+        rows += [(name, {name: own} | own, name) for name, own in summary.get("fields", {}).items()]
+        for label, source, measure in rows:
             if figures := source.get(measure):
                 lines.append(
                     f"  {label:<16}{source['pages']:>6}{figures['precision']:>11.3f}{figures['recall']:>8.3f}"

@@ -1,13 +1,14 @@
 """Scoring an extractor on labelled pages."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from pagepith.errors import InputError
 from pagepith.evaluation.corpus import CorpusPage
+from pagepith.evaluation.fields import Tally, post_tallies, product_tallies
 from pagepith.evaluation.measures import (
     Score,
     SnippetCounts,
@@ -19,6 +20,7 @@ from pagepith.evaluation.measures import (
 )
 from pagepith.extractor import Extractor
 from pagepith.options import DEFAULT_QUALITY_THRESHOLD
+from pagepith.result import Result
 
 _COMBINED_WEIGHTS = {"text": 0.6, "title": 0.2, "snippets": 0.2}
 
@@ -33,6 +35,7 @@ class PageScore:
     quality: float | None = None
     error: str | None = None
     whole: bool | None = None
+    fields: dict[str, Tally] = field(default_factory=dict)
 
 
 def score_text(page: CorpusPage, output: str, **more: Any) -> PageScore:
@@ -50,10 +53,24 @@ def score_page(page: CorpusPage, extractor: Extractor) -> PageScore:
     try:
         result = extractor.extract(page.path.read_bytes(), page.url)
     except InputError as error:
-        return score_text(page, "", title_f1=0.0 if page.title else None, error=error.code)
+        return score_text(
+            page, "", title_f1=0.0 if page.title else None, error=error.code, fields=_fields(page, None)
+        )
     title_f1 = word_score(result.title or "", page.title, page.split_han).f1 if page.title else None
     return score_text(
-        page, result.content, title_f1=title_f1, page_type=result.page_type, quality=result.quality_score
+        page,
+        result.content,
+        title_f1=title_f1,
+        page_type=result.page_type,
+        quality=result.quality_score,
+        fields=_fields(page, result),
+    )
+
+
+def _fields(page: CorpusPage, result: Result | None) -> dict[str, Tally]:
+    tallies = product_tallies(result and result.product, dict(page.product)) if page.product else {}
+    return tallies | (
+        post_tallies(result.posts if result else [], page.posts, page.url) if page.posts else {}
     )
 
 
@@ -86,7 +103,20 @@ def summarise(scores: Sequence[PageScore]) -> dict[str, Any]:
         summary["page_type_accuracy"] = float(np.mean(typed))
     if pairs := [(s.quality, s.text.f1) for s in scores if s.text and s.quality is not None]:
         summary["quality"] = _quality_figures(*np.array(pairs).T)
+    if names := dict.fromkeys(name for score in scores for name in score.fields):
+        summary["fields"] = {
+            name: _field_figures([s for s in scores if name in s.fields], name) for name in names
+        }
     return summary
+
+
+def _field_figures(scores: Sequence[PageScore], name: str) -> dict[str, Any]:
+    tallies = (score.fields[name] for score in scores)
+    rows = np.array(
+        [SnippetCounts(right, expected - right, given - right) for right, given, expected in tallies]
+    )
+    interval = bootstrap_interval(rows, _sites(scores), lambda drawn: snippet_score(drawn).f1)
+    return snippet_score(rows)._asdict() | {"interval": interval, "pages": len(scores)}
 
 
 def _quality_figures(predicted: np.ndarray, actual: np.ndarray) -> dict[str, float | None]:

@@ -23,6 +23,7 @@ class Mark:
     node: LexborNode
     outer: Mark | None
     style: int
+    struck: bool
 
 class Block:
     index: int
@@ -46,6 +47,7 @@ class Container:
     hi: int
     collapsed: bool
     """Hidden until a script reveals it, as a tab or an accordion is."""
+    struck: bool
     code: bool
     """Holds one block whose whitespace is exact: a `pre`, or a highlighter's stand-in for one."""
 

@@ -54,6 +54,10 @@ cdef class Container(ElementView):
     cdef readonly bint collapsed, code
 
     @property
+    def struck(self):
+        return self.table.container_rows[self.index].look & LOOK_STRUCK != 0
+
+    @property
     def tag(self):
         return string_for(self.element.name, TAG_STRINGS) if self.index else "body"
 
@@ -62,6 +66,10 @@ cdef class Container(ElementView):
 @cython.no_gc
 cdef class Mark(ElementView):
     cdef readonly int style
+
+    @property
+    def struck(self):
+        return is_struck(&self.table.mark_rows[self.index])
 
     @property
     def tag(self):

@@ -4,8 +4,8 @@ cdef enum:
     MOST_LEVELS_TO_CHECKBOX = 3
 
 
-def build_document(page, keep, options, addresses):
-    return Builder(page, keep, options, addresses).build()
+def build_document(page, keep, options, addresses, plain=()):
+    return Builder(page, keep, options, addresses, plain).build()
 
 
 @cython.final
@@ -18,10 +18,10 @@ cdef class Builder:
     cdef Figures figures
     cdef dict printed_labels
 
-    def __init__(self, page, keep, options, addresses):
+    def __init__(self, page, keep, options, addresses, plain):
         self.kept = Kept(page, keep)
         of_notes, of_links, self.printed_labels = label_notes(self.kept, page.footnotes)
-        self.layout = Places(self.kept, of_notes)
+        self.layout = Places(self.kept, of_notes, plain)
         self.choice = MediaChoice(self.kept, getattr(options, "include"))  # a keyword in Cython
         self.spans = SpanReader(self.kept.table, options, addresses, of_links)
         self.code, self.figures = CodeReader(self.kept), Figures(self.kept)

@@ -10,14 +10,13 @@ _MOST_OPENING_NODES = 12
 _LONGEST_OPENING_LINE = 200
 
 
-def with_headline(root: Node, title: str | None) -> list[Node]:
-    """The root's children after the headline, which is moved to the top if it is among them."""
-    nodes = root.children
+def with_headline(nodes: list[Node], title: str | None) -> list[Node]:
+    """The nodes after the headline, which is moved to the top if it is among them."""
     if not nodes or not title:
         return nodes
     own = _own_headlines(nodes, title)
     marked = next((leaf for leaf in own if leaf.kind == "heading"), None)
-    headline = headline_of(marked or plain_paragraph(root.container, title))
+    headline = headline_of(marked or plain_paragraph(0, title))
     return [headline, *(_without(nodes, own) if own else nodes)]
 
 

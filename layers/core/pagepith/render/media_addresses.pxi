@@ -18,6 +18,10 @@ cdef const char* PLACEHOLDER_FILES = (
 cdef const char* TRACKERS = "doubleclick. googletagmanager. googlesyndication. /plugins/like /recaptcha/"
 
 
+def image_source(node, addresses):
+    return image_address(<const Element*> <Py_ssize_t> node.mem_id, addresses)
+
+
 cdef str image_address(const Element* image, addresses):
     if is_speck(image):
         return None

@@ -181,6 +181,19 @@ def plain_paragraph(int container, str text not None):
     return node
 
 
+def heading_of(int container, int level, str text not None):
+    cdef Node node = plain_paragraph(container, text)
+    node.type, node.ordinal = HEADING, level
+    return node
+
+
+def price_line(str now not None, str before not None):
+    cdef Node node = plain_paragraph(0, f" {now}" if before else now)
+    if before:
+        hold(node, [new_span(TEXT, before.encode(), Style(STRUCK, UNSHIFTED, UNDIRECTED), None), node.held])
+    return node
+
+
 def headline_of(Node leaf not None):
     """A first-level heading with a leaf's text. A link in a headline leads only to the page itself."""
     cdef Node node = new_node(HEADING, leaf.container, leaf.flow)

@@ -24,6 +24,7 @@ cdef struct Opening:  # what a container is by itself
     uint8_t heading_level
     uint8_t alert
     uint8_t is_attached
+    uint8_t is_plain  # it only lays out the page, whatever its tag
 
 
 @cython.final
@@ -38,7 +39,7 @@ cdef class Places:
     cdef HashMap alerts  # by a list of classes
     cdef list nodes  # by container. Those of tables and cells are made here, and the others on demand.
 
-    def __init__(self, Kept kept, dict note_labels):
+    def __init__(self, Kept kept, dict note_labels, plain):
         cdef int container, parent, count = kept.table.container_count
         self.kept, self.note_labels, self.nodes = kept, note_labels, [None] * count
         self.places = <Place*> extend(&self.place_memory, count * sizeof(Place))
@@ -52,6 +53,10 @@ cdef class Places:
                 self.ends[parent] = max(self.ends[parent], self.ends[container])
         for container in note_labels:
             self.openings[container].branch = NOTE
+        for container in plain:
+            while 0 <= container < count and not self.openings[container].is_plain:
+                self.openings[container].is_plain = True
+                container = kept.containers[container].parent
         self.tables = TableReader()
         self.tables.kept, self.tables.ends = kept, self.ends
         self.find_places()
@@ -78,7 +83,7 @@ cdef class Places:
     cdef int enter(self, int container, Place* place) except -1:
         cdef Opening* opening = &self.openings[container]
         cdef Text tag = self.kept.tag(container)
-        if place.signature != NONE:
+        if place.signature != NONE or opening.is_plain:
             return 0
         if is_signature(self.kept, container):
             place.signature = container

@@ -58,6 +58,8 @@ class Selection:
     warnings: tuple[str, ...] = ()
     stages: tuple[Stage, ...] = ()
     correction_ids: tuple[str, ...] = ()
+    page_types: tuple[float, ...] = ()
+    """The probability of each of PAGE_TYPES."""
 
     @classmethod
     def first(
@@ -65,9 +67,11 @@ class Selection:
     ) -> Self:
         """Its quality is not known until the later stages have run."""
         page_type, method = PAGE_TYPES[page_types.argmax()], _FIRST_METHODS[stage]
-        return cls(
-            keep, scores, page_type, float(page_types.max()), 0.0, method, stages=(Stage(stage, True),)
-        )
+        chances, stages = tuple(page_types.tolist()), (Stage(stage, True),)
+        return cls(keep, scores, page_type, max(chances), 0.0, method, stages=stages, page_types=chances)
+
+    def chance_of(self, *names: PageType) -> float:
+        return sum(chance for name, chance in zip(PAGE_TYPES, self.page_types, strict=False) if name in names)
 
     def after(self, stage: StageName, keep: Mask) -> Self:
         changed = keep.tobytes() != self.keep.tobytes()

@@ -1,1 +1,1 @@
-"""The only part of pagepith that fetches pages. Extraction and the service never import it."""
+"""Pages from the web itself. Nothing else in the library opens a connection to one."""

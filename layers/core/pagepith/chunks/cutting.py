@@ -1,15 +1,11 @@
-"""The kept content in pieces for retrieval."""
+"""Cuts a node that is too long in two, where a reader would."""
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import accumulate, product
 
-from pagepith.page.xpath import XPaths
-from pagepith.render._core import Node, Span, is_header_row, plain_paragraph, to_markdown
+from pagepith.render._core import Node, Span, is_header_row, plain_paragraph
 
-DEFAULT_CHUNK_SIZE = 2000
 _SENTENCE_ENDS, _UNSPACED_SENTENCE_ENDS, _UNSPACED_PAUSES = ".!?…؟।", "。！？", "，、；"
 # Where to cut text, best first, each with the characters that a text needs to be worth searching.
 _CUTS = (
@@ -24,79 +20,7 @@ _CUTS = (
 _FIRST_REACH = 256
 
 
-@dataclass(frozen=True)
-class Chunk:
-    text: str
-    """Markdown."""
-    headings: tuple[str, ...]
-    """The headings that it stands under, outermost first."""
-    xpath: str
-    """The innermost element that holds all of it."""
-
-
-def to_chunks(
-    root: Node, title: str | None, xpaths: XPaths, size: int, length: Callable[[str], int]
-) -> list[Chunk]:
-    def fits(nodes: list[Node]) -> bool:
-        return length(to_markdown(nodes)) <= size
-
-    chunks = []
-    for headings, section in _sections(root, title):
-        pieces = [piece for node in section for piece in _fitted(node, fits)]
-        start = 0
-        while start < len(pieces):
-            end = _longest_fit(pieces, start, fits)
-            nodes = pieces[start:end]
-            sources = [leaf.container for node in nodes for leaf in node.leaves()]
-            if sources:
-                chunks.append(Chunk(to_markdown(nodes), headings, xpaths.holding(sources)))
-            start = end
-    return chunks
-
-
-def _sections(root: Node, title: str | None) -> Iterator[tuple[tuple[str, ...], list[Node]]]:
-    """A heading with nothing under it but another heading shares that one's section."""
-    headings = [node for node in root.children if node.kind == "heading"]
-    # The headline is often left to the metadata, but everything still stands under it.
-    kept = any(node.number == 1 or " ".join(node.text.split()) == title for node in headings)
-    path = {1: title} if title and not kept else {}
-    section: list[Node] = []
-    for node in root.children:
-        if node.kind == "heading":
-            level = node.number or 1
-            if section and (section[-1].kind != "heading" or level <= (section[-1].number or 1)):
-                yield tuple(path.values()), section
-                section = []
-            path = {outer: text for outer, text in path.items() if outer < level}
-            path[level] = " ".join(node.text.split())
-        section.append(node)
-    yield tuple(path.values()), section
-
-
-def _longest_fit(pieces: list[Node], start: int, fits: Callable[[list[Node]], bool]) -> int:
-    """Gallops and then bisects, so that a chunk of many pieces is measured only a few times."""
-    end, step, growing = start + 1, 1, True
-    while step:
-        if end + step <= len(pieces) and fits(pieces[start : end + step]):
-            end += step
-        else:
-            growing = False
-        step = step * 2 if growing else step // 2
-    return end
-
-
-def _fitted(node: Node, fits: Callable[[list[Node]], bool]) -> Iterator[Node]:
-    pending = [node]
-    while pending:
-        node = pending.pop()
-        parts = None if fits([node]) else _halves(node)
-        if parts is None:
-            yield node
-        else:
-            pending += reversed(parts)
-
-
-def _halves(node: Node) -> list[Node] | None:
+def halves(node: Node) -> list[Node] | None:
     """Smaller nodes with the same text, or None for a single character."""
     if node.kind == "table":
         rows = [row for row in node.children if row.leaves()]
@@ -165,3 +89,14 @@ def _slice(spans: list[Span], offsets: list[int], start: int, end: int) -> list[
             part = spans[edge].text[max(start - offsets[edge], 0) : end - offsets[edge]]
             sliced[edge - first] = spans[edge].with_text(part)
     return sliced
+
+
+def without_links(node: Node) -> Node | None:
+    """Images go too, as they are nothing but addresses."""
+    if node.children:
+        children = [kept for child in node.children if (kept := without_links(child))]
+        return node.with_children(children) if children or node.kind == "cell" else None
+    spans = [span.unlinked() for span in node.spans if span.kind != "image"]
+    if node.spans and not any(span.text.strip() for span in spans):
+        return None
+    return node.with_spans(spans) if node.spans else node

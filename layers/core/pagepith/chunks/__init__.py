@@ -1,0 +1,1 @@
+"""The kept content in pieces for retrieval."""

@@ -1,0 +1,74 @@
+"""A stored record's Markdown, as sections again."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache
+from html import escape
+from itertools import pairwise
+
+import numpy as np
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from pagepith.chunks.model import SectionStart
+from pagepith.chunks.sections import Section
+from pagepith.errors import EmptyInputError
+from pagepith.options import Options
+from pagepith.page.addresses import Addresses
+from pagepith.page.read import read_page
+from pagepith.render._core import Node, build_document
+
+
+def stored_sections(
+    markdown: str, starts: list[SectionStart], url: str | None, title: str | None
+) -> list[Section]:
+    """Older records name no starts, and have them at their headings."""
+    tokens, lines = _parser().parse(markdown), markdown.split("\n")
+    starts = starts or list(_at_headings(tokens, url, title))
+    sections = [Section(start.headings, start.url) for start in starts]
+    first_lines = [start.line for start in starts]
+    blocks = [(token.map[0], token.type) for token in tokens if token.level == 0 and token.map]
+    for (lo, kind), (hi, _) in zip(blocks, [*blocks[1:], (len(lines), "")], strict=False):
+        if kind != "front_matter":
+            sections[max(bisect_right(first_lines, lo) - 1, 0)].pieces.append(
+                "\n".join(lines[lo:hi]).rstrip("\n")
+            )
+    return sections
+
+
+def nodes_of(markdown: str) -> list[Node]:
+    """One block, read back so that it can be cut without breaking its markup."""
+    html = f"<!doctype html><body>{_parser().render(markdown)}"
+    try:
+        page = read_page(html, max_bytes=8 * len(html))
+    except EmptyInputError:
+        return []
+    everything = np.ones(len(page.blocks), bool)
+    return build_document(page, everything, Options(include=("body",)), Addresses(page)).children
+
+
+def _at_headings(tokens: list[Token], url: str | None, title: str | None) -> Iterator[SectionStart]:
+    path = {1: title} if title else {}
+    yield SectionStart(0, tuple(path.values()), url)
+    for token, inline in pairwise(tokens):
+        if token.type == "heading_open" and token.level == 0 and token.map:
+            level = int(token.tag[1])
+            path = {outer: text for outer, text in path.items() if outer < level}
+            path[level] = "".join(child.content for child in inline.children or ())
+            yield SectionStart(token.map[0], tuple(path.values()), url)
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    # A footnote would pass for the definition of a link, and vanish.
+    parser.disable("reference")
+    return parser.use(front_matter_plugin).use(dollarmath_plugin, renderer=_formula, double_inline=True)
+
+
+def _formula(tex: str, style: dict[str, bool]) -> str:
+    display = "block" if style["display_mode"] else "inline"
+    annotation = f'<annotation encoding="application/x-tex">{escape(tex)}</annotation>'
+    return f"<math display={display}><semantics>{annotation}</semantics></math>"

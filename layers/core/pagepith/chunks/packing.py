@@ -1,0 +1,157 @@
+"""Packs each section's pieces into chunks."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+from pagepith.chunks.cutting import halves, without_links
+from pagepith.chunks.model import Chunk, Cutting
+from pagepith.chunks.sections import Piece, Section, opens_section
+from pagepith.render._core import Node, to_markdown
+
+_ID_LENGTH = 32
+
+
+def to_chunks(
+    sections: list[Section],
+    cutting: Cutting,
+    url: str | None,
+    title: str | None,
+    xpath_of: Callable[[list[int]], str] | None = None,
+) -> list[Chunk]:
+    packed = [
+        (section, pieces)
+        for section in _joined(sections, cutting)
+        for pieces in _Packer(cutting).pack(section)
+    ]
+    texts = [_written(pieces) for _, pieces in packed]
+    # Without an address, only its whole text tells one page from another.
+    page = url.partition("#")[0] if url else _digest(*texts)
+    chunks: list[Chunk] = []
+    copies: Counter[str] = Counter()
+    for (section, pieces), text in zip(packed, texts, strict=True):
+        sources = [leaf.container for node in pieces if isinstance(node, Node) for leaf in node.leaves()]
+        if sources or not xpath_of:
+            key = _digest(page, *section.headings, text)
+            copies[key] += 1
+            xpath, name = xpath_of and xpath_of(sources), _digest(key, str(copies[key]))
+            chunks.append(Chunk(text, section.headings, xpath, name, section.url, title, len(chunks)))
+    return chunks
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:_ID_LENGTH]
+
+
+def _joined(sections: list[Section], cutting: Cutting) -> list[Section]:
+    """Headings with nothing under them join the next section, or at the end the last."""
+    joined: list[Section] = []
+    waiting: list[Piece] = []
+    for section in sections:
+        waiting += section.pieces if cutting.links else _unlinked(section.pieces)
+        if not all(map(opens_section, waiting[-len(section.pieces) :])):
+            joined.append(Section(section.headings, section.url, waiting))
+            waiting = []
+    if waiting and joined:
+        joined[-1].pieces += waiting
+    return joined or [Section(sections[-1].headings, sections[-1].url, waiting)]
+
+
+def _unlinked(pieces: list[Piece]) -> Iterator[Piece]:
+    for piece in pieces:
+        if isinstance(piece, str) and "](" not in piece:
+            yield piece
+        else:
+            yield from filter(None, map(without_links, _parsed(piece) if isinstance(piece, str) else [piece]))
+
+
+def _parsed(markdown: str) -> list[Node]:
+    from pagepith.chunks.markdown import nodes_of  # brings in markdown-it
+
+    return nodes_of(markdown)
+
+
+def _written(pieces: list[Piece]) -> str:
+    parts: list[str] = []
+    for _, run in groupby(pieces, type):
+        alike = list(run)
+        nodes = [piece for piece in alike if isinstance(piece, Node)]
+        parts += [to_markdown(nodes)] if nodes else map(str, alike)
+    return "\n\n".join(parts)
+
+
+class _Packer:
+    def __init__(self, cutting: Cutting) -> None:
+        self._cutting = cutting
+
+    def pack(self, section: Section) -> list[list[Piece]]:
+        waiting = self._fitted(section.pieces)[::-1]
+        chunks: list[list[Piece]] = []
+        while waiting:
+            chunk = self._next(waiting)
+            if chunks and all(map(opens_section, chunk)):
+                # Headings that end a page take the last words before them along.
+                chunk = self._with_end_of(chunks[-1], chunk, self._cutting.size // 2)
+            elif chunks and self._cutting.overlap:
+                chunk = self._with_end_of(chunks[-1], chunk, self._cutting.overlap)
+            chunks.append(chunk)
+        return chunks
+
+    def _fits(self, pieces: list[Piece], size: int | None = None) -> bool:
+        room = self._cutting.size - self._cutting.overlap
+        return self._cutting.length(_written(pieces)) <= (room if size is None else size)
+
+    def _fitted(self, pieces: list[Piece]) -> list[Piece]:
+        fitted, pending = [], pieces[::-1]
+        while pending:
+            piece = pending.pop()
+            if (parts := None if self._fits([piece]) else self._parts(piece)) is None:
+                fitted.append(piece)
+            else:
+                pending += reversed(parts)
+        return fitted
+
+    def _parts(self, piece: Piece) -> list[Piece] | None:
+        parts = _parsed(piece) if isinstance(piece, str) else halves(piece)
+        return None if parts is None else [*parts]
+
+    def _next(self, waiting: list[Piece]) -> list[Piece]:
+        """Takes a chunk's pieces from the end of `waiting`. A heading stays with the text under it."""
+        chunk = self._longest_fit(waiting)
+        while len(chunk) < len(waiting) and all(map(opens_section, chunk)):
+            following = -len(chunk) - 1
+            if opens_section(waiting[following]) or not (parts := self._parts(waiting[following])):
+                break
+            if not self._fits(chunk, (self._cutting.size - self._cutting.overlap) * 3 // 4):
+                break
+            waiting[following : following + 1 or None] = reversed(self._fitted(parts))
+            chunk = self._longest_fit(waiting)
+        if len(chunk) < len(waiting) and not all(map(opens_section, chunk)):
+            while opens_section(chunk[-1]):
+                chunk.pop()
+        del waiting[-len(chunk) :]
+        return chunk
+
+    def _longest_fit(self, waiting: list[Piece]) -> list[Piece]:
+        """Gallops and then bisects, so that a chunk of many pieces is measured only a few times."""
+        count, step, growing = 1, 1, True
+        while step:
+            if count + step <= len(waiting) and self._fits(waiting[: -count - step - 1 : -1]):
+                count += step
+            else:
+                growing = False
+            step = step * 2 if growing else step // 2
+        return waiting[: -count - 1 : -1]
+
+    def _with_end_of(self, earlier: list[Piece], chunk: list[Piece], most: int) -> list[Piece]:
+        """The chunk after as much of the end of the earlier one as fits in `most`."""
+        end: list[Piece] = []
+        pending = list(earlier)
+        while pending:
+            piece = pending.pop()
+            if self._fits([piece, *end], most) and self._fits([piece, *end, *chunk], self._cutting.size):
+                end.insert(0, piece)
+            elif end or not (pending := self._parts(piece) or []):
+                break
+        return [*end, *chunk]

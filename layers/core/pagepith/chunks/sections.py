@@ -1,0 +1,112 @@
+"""A document's sections. Each heading opens one, and so does each entry of an API's reference."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+from pagepith.chunks.model import SectionStart
+from pagepith.page.model import Page
+from pagepith.render._core import Node, to_markdown
+
+Piece = Node | str
+"""Text is a block of Markdown from a stored record."""
+
+_ENTRY_LEVEL = 7
+_LONGEST_HEADING, _LONGEST_ANCHOR, _MOST_LEVELS_TO_ANCHOR = 200, 200, 3
+
+
+@dataclass
+class Section:
+    headings: tuple[str, ...]
+    url: str | None
+    pieces: list[Piece] = field(default_factory=list)
+
+
+def sections_of(
+    nodes: list[Node], page: Page, url: str | None, title: str | None, urls: Mapping[int, str]
+) -> list[Section]:
+    """`urls` are the addresses of headings that have their own, by container."""
+    headings = [node for node in nodes if node.kind == "heading"]
+    # The headline is often left to the metadata, but everything still stands under it.
+    kept = any(node.number == 1 or _line(node) == title for node in headings)
+    path: dict[int, tuple[str, str | None]] = {1: (title, url)} if title and not kept else {}
+    sections, has_text = [Section(tuple(text for text, _ in path.values()), url)], False
+    for node, level, opens in _with_levels(nodes, _ENTRY_LEVEL):
+        if not opens and max(path, default=0) < level:
+            sections[-1].pieces.append(node)
+            has_text = True
+            continue
+        path = {outer: heading for outer, heading in path.items() if outer < level}
+        place = path[max(path)][1] if path else url
+        if opens:
+            anchor = _anchor(page, node.container)
+            linked = f"{(url or '').partition('#')[0]}#{anchor}" if anchor else place
+            path[level] = _line(node), (place := urls.get(node.container, linked))
+        section = Section(tuple(text for text, _ in path.values()), place)
+        # A heading with nothing under it shares the next one's section.
+        if not has_text:
+            section.pieces = sections.pop().pieces
+        section.pieces.append(node)
+        sections.append(section)
+        has_text = not opens
+    return sections
+
+
+def starts_in(markdown: str, sections: list[Section]) -> list[SectionStart]:
+    """`markdown` is that of all the sections, with perhaps a headline and front matter before them."""
+    starts, position, line = [], 0, 0
+    for section in sections:
+        if section.pieces and not isinstance(first := section.pieces[0], str):
+            opening = to_markdown([first]).partition("\n")[0]
+            found = markdown.find(f"\n\n{opening}", position) + 2 if starts else 0
+            if not starts or found > 1:
+                line += markdown.count("\n", position, found)
+                position = found
+                starts.append(SectionStart(line, section.headings, section.url))
+    return starts
+
+
+def opens_section(piece: Piece) -> bool:
+    if isinstance(piece, str):
+        return piece.startswith("#") and piece.lstrip("#").startswith(" ")
+    return piece.kind in ("heading", "term")
+
+
+def _with_levels(nodes: list[Node], depth: int) -> Iterator[tuple[Node, int, bool]]:
+    """Each node, the level of section that it ends, and whether it opens one. Entries are unwrapped."""
+    for node in nodes:
+        if node.kind == "heading":
+            yield node, (node.number or 1) if depth == _ENTRY_LEVEL else depth, True
+        elif node.kind == "definitions" and any(map(_is_signature, node.children)):
+            for part in node.children:
+                if part.kind == "definition":
+                    yield from _with_levels(part.children, depth + 2)
+                else:
+                    yield part, depth + 1, part.kind == "term"
+        else:
+            yield node, depth + 1, False
+
+
+def _is_signature(node: Node) -> bool:
+    return node.kind == "term" and all(span.kind == "code" for span in node.spans if span.text.strip())
+
+
+def _line(node: Node) -> str:
+    return " ".join(node.text.split())[:_LONGEST_HEADING]
+
+
+def _anchor(page: Page, index: int) -> str | None:
+    """The id of a heading, of something in it or just before it, or of the section that it opens."""
+    container = page.containers[index]
+    nodes = [container.node, *container.node.css("[id], a[name]")[:1]]
+    before = container.node.prev
+    before = before.prev if before is not None and before.is_text_node else before
+    if before is not None and before.is_element_node and before.child is None:
+        nodes.append(before)
+    for _ in range(_MOST_LEVELS_TO_ANCHOR):
+        if container.parent <= 0 or (outer := page.containers[container.parent]).lo != container.lo:
+            break
+        nodes.append((container := outer).node)
+    names = (node.attributes.get("id") or (node.tag == "a" and node.attributes.get("name")) for node in nodes)
+    name = next(filter(None, names), None)
+    return quote(name, safe="/:@!$&'*+,;=()") if name and len(name) <= _LONGEST_ANCHOR else None

@@ -1,0 +1,1 @@
+"""Products, posts and the items of a listing, as data."""

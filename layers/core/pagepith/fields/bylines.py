@@ -1,0 +1,197 @@
+"""Who wrote each post, and when. The slot of the template that holds a name in one post holds it in all."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+from pagepith.fields.stamps import ANOTHER_DAY, STAMP
+from pagepith.fields.survey import Phrase, Survey, names_of
+from pagepith.fields.threads import Place
+from pagepith.metadata.calendar import days_in, stated_day
+from pagepith.page.model import Container
+
+_WRITER = re.compile(r"author|user-?name|nick|poster|creator|reviewer|member-?name|\bfn\b|display-?name")
+_PERSON = re.compile(r"user|member|name|profile|byline")
+_NOT_WRITER = re.compile(
+    r"title|rank|badge|avatar|count|stat|role|group|location|date|time|like|react|edit|extra|button|quote|sig"
+)
+_PROFILE = re.compile(r"user|member|profil|people|author|/u/|[?&-]u(?:id)?[=-]|/@|/~", re.IGNORECASE)
+_LEAD_IN = re.compile(r"^(?:(?:\w+ )?by|von|par|por|автор|作者)[ :：]+|^@", re.IGNORECASE)
+_LEAD_OUT = re.compile(r" ?(?:\b(?:says|said|wrote|writes|sagt|schrieb|dit|on|am) ?:?|[,:：|·•»–—-])$")
+_NO_NAME = re.compile(r"[#(]|[\d,.]+k? ")
+_NUMBER = re.compile(r"\d+")
+_DAY_ATTRIBUTES = ("datetime", "content", "title", "data-timestamp", "data-time", "data-date")
+_LONGEST_NAME, _MOST_NAME_WORDS, _LONGEST_LINE = 40, 4, 200
+_LEAST_NAME_SCORE = 1.0
+_MOST_POSTS_ASKED = 30
+
+
+class Byline(NamedTuple):
+    author: str | None
+    author_url: str | None
+    date: str | None
+    printed_date: str | None
+    url: str | None
+    blocks: frozenset[int]
+    """Those that say no more than this does."""
+
+
+Slots = dict[object, Phrase]
+
+
+def read_bylines(survey: Survey, places: list[Place], language: str | None) -> list[Byline]:
+    slots = [_slots(survey, place) for place in places]
+    names = _ranked(slots, _name_in, lambda phrases: _name_score(survey, phrases), _LEAST_NAME_SCORE)
+    stamps = _ranked(slots, _stamp_in, lambda phrases: _stamp_score(survey, phrases, language), 0)
+    bylines = []
+    for place, own in zip(places, slots, strict=True):
+        author = _first(own, names, _name_in) or _best_alone(survey, own)
+        stamp = _first(own, stamps, _stamp_in)
+        said = {phrase.block for phrase in (author, stamp) if phrase}
+        if place.body.lo in said and not (stamp and stamp.block == place.body.lo):
+            said.remove(place.body.lo)
+        bylines.append(
+            Byline(
+                author and _name_in(author),
+                survey.addresses.resource(author.href) if author and author.href[:1] != "#" else None,
+                stamp and _day(survey, stamp, language),
+                stamp and _stamp_in(stamp),
+                _permalink(survey, place, own),
+                frozenset(block for block in said if len(survey.texts[block]) <= _LONGEST_LINE // 2),
+            )
+        )
+    return bylines
+
+
+def _slots(survey: Survey, place: Place) -> Slots:
+    """The short phrases beside a body, or on its first line, each under the name of its place."""
+    slots: Slots = {}
+    seen: Counter[object] = Counter()
+    first, opening = place.body.lo, survey.phrases(place.body.lo)
+    if not (place.body.hi > first + 1 and len(survey.texts[first]) <= _LONGEST_LINE // 2):
+        opening = []
+    if not any(_stamp_in(phrase) for phrase in opening):
+        is_bare = not place.before
+        opening = [phrase for phrase in survey.phrases(first)[:1] if is_bare and _PROFILE.search(phrase.href)]
+    beside = [block for block in (*place.before, *place.after) if len(survey.texts[block]) <= _LONGEST_LINE]
+    for phrase in (*opening, *(phrase for block in beside for phrase in survey.phrases(block))):
+        around = tuple(map(_kind, survey.around(survey.container_of(phrase.block), 2)))
+        slot = around, phrase.block > first, bool(phrase.link), bool(phrase.marks)
+        seen[slot] += 1
+        slots[slot, seen[slot]] = phrase
+    return slots
+
+
+def _kind(container: Container) -> tuple[str, ...]:
+    return container.tag, *_NUMBER.sub("", container.attrs.get("class", "")[:_LONGEST_LINE]).split()[:1]
+
+
+def _ranked(
+    slots: list[Slots],
+    read: Callable[[Phrase], str | None],
+    score: Callable[[list[Phrase]], float],
+    least: float,
+) -> list[object]:
+    filled = defaultdict(list)
+    for own in slots[:_MOST_POSTS_ASKED]:
+        for slot, phrase in own.items():
+            if read(phrase):
+                filled[slot].append(phrase)
+    asked = min(len(slots), _MOST_POSTS_ASKED)
+    scores = {slot: score(phrases) + 3 * (len(phrases) / asked - 1) for slot, phrases in filled.items()}
+    return sorted((slot for slot in scores if scores[slot] > least), key=lambda slot: -scores[slot])
+
+
+def _first(own: Slots, ranked: list[object], read: Callable[[Phrase], str | None]) -> Phrase | None:
+    return next((own[slot] for slot in ranked if slot in own and read(own[slot])), None)
+
+
+def _best_alone(survey: Survey, own: Slots) -> Phrase | None:
+    """For a post with markup of its own, such as the question, or a guest's."""
+    scored = [(_name_score(survey, [phrase]), phrase) for phrase in own.values() if _name_in(phrase)]
+    score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
+    return best if score > 2 * _LEAST_NAME_SCORE else None
+
+
+def _name_in(phrase: Phrase) -> str | None:
+    text = phrase.text
+    if stamp := STAMP.search(text):
+        text = text[: stamp.start()].strip()
+    name = _LEAD_OUT.sub("", _LEAD_IN.sub("", text)).strip()
+    is_short = 1 < len(name) <= _LONGEST_NAME and name.count(" ") < _MOST_NAME_WORDS
+    return name if is_short and not _NO_NAME.match(name) and any(map(str.isalpha, name)) else None
+
+
+def _name_score(survey: Survey, phrases: list[Phrase]) -> float:
+    names = [_name_in(phrase) or "" for phrase in phrases]
+    signs = fmean(_signs_of_name(survey, phrase) for phrase in phrases[:5])
+    if len(phrases) == 1:
+        return signs
+    forms = len({_NUMBER.sub("", name) for name in names})
+    # Buttons say the same in every post, and a profile's link is the same for all of one writer's posts.
+    variety = 1 + 1.5 * forms / len(names) if forms > 1 else -1.5
+    links = len({phrase.href for phrase in phrases})
+    return signs + variety - (1.5 if links > len(set(names)) + 1 else 0)
+
+
+def _signs_of_name(survey: Survey, phrase: Phrase) -> float:
+    around = list(survey.around(survey.container_of(phrase.block), 3))
+    own = names_of(*phrase.marks) or names_of(around[0])
+    near = f"{own} {names_of(*around)}"
+    score = 2.5 if _WRITER.search(own) else 1.5 * bool(_PERSON.search(own)) + 0.7 * bool(_WRITER.search(near))
+    score -= 1.5 * bool(_NOT_WRITER.search(own)) + 1.5 * phrase.text.endswith((":", "："))
+    score += 1.5 * bool(_PROFILE.search(phrase.href)) + 0.5 * bool(phrase.link)
+    score += 0.5 * any(mark.tag in ("b", "strong", "cite") for mark in phrase.marks)
+    return score + 0.5 * bool(_LEAD_IN.search(phrase.text)) - bool(STAMP.search(phrase.text))
+
+
+def _stamp_in(phrase: Phrase) -> str | None:
+    if any(mark.tag == "time" for mark in phrase.marks):
+        return phrase.text
+    found = list(STAMP.finditer(phrase.text))
+    if not found:
+        return None
+    start = phrase.text.rfind(" ", 0, found[0].start()) + 1
+    return phrase.text[start:].strip(" ,:|·•»–—-")
+
+
+def _stamp_score(survey: Survey, phrases: list[Phrase], language: str | None) -> float:
+    days = [day for phrase in phrases if (day := _day(survey, phrase, language))]
+    steps = [(later > day) - (later < day) for day, later in pairwise(days)]
+    in_order = max(steps.count(1), steps.count(-1)) + steps.count(0)
+    first = phrases[0]
+    lines = survey.texts[max(first.block - 1, 0) : first.block + 1]
+    label = lines[-1].partition(first.text)[0] + first.text
+    if label == first.text and len(lines[0]) < _LONGEST_NAME // 2:
+        label = lines[0] + label
+    named = names_of(*first.marks, survey.container_of(first.block))
+    is_other = ANOTHER_DAY.search(label) or ANOTHER_DAY.search(named.replace("last", ""))
+    return 2.5 + len(days) / len(phrases) + (in_order + 1) / (len(steps) + 1) - 5 * bool(is_other)
+
+
+def _day(survey: Survey, stamp: Phrase, language: str | None) -> str | None:
+    for element in (*stamp.marks[:3], survey.container_of(stamp.block)):
+        for name in _DAY_ATTRIBUTES:
+            if name in element.attrs and (day := stated_day(element.attrs[name], language)):
+                return day
+    return next((found.day for found in days_in(stamp.text, language)), None)
+
+
+def _permalink(survey: Survey, place: Place, own: Slots) -> str | None:
+    """A link beside the post that names one of its ids, or else the page's address with that id."""
+    ids = list(_ids(survey, place))
+    serials = [serial for name in ids for serial in _NUMBER.findall(name) if len(serial) > 2]
+    for phrase in own.values():
+        href, is_dated = phrase.href, _stamp_in(phrase) or phrase.text.startswith("#")
+        if is_dated and (href.partition("#")[2] or any(serial in href for serial in serials)):
+            return survey.addresses.resource(href)
+    return survey.addresses.resource(f"#{ids[0]}") if ids else None
+
+
+def _ids(survey: Survey, place: Place) -> Iterator[str]:
+    """Those with a number, outermost first."""
+    around = [each for each in survey.around(place.body, 12) if each.index >= place.frame.index]
+    return (name for each in reversed(around) if _NUMBER.search(name := each.attrs.get("id", "")))

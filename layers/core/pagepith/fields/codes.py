@@ -1,0 +1,62 @@
+"""The numbers by which a product is known: the shop's own, and its bar code."""
+
+import re
+from collections.abc import Iterable
+
+from pagepith.fields.stated_product import Stated
+from pagepith.fields.survey import Survey
+
+_SKU_LABEL = (
+    r"sku|asin|(?:item|product|article|art|catalog(?:ue)?|cat|style|stock|part|ad|listing|post)\.? ?(?:#"
+    r"|no\b|number|code|id\b|ref\b)|r[eé]f(?:[eé]rence|erencia|erência|erentie)?\b"
+    r"|art(?:ikel)?[-. ]{0,2}(?:nr|nummer|code)|(?:bestell|produkt|anzeigen)-?(?:nr|nummer|id)|(?:id"
+    r"|num[eé]ro|n[°º]|c[oó]d(?:e|ice|igo)?)\.? (?:d[eo'’]l? ?)?(?:l['’])?(?:produ\w+|prodotto|art[ií]c\w+)"
+    r"|c[oó]d(?:ice|igo)?\b|kod(?: produktu)?|[sš]ifra(?: [^\W\d]+)?|varenummer|tuotenumero|cikkszám|артикул"
+    r"|код товара|κωδικός|商品(?:番号|编号|編號|コード)|品番|货号"
+)
+_SKU = re.compile(
+    rf"(?<!\w)(?:{_SKU_LABEL})[ .:：#°º]{{0,5}}((?=[\w./-]{{0,30}}\d)\w[\w./-]{{1,30}}\w)", re.I
+)
+_ANOTHER_CODE = re.compile(
+    r"promo|coupon|discount|postal|post code|zip|\buse |\bbar|fiscal|fabri|herstell", re.I
+)
+_GTIN = re.compile(r"\b(?:gtin|ean|upc|isbn|jan|barcode)(?:[- ]?1[0234]\b)?\D{0,12}(\d[\d-]{7,17})", re.I)
+_SERIAL = re.compile(r"(?<!\d)\d{5,14}(?!\d)")
+_LONGEST_LINE, _LONGEST_LABEL, _BLOCKS_BEFORE, _MOST_BLOCKS = 120, 30, 10, 1500
+
+
+def find_sku(survey: Survey, headline: int, stated: Stated, named: list[str]) -> str | None:
+    """The stated code, unless it is nowhere to be seen and the page prints one. Shoppers quote that one."""
+    lines, url = _lines(survey, headline), survey.page.url or survey.page.head.canonical or ""
+    printed = [found[1] for line in lines if (found := _SKU.search(line)) and not _ANOTHER_CODE.search(line)]
+    seen = [sku for sku in stated.sku[:20] if any(sku in line for line in lines)]
+    in_address = _SERIAL.findall(url[:500])
+    repeated = (serial for serial in in_address if any(serial in _SERIAL.findall(line) for line in lines))
+    found: Iterable[str] = (*seen, *printed[:1], *stated.sku, *named, *repeated, *stated.product_id)
+    return next(iter(found), None)
+
+
+def find_gtin(survey: Survey, headline: int, stated: Stated) -> str | None:
+    printed = (found[1] for line in _lines(survey, headline) if (found := _GTIN.search(line)))
+    return next(filter(_is_gtin, (re.sub(r"[ -]", "", code) for code in (*stated.gtin, *printed))), None)
+
+
+def _lines(survey: Survey, headline: int) -> list[str]:
+    """The short lines of the page's own part. One that may be a label has the next joined to it."""
+    aside = survey.layout.lies_in("footer", "related", "carousel", after=headline)
+    start = max(headline - _BLOCKS_BEFORE, 0)
+    texts = [
+        text for block, text in enumerate(survey.texts[start:][:_MOST_BLOCKS], start) if not aside[block]
+    ]
+    lines = [line for text in texts for line in text.split("\n") if len(line) <= _LONGEST_LINE]
+    pairs = zip(lines, [*lines[1:], ""], strict=False)
+    return [
+        f"{line} {after}" if len(line) <= _LONGEST_LABEL and " " not in after else line
+        for line, after in pairs
+    ]
+
+
+def _is_gtin(code: str) -> bool:
+    if not (code.isascii() and code.isdigit() and len(code) in (8, 12, 13, 14) and int(code)):
+        return False
+    return sum(int(digit) * (3 if place % 2 else 1) for place, digit in enumerate(reversed(code))) % 10 == 0

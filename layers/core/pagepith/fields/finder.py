@@ -1,0 +1,100 @@
+"""Which fields a page has. Each is sought when it is first asked for."""
+
+from functools import cached_property
+
+import numpy as np
+
+from pagepith.fields.items import find_items
+from pagepith.fields.model import Item, Post, Product
+from pagepith.fields.posts import Posts
+from pagepith.fields.prices import prices_in
+from pagepith.fields.product import read_product
+from pagepith.fields.stated_product import states_one_product
+from pagepith.fields.survey import Survey
+from pagepith.fields.threads import find_comments, find_thread
+from pagepith.metadata.model import Metadata
+from pagepith.options import Options
+from pagepith.page.model import Page
+from pagepith.render._core import Node, price_line
+from pagepith.select.selection import Selection
+
+# A page's type is sometimes missed, so a field is also sought where its type is only this likely.
+_POSSIBLE, _LIKELY = 0.05, 0.3
+
+
+class Fields:
+    def __init__(self, page: Page, selection: Selection, options: Options, metadata: Metadata) -> None:
+        self._selection, self._options, self._metadata = selection, options, metadata
+        self._survey = Survey(page, selection.scores)
+
+    @cached_property
+    def product(self) -> Product | None:
+        selection, survey = self._selection, self._survey
+        if selection.page_type == "product":
+            return read_product(survey, self._metadata)
+        chance = selection.chance_of("product")
+        if chance > _LIKELY or (chance > 0 and states_one_product(survey.page) and not self._is_list()):
+            product = read_product(survey, self._metadata)
+            return product if product.price else None
+        return None
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return (
+            find_items(self._survey) if self._selection.chance_of("collection", "listing") > _LIKELY else []
+        )
+
+    @cached_property
+    def posts(self) -> list[Post]:
+        return self._posts.listed() if self._posts and self.nodes_with_posts is not None else []
+
+    @cached_property
+    def nodes_with_posts(self) -> list[Node] | None:
+        return self._posts.arranged(self._selection.keep, self._options) if self._posts else None
+
+    @property
+    def post_urls(self) -> dict[int, str]:
+        return self._posts.urls if self._posts else {}
+
+    def missing_price(self) -> Node | None:
+        """A line for the product's price, unless the content has it, or the caller chose the content."""
+        selection, options = self._selection, self._options
+        if options.only or options.exclude or selection.correction_ids:
+            return None
+        if (
+            not selection.chance_of("product") > _POSSIBLE
+            or not (product := self.product)
+            or not product.price
+        ):
+            return None
+        kept = (price for block in selection.keep.nonzero()[0] for price in prices_in(self._survey, block))
+        if any(price.amount == product.price for price in kept):
+            return None
+        now, before = (
+            _printed(amount, product.currency) for amount in (product.price, product.regular_price)
+        )
+        return price_line(now, before)
+
+    def _is_list(self) -> bool:
+        return self._selection.chance_of("collection", "listing") > 1 - _LIKELY
+
+    @cached_property
+    def _posts(self) -> Posts | None:
+        selection, survey, language = self._selection, self._survey, self._metadata.language
+        is_chosen = self._options.only or selection.correction_ids
+        wanted = selection.keep if is_chosen else np.ones_like(selection.keep)
+        if selection.chance_of("forum") > _POSSIBLE:
+            posts = Posts(survey, find_thread(survey), language, wanted, level=2)
+            if posts and (selection.page_type == "forum" or posts.are_a_discussion(selection.keep)):
+                return posts
+        if self._options.comments:
+            return Posts(survey, find_comments(survey), language, wanted, level=3)
+        return None
+
+
+def _printed(amount: object, currency: str | None) -> str:
+    if amount is None:
+        return ""
+    return (
+        f"{currency}{amount}" if currency and currency.endswith("$") else f"{amount} {currency or ''}".strip()
+    )

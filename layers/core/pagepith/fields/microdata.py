@@ -1,0 +1,55 @@
+"""Microdata and RDFa, in the shape of JSON-LD."""
+
+from collections import defaultdict
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+_MOST_PROPERTIES, _MOST_LEVELS, _LONGEST_TEXT = 1500, 40, 300
+# Reading the text of these would cost much, and no field wants it.
+_PROSE = ("description", "reviewBody", "text", "articleBody", "mainContentOfPage")
+_VALUE_ATTRIBUTES = {"img": ("data-src", "src"), "link": ("href",), "data": ("value",), "meta": ("value",)}
+
+
+def read_microdata(tree: LexborHTMLParser) -> list[dict[str, Any]]:
+    """Every item, inner ones too, in the page's order. Properties outside any item make one with no type."""
+    items: dict[int, dict[str, Any]] = defaultdict(dict)
+    for node in tree.css(":is([itemprop], [itemtype], [typeof], [property]:not(head *))")[:_MOST_PROPERTIES]:
+        attrs = node.attributes
+        value: Any = None
+        if _is_item(attrs):
+            value = items[node.mem_id]
+            value["@type"] = [
+                _local(name) for name in (attrs.get("itemtype") or attrs.get("typeof") or "").split()
+            ]
+        for name in map(_local, (attrs.get("itemprop") or attrs.get("property") or "").split()[:3]):
+            if name not in _PROSE and not name.startswith("@"):
+                items[_item_around(node)].setdefault(name, []).append(value or _value(node, name))
+    return list(items.values())
+
+
+def _is_item(attrs: dict[str, str | None]) -> bool:
+    return "itemscope" in attrs or "itemtype" in attrs or "typeof" in attrs
+
+
+def _local(name: str) -> str:
+    return name.rstrip("/").rpartition("/")[2].rpartition(":")[2]
+
+
+def _item_around(node: LexborNode) -> int:
+    for _ in range(_MOST_LEVELS):
+        if (parent := node.parent) is None or not parent.is_element_node:
+            break
+        if _is_item(parent.attributes):
+            return parent.mem_id
+        node = parent
+    return 0
+
+
+def _value(node: LexborNode, name: str) -> str:
+    attrs = node.attributes
+    is_address = name in ("image", "url", "availability")
+    for attribute in ("content", *_VALUE_ATTRIBUTES.get(node.tag or "", ("href", "resource") * is_address)):
+        if value := attrs.get(attribute):
+            return value
+    return node.text()[:_LONGEST_TEXT]

@@ -1,0 +1,81 @@
+"""The elements that a template writes again and again, such as a thread's posts or a shop's cards."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from pagepith.fields.survey import Survey
+from pagepith.page.model import Container
+
+_SERIAL = re.compile(r"\d+")
+_MOST_CLASSES, _LONGEST_CLASSES = 6, 300
+
+
+def repeats(survey: Survey, least: int) -> Iterator[list[Container]]:
+    """Each group of `least` or more like containers that hold text, none of them inside another."""
+    seen = set()
+    for group in _by_likeness(survey).values():
+        if len(group) >= least:
+            for apart in (_innermost(group), _outermost(group)):
+                if len(apart) >= least and (key := tuple(each.index for each in apart)) not in seen:
+                    seen.add(key)
+                    yield apart
+
+
+def frames_of(survey: Survey, group: list[Container]) -> list[Container]:
+    """For each member of a group, the largest container that holds it and no other member."""
+    frames = []
+    for position, frame in enumerate(group):
+        lo = group[position - 1].hi if position else 0
+        hi = group[position + 1].lo if position + 1 < len(group) else len(survey.texts)
+        for outer in survey.around(frame):
+            if outer.lo < lo or outer.hi > hi:
+                break
+            frame = outer
+        frames.append(frame)
+    return frames
+
+
+def running_sums(gains: np.ndarray) -> list[float]:
+    """A container's gain is the difference of those at its `hi` and its `lo`."""
+    return [0.0, *gains.cumsum().tolist()]
+
+
+def _by_likeness(survey: Survey) -> dict[object, list[Container]]:
+    """Containers are alike by a class, by an id but for its number, or by their place under like ones."""
+    groups: dict[object, list[Container]] = defaultdict(list)
+    places: dict[object, int] = {}
+    place_of = [0] * len(survey.containers)
+    earlier: dict[tuple[int, str], int] = defaultdict(int)
+    for each in survey.containers[1:]:
+        if each.lo == each.hi:
+            continue
+        tag, attrs = each.tag, each.attrs
+        classes = _SERIAL.sub("", attrs.get("class", "")[:_LONGEST_CLASSES]).split()[:_MOST_CLASSES]
+        place = place_of[each.index] = places.setdefault((place_of[each.parent], tag), len(places) + 1)
+        keys: list[object] = [(tag, name) for name in dict.fromkeys(classes)]
+        if "id" in attrs:
+            keys.append((tag, "#", _SERIAL.sub("", attrs["id"])))
+        if "itemprop" in attrs:
+            keys.append(("itemprop", attrs["itemprop"]))
+        if tag != "p":
+            earlier[each.parent, tag] += 1
+            keys += [(place, *classes[:1]), (place, earlier[each.parent, tag])]
+        for key in keys:
+            groups[key].append(each)
+    return groups
+
+
+def _innermost(group: list[Container]) -> list[Container]:
+    return [each for each, after in pairwise(group) if after.lo >= each.hi] + group[-1:]
+
+
+def _outermost(group: list[Container]) -> list[Container]:
+    apart = group[:1]
+    for each in group:
+        if each.lo >= apart[-1].hi:
+            apart.append(each)
+    return apart

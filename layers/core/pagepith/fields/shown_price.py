@@ -1,0 +1,73 @@
+"""Which of the prices on a page is its product's."""
+
+import re
+from decimal import Decimal
+from math import log1p
+from typing import NamedTuple
+
+from pagepith.fields.prices import Shown, prices_in
+from pagepith.fields.survey import Survey, names_of
+
+_PRICE_NAME = re.compile(r"pri(?:ce|x|js|s\b)|preis|precio|prezzo|pre[cç]o|\bcena|\bpret|amount")
+_CURRENT_NAME = re.compile(r"sale|special|current|final|now|our|new|actual|main|offer")
+_ANOTHER_NAME = re.compile(
+    r"sav(?:e|ing)|ship|deliver|unit|month|instal|financ|mini-?cart|basket|option|excl|eco|related|recommend"
+    r"|similar|upsell|cross|carousel|slide|accessor|teaser|card|tile"
+)
+_ANOTHER_AMOUNT = re.compile(
+    r"sav(?:e|ing)|\boff\b|ship|deliver|\bover\b|\bunder\b|spend|/ ?mo|month|payments?\b|instal|coupon"
+    r"|\bfree\b|total|\bper (?:kg|l|100|oz|lb)|/ ?(?:1 ?)?(?:kg|l|100|oz|lb)|versand|spar|livraison"
+    r"|[eé]conomi|env[ií]o|ahorr|spedizione|verzend|gratis|достав|^\s*[-+−]\s*$",
+    re.IGNORECASE,
+)
+_BLOCKS_BEFORE, _BLOCKS_AFTER, _NEAR = 30, 250, 4
+_LEAST_SCORE, _SURE_SCORE = 0.0, 2.0
+
+
+class Asked(NamedTuple):
+    price: Decimal | None = None
+    sign: str | None = None
+    regular_price: Decimal | None = None
+    block: int | None = None
+
+
+def find_price(survey: Survey, headline: int, stated: list[Decimal]) -> Asked:
+    """A stated price stands, unless the page strikes it out, or plainly shows another in its place."""
+    blocks = range(max(headline - _BLOCKS_BEFORE, 0), min(headline + _BLOCKS_AFTER, len(survey.texts)))
+    shown = [price for block in blocks for price in prices_in(survey, block)]
+    elsewhere = survey.layout.lies_in("navigation", "footer", "related", "review", "dialog", after=headline)
+    scores = [
+        _score(survey, price, headline) + 2.5 * (price.amount in stated) - 2 * elsewhere[price.block]
+        for price in shown
+    ]
+    if not shown or max(scores) < (_SURE_SCORE if stated else _LEAST_SCORE):
+        agreeing = (price for price in shown if stated and price.amount == stated[0])
+        return _with_former(best, shown) if (best := next(agreeing, None)) else Asked(*stated[:1])
+    best = shown[scores.index(max(scores))]
+    # A reduced price follows the old one, which only a stylesheet may strike out.
+    lower = [
+        price
+        for price, score in zip(shown, scores, strict=True)
+        if 0 <= price.block - best.block <= 1 and price.amount < best.amount and score > max(scores) - 1
+        if _CURRENT_NAME.search(price.names)
+    ]
+    return _with_former(lower[0] if lower else best, shown)
+
+
+def _with_former(price: Shown, shown: list[Shown]) -> Asked:
+    near = (each for each in shown if abs(each.block - price.block) <= _NEAR)
+    former = (each.amount for each in near if each.is_former and each.amount > price.amount)
+    return Asked(price.amount, price.sign, next(former, None), price.block)
+
+
+def _score(survey: Survey, price: Shown, headline: int) -> float:
+    around = list(survey.around(survey.container_of(price.block), 12))
+    apart = [each for each in around if not each.lo <= headline < each.hi]
+    own = f"{price.names} {names_of(*apart[:2])}"
+    score = 1.5 + 1.5 * bool(_PRICE_NAME.search(own)) + 0.5 * bool(_CURRENT_NAME.search(own))
+    score -= 4 * price.is_former + 1.5 * bool(_ANOTHER_NAME.search(f"{price.names} {names_of(*apart)}"))
+    score -= 2.5 * bool(_ANOTHER_AMOUNT.search(price.before) or _ANOTHER_AMOUNT.search(price.after[:30]))
+    score -= 0.3 * log1p(len(price.before) + len(price.after)) + 0.5 * (price.sign is None)
+    score -= 1.5 * (survey.layout.share_in("link")[price.block] > 0.5)
+    distance = price.block - headline
+    return score - 0.45 * log1p(distance if distance >= 0 else -4 * distance)

@@ -1,0 +1,86 @@
+"""A page as the searches for fields see it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from pagepith.arrays import Floats
+from pagepith.page.addresses import Addresses
+from pagepith.page.model import Container, Mark, Page
+from pagepith.scoring.layout import Layout, read_layout
+
+MOST_BLOCKS_FOR_FIELDS = 20_000
+_NAMING_ATTRIBUTES = ("class", "id", "itemprop", "rel", "data-testid", "data-test", "data-hook")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_LONGEST_NAMES, _MOST_MARKS, _MOST_PIECES = 200, 6, 60
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A run of a block's text in one inline element, or in none."""
+
+    block: int
+    text: str
+    marks: tuple[Mark, ...]
+    """Innermost first."""
+
+    @property
+    def link(self) -> Mark | None:
+        return next((mark for mark in self.marks if mark.tag == "a"), None)
+
+    @property
+    def href(self) -> str:
+        return link.attrs.get("href", "") if (link := self.link) else ""
+
+
+class Survey:
+    def __init__(self, page: Page, scores: Floats, layout: Layout | None = None) -> None:
+        self.page, self.scores, self._layout = page, scores, layout
+        self.addresses = Addresses(page, page.head.canonical)
+        self._phrases: dict[int, list[Phrase]] = {}
+
+    @cached_property
+    def layout(self) -> Layout:
+        return self._layout or read_layout(self.page)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return self.page.table.texts()
+
+    @cached_property
+    def containers(self) -> list[Container]:
+        return list(self.page.containers)
+
+    def container_of(self, block: int) -> Container:
+        return self.containers[self.page.blocks[block].container]
+
+    def around(self, container: Container, most: int | None = None) -> Iterator[Container]:
+        """The container, and then those that hold it."""
+        for _ in range(len(self.containers) if most is None else most):
+            yield container
+            if container.parent < 0:
+                return
+            container = self.containers[container.parent]
+
+    def phrases(self, block: int) -> list[Phrase]:
+        if block not in self._phrases:
+            runs = groupby(self.page.blocks[block].pieces[:_MOST_PIECES], lambda piece: piece[1])
+            joined = ((mark, " ".join("".join(text for text, _ in run).split())) for mark, run in runs)
+            self._phrases[block] = [Phrase(block, text, marks_from(mark)) for mark, text in joined if text]
+        return self._phrases[block]
+
+
+def marks_from(mark: Mark | None) -> tuple[Mark, ...]:
+    marks: list[Mark] = []
+    while mark and len(marks) < _MOST_MARKS:
+        marks.append(mark)
+        mark = mark.outer
+    return tuple(marks)
+
+
+def names_of(*elements: Container | Mark) -> str:
+    """Their classes, ids and the like, in lower case, with `postDate` as `post-date`."""
+    given = (element.attrs.get(name) for element in elements for name in _NAMING_ATTRIBUTES)
+    return _CAMEL_HUMP.sub("-", " ".join(names[:_LONGEST_NAMES] for names in given if names)).lower()

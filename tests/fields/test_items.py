@@ -1,0 +1,47 @@
+from decimal import Decimal
+
+import pagepith
+from pagepith import Item, Options
+
+NAMES = ["Harbour Mug", "Milk Jug", "Salt Pig", "Butter Dish", "Egg Cup", "Tea Pot"]
+MENU = "<nav><ul>{}</ul></nav>".format("".join(f"<li><a href=/c/{n}>Shelf {n}</a>" for n in range(20)))
+
+
+def listed(body, page_type):
+    html = f"<title>All of it</title>{MENU}<main><h1>All of it</h1>{body}</main>"
+    return pagepith.extract(html, "https://shop.example/all", options=Options(page_type=page_type)).items
+
+
+def test_cards_are_items_whatever_rows_they_stand_in():
+    cards = [
+        f"<div class=c><a href=/p/{n}><img src=/blank.gif data-src=/{n}.jpg></a><div><h3>{name}</h3>"
+        f"<p><s>£{n + 20}.00</s> £{n + 10}.50</p><button>Add to cart</button></div></div>"
+        for n, name in enumerate(NAMES)
+    ]
+    items = listed(
+        "".join(f"<div class=row>{a}{b}</div>" for a, b in zip(cards[::2], cards[1::2], strict=True)),
+        "collection",
+    )
+    assert [item.title for item in items] == NAMES
+    assert items[1] == Item(
+        "Milk Jug",
+        "https://shop.example/p/1",
+        "https://shop.example/1.jpg",
+        Decimal("11.50"),
+        "Milk Jug\n£21.00 £11.50",
+    )
+
+
+def test_a_listings_entries_have_no_price_or_image_unless_they_show_one():
+    entries = "".join(
+        f"<li><a href=/s/{n}>Who made the {name}?</a><p>The potter paid $300 for kiln number {n}."
+        for n, name in enumerate(NAMES)
+    )
+    items = listed(f"<ul>{entries}</ul>", "listing")
+    assert [(item.title, item.price, item.image) for item in items] == [
+        (f"Who made the {name}?", None, None) for name in NAMES
+    ]
+
+
+def test_a_menu_is_no_listing():
+    assert listed("<p>Nothing matches your search.", "listing") == []
