@@ -25,7 +25,7 @@ export SAM_CLI_TELEMETRY := 0
 # Container images often set this, and uv installs no bytecode: every worker would compile boto3 again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help setup extensions run serve soak retrain-local test lint fuzz build check-build check-install \
+.PHONY: help setup extensions run serve soak soak-breaks check-llm retrain-local test lint fuzz build check-build check-install \
 	check-sagemaker deploy bundle metadata bench bench-threads drift bench-lambda bench-warc openapi pins clean
 
 help: ## list these targets
@@ -44,6 +44,12 @@ serve: setup ## keep the local stack and its API up on loopback
 
 soak: setup ## send UPLOADS of PAGES=dir through the local stack with faults, then audit it
 	@$(BIN)/python -m infra.soak --pages "$(PAGES)" --uploads $(UPLOADS) --seed $(SEED) $(ARGS)
+
+soak-breaks: setup ## show that the soak's audit catches each deliberate break
+	@$(BIN)/python -m infra.soak --pages "$(PAGES)" --uploads 30 --seed $(SEED) --break each
+
+check-llm: setup .cache/llm/.ready ## ask a small real model, served on loopback, about PAGES=dir
+	$(BIN)/python -m infra.language_model --transformers .cache/llm/bin/transformers --pages "$(PAGES)" $(ARGS)
 
 retrain-local: $(VENV)/.full extensions ## play scheduled retraining on the local stack with DATA=dir
 	@$(BIN)/python -m infra.retrain --data "$(GIVEN_DATA)" $(ARGS)
@@ -131,7 +137,7 @@ $(VENV)/.local: pyproject.toml constraints.txt layers/core/pagepith_build/compil
 # torch goes through pip, which honours a CPU build that the machine's pip settings offer.
 $(VENV)/.full: $(VENV)/.local
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt torch
-	$(INSTALL) --editable '.[aws,train,mlflow,review,parquet,render,langchain,llama-index,datatrove]' --group dev
+	$(INSTALL) --editable '.[aws,train,mlflow,review,parquet,render,llm,langchain,llama-index,datatrove]' --group dev
 	@touch $@
 
 $(SAM): | $(UV)
@@ -142,6 +148,12 @@ $(SAM): | $(UV)
 	$(UV) venv --quiet --clear --python $(BIN)/python .cache/sagemaker
 	$(UV) pip install --quiet --python $(SAGEMAKER) --editable '.[sagemaker]' --group local \
 		sagemaker==$(SAGEMAKER_VERSION) pytest regex
+	@touch $@
+
+.cache/llm/.ready: | $(UV)
+	$(BIN)/python -m venv --clear .cache/llm
+	.cache/llm/bin/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt torch
+	$(UV) pip install --quiet --python .cache/llm/bin/python 'transformers[serving]>=5'
 	@touch $@
 
 .cache/lambda/.ready: constraints.txt | $(UV)

@@ -15,15 +15,17 @@ Parameters:
     Default: 20971520
     MinValue: 1
   IngestConcurrency:
-    Description: The most ingest invocations at once, and separately the most WARC parts.
+    Description: >-
+      The most invocations at once for each of three queues. The defaults fit a new account's quota of 10;
+      raise them with it.
     Type: Number
-    Default: 50
+    Default: 2
     MinValue: 2
     MaxValue: 1000
   FallbackConcurrency:
     Description: The most fallback invocations at once, and so the most language-model calls.
     Type: Number
-    Default: 10
+    Default: 2
     MinValue: 2
     MaxValue: 1000
   ApiRequestsPerSecond:
@@ -36,6 +38,16 @@ Parameters:
     Type: String
     Default: "false"
     AllowedValues: ["true", "false"]
+  ResultFiles:
+    Description: What is written beside each K.json. Each file is one more S3 write for every page.
+    Type: String
+    Default: markdown
+    AllowedValues: [markdown, chunks, both, none]
+  ResultEventBus:
+    Description: The name of an EventBridge bus, such as default, on which to announce results. Optional.
+    Type: String
+    Default: ""
+    AllowedPattern: "[A-Za-z0-9._-]*"
   BackfillBucket:
     Description: Another bucket that `pagepith backfill` may read. Optional.
     Type: String
@@ -69,6 +81,11 @@ Parameters:
     Type: Number
     Default: 32000
     MinValue: 1000
+  LlmAnswerTokens:
+    Description: The most tokens for one answer, a reasoning model's thinking included.
+    Type: Number
+    Default: 4096
+    MinValue: 16
   KeepLlmAnswers:
     Description: Keep the language model's answers as training data, marked as model-labelled.
     Type: String
@@ -125,6 +142,7 @@ Rules:
 Conditions:
   HasSiteMemory: !Equals [!Ref SiteMemory, "true"]
   HasBackfillBucket: !Not [!Equals [!Ref BackfillBucket, ""]]
+  HasEventBus: !Not [!Equals [!Ref ResultEventBus, ""]]
   HasBedrock: !Equals [!Ref LlmProvider, bedrock]
   HasLlmSecret: !Not [!Equals [!Ref LlmSecretArn, ""]]
   KeepsLlmAnswers: !Equals [!Ref KeepLlmAnswers, "true"]
@@ -149,6 +167,8 @@ Globals:
         QUALITY_THRESHOLD: !Ref QualityThreshold
         MAX_PAGE_BYTES: !Ref MaxPageBytes
         MODEL_REFRESH_SECONDS: !Ref ModelRefreshSeconds
+        RESULT_FILES: !Ref ResultFiles
+        RESULT_EVENT_BUS: !Ref ResultEventBus
 
 Resources:
   CoreLayer:
@@ -296,8 +316,9 @@ Resources:
       AttributeDefinitions: [{AttributeName: site, AttributeType: S}]
       KeySchema: [{AttributeName: site, KeyType: HASH}]
 
-  # Queues. Each visibility timeout is six times its function's timeout. Each maxReceiveCount is the
-  # function's MAX_ATTEMPTS plus two deliveries that only put the failure on record.
+  # Queues. Each visibility timeout is six times its function's timeout. A function counts its own attempts,
+  # and sets a message aside itself. SQS also counts throttled deliveries, so its maxReceiveCount is only a
+  # last resort, to be reached before the message would expire.
 
   # A message gets one try in a batch. SQS then moves it to the retry queue, where it runs alone, so a
   # page that kills the function takes no other page to the dead letters.
@@ -315,7 +336,7 @@ Resources:
       SqsManagedSseEnabled: true
       MessageRetentionPeriod: 604800
       VisibilityTimeout: 720
-      RedrivePolicy: {deadLetterTargetArn: !GetAtt IngestDeadLetters.Arn, maxReceiveCount: 6}
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt IngestDeadLetters.Arn, maxReceiveCount: 500}
 
   FallbackQueue:
     Type: AWS::SQS::Queue
@@ -323,7 +344,7 @@ Resources:
       SqsManagedSseEnabled: true
       MessageRetentionPeriod: 604800
       VisibilityTimeout: 1800
-      RedrivePolicy: {deadLetterTargetArn: !GetAtt FallbackDeadLetters.Arn, maxReceiveCount: 6}
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt FallbackDeadLetters.Arn, maxReceiveCount: 200}
 
   ArchiveQueue:
     Type: AWS::SQS::Queue
@@ -331,7 +352,7 @@ Resources:
       SqsManagedSseEnabled: true
       MessageRetentionPeriod: 604800
       VisibilityTimeout: 3600
-      RedrivePolicy: {deadLetterTargetArn: !GetAtt ArchiveDeadLetters.Arn, maxReceiveCount: 10}
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt ArchiveDeadLetters.Arn, maxReceiveCount: 100}
 
   IngestDeadLetters:
     Type: AWS::SQS::Queue
@@ -395,11 +416,15 @@ Resources:
             Action: s3:GetObject
             Resource: !Sub "${PagesBucket.Arn}/*"
           - Effect: Allow
-            Action: [s3:GetObject, s3:PutObject]
+            # A writer takes back what it wrote for a page that was deleted meanwhile.
+            Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
             Resource: !Sub "${ResultsBucket.Arn}/*"
-          - Effect: Allow
-            Action: s3:DeleteObject
-            Resource: !Sub "${ResultsBucket.Arn}/*.md"
+          - !If
+            - HasEventBus
+            - Effect: Allow
+              Action: events:PutEvents
+              Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/${ResultEventBus}
+            - !Ref AWS::NoValue
           - !If
             - HasBackfillBucket
             - Effect: Allow
@@ -424,6 +449,7 @@ Resources:
         Variables:
           FALLBACK_QUEUE: !Ref FallbackQueue
           ARCHIVE_QUEUE: !Ref ArchiveQueue
+          DEAD_LETTERS: !Ref IngestDeadLetters
           MAX_ATTEMPTS: "4"
       Events:
         Pages:
@@ -461,7 +487,7 @@ Resources:
                 Resource: [!GetAtt IngestQueue.Arn, !GetAtt RetryQueue.Arn]
               - Effect: Allow
                 Action: sqs:SendMessage
-                Resource: [!GetAtt FallbackQueue.Arn, !GetAtt ArchiveQueue.Arn]
+                Resource: [!GetAtt FallbackQueue.Arn, !GetAtt ArchiveQueue.Arn, !GetAtt IngestDeadLetters.Arn]
 
   IngestLogs:
     Type: AWS::Logs::LogGroup
@@ -480,12 +506,14 @@ Resources:
       LoggingConfig: {LogGroup: !Ref FallbackLogs}
       Environment:
         Variables:
+          DEAD_LETTERS: !Ref FallbackDeadLetters
           MAX_ATTEMPTS: "4"
           LLM_PROVIDER: !Ref LlmProvider
           LLM_MODEL: !Ref LlmModel
           LLM_BASE_URL: !Ref LlmBaseUrl
           LLM_SECRET_ARN: !Ref LlmSecretArn
           LLM_PAGE_TOKENS: !Ref LlmPageTokens
+          LLM_ANSWER_TOKENS: !Ref LlmAnswerTokens
           MODEL_LABELS_BUCKET: !If [KeepsLlmAnswers, !Ref TrainingBucket, ""]
       Events:
         Doubtful:
@@ -514,6 +542,9 @@ Resources:
               - Effect: Allow
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
                 Resource: !GetAtt FallbackQueue.Arn
+              - Effect: Allow
+                Action: sqs:SendMessage
+                Resource: !GetAtt FallbackDeadLetters.Arn
               - !If
                 - HasBedrock
                 - Effect: Allow
@@ -565,6 +596,7 @@ Resources:
         Variables:
           ARCHIVE_QUEUE: !Ref ArchiveQueue
           INGEST_QUEUE: !Ref IngestQueue
+          DEAD_LETTERS: !Ref ArchiveDeadLetters
           MAX_ATTEMPTS: "8"
           PART_PAGES: "200"
       Events:
@@ -596,10 +628,7 @@ Resources:
                 Resource: !GetAtt ArchiveQueue.Arn
               - Effect: Allow
                 Action: sqs:SendMessage
-                Resource: !GetAtt IngestQueue.Arn
-              - Effect: Allow
-                Action: s3:DeleteObject
-                Resource: !Sub "${ResultsBucket.Arn}/*.jsonl"
+                Resource: [!GetAtt IngestQueue.Arn, !GetAtt ArchiveDeadLetters.Arn]
 
   ArchiveLogs:
     Type: AWS::Logs::LogGroup
@@ -640,6 +669,7 @@ Resources:
         Extract: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /extract}}
         Upload: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /pages}}
         Result: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/results/{id}"}}
+        Delete: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/results/{id}"}}
         Correct: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /corrections}}
         Corrections: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: /corrections}}
         Withdraw: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/corrections/{id}"}}
@@ -662,8 +692,14 @@ Resources:
                 Action: [logs:CreateLogStream, logs:PutLogEvents]
                 Resource: !GetAtt ApiLogs.Arn
               - Effect: Allow
-                Action: s3:PutObject
+                Action: [s3:PutObject, s3:DeleteObject, s3:DeleteObjectVersion]
                 Resource: !Sub "${PagesBucket.Arn}/api/*"
+              - Effect: Allow
+                Action: s3:ListBucketVersions
+                Resource: !GetAtt PagesBucket.Arn
+              - Effect: Allow
+                Action: s3:DeleteObject
+                Resource: !Sub "${TrainingBucket.Arn}/model-labelled/*"
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
                 Resource: !Sub "${TrainingBucket.Arn}/corrections/*"

@@ -137,6 +137,57 @@ Resources:
             Period: 300
             Stat: Sum
 
+  ThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Lambda is throttling the functions. Raise the account's quota, or lower the concurrency.
+      AlarmActions: [!Ref AlarmTopic]
+      TreatMissingData: notBreaching
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      EvaluationPeriods: 1
+      Metrics:
+        - {Id: total, Expression: "SUM(METRICS())"}
+        - Id: ingest
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref IngestFunction}]}
+            Period: 300
+            Stat: Sum
+        - Id: fallback
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref FallbackFunction}]}
+            Period: 300
+            Stat: Sum
+        - Id: archive
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref ArchiveFunction}]}
+            Period: 300
+            Stat: Sum
+        - Id: api
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref ApiFunction}]}
+            Period: 300
+            Stat: Sum
+
+  LanguageModelAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The language model's provider refuses the key, the model or the request. Its message is in the log.
+      AlarmActions: [!Ref AlarmTopic]
+      TreatMissingData: notBreaching
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      EvaluationPeriods: 1
+      Namespace: pagepith
+      MetricName: LanguageModelMisconfigured
+      Dimensions: [{Name: service, Value: !Ref ServiceName}]
+      Statistic: Sum
+      Period: 300
+
   ApiErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -202,6 +253,9 @@ Resources:
               ["pagepith", "Pages", "service", "${ServiceName}"],
               ["pagepith", "Routed", "service", "${ServiceName}"],
               ["pagepith", "Failed", "service", "${ServiceName}"],
+              ["pagepith", "ArchivePages", "service", "${ServiceName}"],
+              ["pagepith", "ArchivePagesFailed", "service", "${ServiceName}"],
+              ["pagepith", "ArchivesFailed", "service", "${ServiceName}"],
               ["pagepith", "Degraded", "service", "${ServiceName}"]]}},
           {"type": "metric", "width": 12, "height": 6, "properties": {
             "title": "Fallback", "region": "${AWS::Region}", "stat": "Sum", "metrics": [

@@ -105,6 +105,7 @@ Resources:
         Timer:
           Type: ScheduleV2
           Properties:
+            OmitName: true  # SAM's own choice would be the same in every stack.
             ScheduleExpression: !Ref Schedule
             Input: '{"scheduled_time": "<aws.scheduler.scheduled-time>"}'
 

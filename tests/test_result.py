@@ -8,9 +8,17 @@ from tests.pages import article
 
 def test_the_public_surface():
     assert pagepith.__all__ == [
-        *("Chunk", "Correction", "Item", "Post", "Product", "fetch"),
-        *("Extracted", "Extractor", "Failure", "Options", "PagepithError", "Result"),
-        *("extract", "extract_many", "extract_response"),
+        *("Chunk", "Correction", "Extracted", "Extractor", "Failure", "Item", "LanguageModel", "Options"),
+        *(
+            "PagepithError",
+            "Post",
+            "Product",
+            "Result",
+            "extract",
+            "extract_many",
+            "extract_response",
+            "fetch",
+        ),
     ]
     assert all(hasattr(pagepith, name) for name in pagepith.__all__)
 
@@ -18,7 +26,7 @@ def test_the_public_surface():
 def test_a_record_has_the_results_fields_and_survives_json():
     result = pagepith.extract(article(), "https://a.example/")
     record = ResultRecord.model_validate_json(result.to_record().model_dump_json())
-    fields = record.model_dump(exclude={"schema_version"})
+    fields = {name: value for name, value in record if name not in ("schema_version", "sections")}
     assert fields == {name: getattr(result, name) for name in fields}
 
 

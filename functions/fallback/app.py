@@ -3,11 +3,12 @@
 from typing import Any, Literal
 
 from functions.shared.batch import process_batch
-from functions.shared.service import ServiceSettings
+from functions.shared.service import QueueSettings
 from functions.shared.telemetry import count, logger, metrics
 from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.aws.language_models import BedrockChat, Secret
 from pagepith.cloud.aws.messages import Delivery
+from pagepith.cloud.errors import GaveUpError
 from pagepith.cloud.extraction.fallback import Fallback
 from pagepith.cloud.extraction.results import Outcome
 from pagepith.cloud.training_data import TrainingData
@@ -16,13 +17,13 @@ from pagepith.llm.openai import OpenAIChat
 from pagepith.llm.selector import BlockSelector
 
 
-class FallbackSettings(ServiceSettings):
-    max_attempts: int
+class FallbackSettings(QueueSettings):
     llm_provider: Literal["none", "bedrock", "openai"]
     llm_model: str = ""
     llm_base_url: str = ""
     llm_secret_arn: str | None = None
     llm_page_tokens: int
+    llm_answer_tokens: int
     model_labels_bucket: str | None = None
 
     def selector(self) -> BlockSelector | None:
@@ -34,7 +35,7 @@ class FallbackSettings(ServiceSettings):
             if self.llm_provider == "bedrock"
             else OpenAIChat(self.llm_base_url, self.llm_model, key)
         )
-        return BlockSelector(chat, self.llm_page_tokens)
+        return BlockSelector(chat, self.llm_page_tokens, answer_tokens=self.llm_answer_tokens)
 
 
 settings = FallbackSettings.from_environment()
@@ -45,6 +46,9 @@ fallback = Fallback(settings.service(), settings.selector(), labels)
 def step(delivery: Delivery) -> Outcome:
     outcome = fallback(delivery)
     if outcome.written and outcome.record and (report := outcome.record.fallback):
+        if report.is_misconfigured and report.language_model_error:
+            count(LanguageModelMisconfigured=1)
+            raise GaveUpError(f"the language model is misconfigured: {report.language_model_error.message}")
         count(
             Finalised=1,
             FallbackWon=report.winner != "first",
@@ -58,4 +62,4 @@ def step(delivery: Delivery) -> Outcome:
 @metrics.log_metrics
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
     fallback.service.corrections.look_again()
-    return process_batch(event, step, settings.max_attempts)
+    return process_batch(event, step, settings.attempts())

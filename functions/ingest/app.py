@@ -3,7 +3,7 @@
 from typing import Any
 
 from functions.shared.batch import process_batch, run_step
-from functions.shared.service import ServiceSettings
+from functions.shared.service import QueueSettings
 from functions.shared.telemetry import count, logger, metrics
 from pagepith.cloud.aws.messages import Delivery, pointers_in_s3_event
 from pagepith.cloud.extraction.ingest import Ingest
@@ -11,10 +11,9 @@ from pagepith.cloud.extraction.results import Outcome
 from pagepith.cloud.extraction.serving import is_degraded
 
 
-class IngestSettings(ServiceSettings):
+class IngestSettings(QueueSettings):
     fallback_queue: str
     archive_queue: str
-    max_attempts: int
 
 
 settings = IngestSettings.from_environment()
@@ -38,7 +37,7 @@ def step(delivery: Delivery) -> Outcome:
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any] | None:
     ingest.service.corrections.look_again()
     if any(record.get("eventSource") == "aws:sqs" for record in event.get("Records", ())):
-        return process_batch(event, step, settings.max_attempts)
+        return process_batch(event, step, settings.attempts())
     for pointer in pointers_in_s3_event(event):
         run_step(step, Delivery(pointer))
     return None

@@ -5,25 +5,36 @@ from typing import Any
 
 from functions.shared.telemetry import count, log_error, logger
 from pagepith.cloud.aws.messages import Delivery, pointers_in_message
-from pagepith.cloud.errors import GaveUpError
+from pagepith.cloud.errors import FormatError, GaveUpError
+from pagepith.cloud.extraction.attempts import Attempts
 from pagepith.cloud.extraction.results import Outcome
 
 Step = Callable[[Delivery], Outcome]
 
 
-def process_batch(event: dict[str, Any], step: Step, max_attempts: int) -> dict[str, Any]:
-    """The queue delivers more often than `max_attempts`. The spare deliveries put the failure on record."""
+def process_batch(event: dict[str, Any], step: Step, attempts: Attempts) -> dict[str, Any]:
     failures = []
     for message in event["Records"]:
-        attempt = int(message["attributes"]["ApproximateReceiveCount"])
+        deliveries = int(message["attributes"]["ApproximateReceiveCount"])
         try:
-            for pointer in pointers_in_message(message["body"]):
-                run_step(step, Delivery(pointer, retried=attempt > 1, give_up=attempt > max_attempts))
+            _process(message, step, attempts, retried=deliveries > 1)
         except Exception as error:
-            log_error("message failed", error, message_id=message["messageId"], attempt=attempt)
+            log_error("message failed", error, message_id=message["messageId"], deliveries=deliveries)
             failures.append({"itemIdentifier": message["messageId"]})
     count(FailedMessages=len(failures))
     return {"batchItemFailures": failures}
+
+
+def _process(message: dict[str, Any], step: Step, attempts: Attempts, retried: bool) -> None:
+    give_up = retried and not attempts.begin(message["messageId"])
+    try:
+        for pointer in pointers_in_message(message["body"]):
+            run_step(step, Delivery(pointer, retried, give_up))
+    except (GaveUpError, FormatError) as error:
+        if isinstance(error, FormatError) and not give_up:
+            raise
+        log_error("message set aside", error, message_id=message["messageId"])
+        attempts.set_aside(message["body"])
 
 
 def run_step(step: Step, delivery: Delivery) -> None:

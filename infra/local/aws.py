@@ -31,6 +31,15 @@ class LoopbackServer:
         self._server.server_close()
 
 
+def _unsigned_headers(request: Request) -> Response | None:
+    """S3 refuses a presigned request with an `x-amz-` header that the address does not sign."""
+    signed = request.args.get("X-Amz-SignedHeaders")
+    sent = {name.lower() for name, _ in request.headers if name.lower().startswith("x-amz-")}
+    if signed is None or sent <= set(signed.split(";")):
+        return None
+    return Response("<Error><Code>AccessDenied</Code><Message>Headers are not signed</Message></Error>", 403)
+
+
 class Moto:
     def __init__(self) -> None:
         self.interceptors: list[Interceptor] = []
@@ -41,7 +50,7 @@ class Moto:
         request = Request(environ)
         body = request.get_data()
         environ["wsgi.input"] = io.BytesIO(body)
-        for interceptor in self.interceptors:
+        for interceptor in (_unsigned_headers, *self.interceptors):
             if (response := interceptor(request)) is not None:
                 return response(environ, start_response)
         if "ReceiveMessage" in request.headers.get("X-Amz-Target", "") and _LONG_POLL.search(body):

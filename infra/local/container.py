@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pagepith.cloud.aws.buckets import Bucket, split_address
-from pagepith.cloud.retraining.training_job import ML_ROOT
+from pagepith.cloud.retraining.training_job import ML_ROOT, NEEDS_GPU
 from pagepith_build.extensions import work_folder
 
 
@@ -36,11 +36,12 @@ class Container:
             # Source that this checkout has compiled already is not compiled again.
             "PAGEPITH_BUILD_DIR": str(work_folder()),
         }
+        no_gpu = {NEEDS_GPU: ""}  # This machine stands in for any type of instance.
         with log.open("wb") as output:
             self.process = subprocess.Popen(
                 command,
                 cwd=root,
-                env={**os.environ, **image, **job["Environment"]},
+                env={**os.environ, **image, **job["Environment"], **no_gpu},
                 stdout=output,
                 stderr=output,
             )

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -13,6 +14,8 @@ from infra.local.resolve import Deployment
 from infra.local.worker import InvocationError
 
 LAMBDA_PAYLOAD_BYTES = 6 * 1024 * 1024
+# API Gateway passes these on as UTF-8 text, whatever their bytes.
+_TEXT = re.compile(r"text/.*|application/(?:json|xml|javascript)")
 
 
 class Gateway:
@@ -38,6 +41,7 @@ class Gateway:
             (route_key, function), path_parameters = self._routes.bind_to_environ(request.environ).match()
         except HTTPException:
             return _refusal(404, "Not Found")
+        is_text = not body or _TEXT.fullmatch(request.mimetype) is not None
         event = {
             "version": "2.0",
             "routeKey": route_key,
@@ -45,8 +49,8 @@ class Gateway:
             "headers": {name.lower(): value for name, value in request.headers},
             "queryStringParameters": {name: ",".join(values) for name, values in request.args.lists()},
             "pathParameters": path_parameters,
-            "body": base64.b64encode(body).decode(),
-            "isBase64Encoded": True,
+            "body": body.decode(errors="replace") if is_text else base64.b64encode(body).decode(),
+            "isBase64Encoded": not is_text,
         }
         if len(json.dumps(event)) > LAMBDA_PAYLOAD_BYTES:
             return _refusal(413, "Request Entity Too Large")
@@ -56,7 +60,8 @@ class Gateway:
             return _refusal(500, "Internal Server Error")
         if len(json.dumps(answer)) > LAMBDA_PAYLOAD_BYTES:
             return _refusal(500, "Internal Server Error")
-        return Response(answer["body"], answer["statusCode"], answer["headers"])
+        sent = base64.b64decode(answer["body"]) if answer.get("isBase64Encoded") else answer["body"]
+        return Response(sent, answer["statusCode"], answer["headers"])
 
 
 def _refusal(status: int, message: str) -> Response:

@@ -19,10 +19,17 @@ def provision(deployment: Deployment, stack_name: str) -> None:
         client("dynamodb").create_table(TableName=table.name, **table.properties)
     for parameter in deployment.of_type("AWS::SSM::Parameter"):
         client("ssm").put_parameter(Name=parameter.name, **parameter.properties)
+    for bus in _event_buses(deployment) - {"", "default"}:
+        client("events").create_event_bus(Name=bus)
     # A stack of nothing but outputs, through which the CLI finds everything as it does in AWS.
     outputs = {key: {"Value": value} for key, value in deployment.outputs.items()}
     template = json.dumps({"Resources": {}, "Outputs": outputs})
     client("cloudformation").create_stack(StackName=stack_name, TemplateBody=template)
+
+
+def _event_buses(deployment: Deployment) -> set[str]:
+    functions = deployment.of_type("AWS::Lambda::Function")
+    return {each.properties["Environment"]["Variables"].get("RESULT_EVENT_BUS", "") for each in functions}
 
 
 def _create_bucket(bucket: Resource) -> None:

@@ -19,7 +19,7 @@ from infra.local.gateway import Gateway
 from infra.local.poller import Poller
 from infra.local.provision import provision
 from infra.local.resolve import Deployment
-from infra.local.worker import Worker
+from infra.local.worker import InvocationError, Worker
 from infra.loopback import stay_on_loopback
 from pagepith.cloud.aws.clients import forget_clients
 from pagepith.cloud.aws.queues import depth
@@ -50,6 +50,8 @@ class LocalStack:
         self.environment: dict[str, str] = {}
         """Added to every function's environment."""
         self.preload: str | None = None
+        self.throttles: Callable[[Any], bool] = lambda event: False
+        """Whether Lambda turns an event away untried, as it does when the account has no concurrency left."""
         self.workers: list[Worker] = []
         self._idle: dict[str, LifoQueue[Worker]] = {}
         self._polled: list[Poller] = []
@@ -86,10 +88,12 @@ class LocalStack:
 
     def invoke(self, function: str, event: Any) -> Any:
         """Run an event in a warm worker if one is free. `function` is a logical ID."""
-        idle = self._pool(function)
+        if self.throttles(event):
+            raise InvocationError("throttled")
+        idle, limits = self._pool(function), self.deployment.named(function).properties
         worker = idle.get()
         try:
-            return worker.invoke(event, self.deployment.named(function).properties["Timeout"])
+            return worker.invoke(event, limits["Timeout"], limits["MemorySize"])
         finally:
             idle.put(worker)
 

@@ -8,6 +8,7 @@ import os
 import select
 import subprocess
 import sys
+import time
 import traceback
 import uuid
 from collections.abc import Mapping
@@ -17,10 +18,11 @@ from types import SimpleNamespace
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
+_WATCH_SECONDS = 0.05
 
 
 class InvocationError(Exception):
-    """The handler raised, timed out or died."""
+    """The handler raised, timed out, died or was throttled."""
 
 
 class Worker:
@@ -29,17 +31,25 @@ class Worker:
     ) -> None:
         """`preload` names a module to import before the handler, such as one that injects faults."""
         self._command = [sys.executable, "-m", __name__, handler, *([preload] if preload else [])]
-        self._environment = environment
+        self.name = uuid.uuid4().hex
+        """It stands in the User-Agent of each call to AWS, so that a fault can be aimed at the caller."""
+        self._environment = {**environment, "AWS_SDK_UA_APP_ID": self.name}
         self._log = log
         self._process: subprocess.Popen[bytes] | None = None
 
-    def invoke(self, event: Any, timeout: float) -> Any:
+    def invoke(self, event: Any, timeout: float, megabytes: int) -> Any:
         process = self._process or self._start()
         assert process.stdin and process.stdout
         try:
             process.stdin.write(json.dumps(event).encode() + b"\n")
             process.stdin.flush()
-            line = process.stdout.readline() if select.select([process.stdout], [], [], timeout)[0] else b""
+            deadline, ready = time.monotonic() + timeout, False
+            while not ready and time.monotonic() < deadline:
+                ready = bool(select.select([process.stdout], [], [], _WATCH_SECONDS)[0])
+                if _peak_megabytes(process.pid) > megabytes:
+                    self.stop()
+                    raise InvocationError(f"the function took more than its {megabytes:,} MB")
+            line = process.stdout.readline() if ready else b""
         except BrokenPipeError:
             line = b""
         if not line.endswith(b"\n"):
@@ -72,6 +82,15 @@ class Worker:
                 start_new_session=True,  # Ctrl-C is for the stack, which stops its workers in order.
             )
         return self._process
+
+
+def _peak_megabytes(pid: int) -> float:
+    """Lambda counts the memory that is touched, not the address space. Only Linux tells its peak."""
+    try:
+        status = Path(f"/proc/{pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+    except (OSError, IndexError):
+        return 0
 
 
 def lambda_context(name: str) -> SimpleNamespace:

@@ -2,19 +2,15 @@
 
 import sys
 import time
-from collections import Counter
 from pathlib import Path
 
-from tqdm import tqdm
-
 from infra.local.arguments import files_in, fresh_logs, parser_for
-from infra.local.stack import LocalStack
-from infra.soak.audit import audit
-from infra.soak.traffic import Traffic
-from pagepith.cloud.aws.queues import DEAD_LETTER_QUEUES, redrive
+from infra.soak.audit import readable
+from infra.soak.breaks import BREAKS
+from infra.soak.run import Report, soak
 
-UPLOADS_AHEAD = 40
-LONGEST_LIFE_CALLS = 2000
+# With these, a result is no longer what a direct extraction gives, or has no K.md or event to check.
+_UNSUITED = ("SiteMemory", "LlmProvider", "ResultFiles", "ResultEventBus")
 
 
 def main() -> int:
@@ -22,48 +18,38 @@ def main() -> int:
     parser.add_argument("--pages", type=Path, required=True)
     parser.add_argument("--uploads", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument(
+        "--break", dest="broken", choices=[*BREAKS, "each"], help="to show that the audit can fail"
+    )
     args = parser.parse_args()
-    files, started = files_in(args.pages), time.monotonic()
+    parameters, found, started = dict(args.parameters), files_in(args.pages), time.monotonic()
+    if unsuited := parameters.keys() & _UNSUITED:
+        parser.error(f"the audit cannot judge a stack with {unsuited.pop()}")
+    if 2 * len(files := readable(found)) < len(found):
+        sys.exit(f"only {len(files):,} of the {len(found):,} files in {args.pages} can be extracted")
 
-    with LocalStack(dict(args.parameters), concurrency=2, logs=fresh_logs("soak")) as local:
-        tally = local.logs / "faults.log"
-        tally.touch()
-        local.preload = "infra.soak.faults"
-        local.environment = {
-            "SOAK_FAULTS": str(tally),
-            "SOAK_SEED": str(args.seed),
-            "SOAK_LONGEST_LIFE": str(min(LONGEST_LIFE_CALLS, 4 * args.uploads + 20)),
-        }
-        local.start_polling()
-        traffic = Traffic(local.stack, files, args.seed)
-        for number in tqdm(
-            range(args.uploads), unit=" uploads", mininterval=0.1 if sys.stderr.isatty() else 60
-        ):
-            traffic.upload(number)
-            if number % UPLOADS_AHEAD == 0:
-                local.wait_for_backlog(UPLOADS_AHEAD)
-        traffic.release_events()
-        local.drain()
+    def run(broken: str | None) -> Report:
+        return soak(files, args.uploads, args.seed, parameters, fresh_logs("soak"), broken)
 
-        # As an operator would once the trouble is over. Only the poison pages may die again.
-        injected = traffic.counts + Counter(tally.read_text().splitlines())
-        tally.unlink()
-        redriven = sum(
-            redrive(local.stack[dead], local.stack[queue]) for dead, queue in DEAD_LETTER_QUEUES.items()
-        )
-        local.drain()
-        endings, problems = audit(local.stack, traffic.newest)
-
-    for title, counts in (
-        ("sent and injected", injected),
-        (f"how the {len(traffic.newest):,} pages ended", endings),
-    ):
+    if args.broken == "each":
+        caught = []
+        for name in BREAKS:
+            caught.append(problems := run(name).problems)
+            print(
+                f"{name}: {len(problems):,} problems, such as {problems[0]}"
+                if problems
+                else f"{name}: MISSED"
+            )
+        return int(not all(caught))
+    report = run(args.broken)
+    tables = {"sent and injected": report.injected, "how the pages ended": report.endings}
+    for title, counts in (tables | {"the functions' calls": report.calls}).items():
         print(f"\n{title}")
         for name, count in counts.most_common():
             print(f"{count:8,}  {name}")
-    print(f"\n{redriven:,} dead letters redriven once, after the faults stopped")
-    print(*problems[:50], f"{len(problems):,} problems, in {time.monotonic() - started:.0f} s", sep="\n")
-    return int(bool(problems))
+    summary = f"{len(report.problems):,} problems, in {time.monotonic() - started:.0f} s"
+    print("", *report.problems[:50], summary, sep="\n")
+    return int(bool(report.problems))
 
 
 if __name__ == "__main__":

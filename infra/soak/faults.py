@@ -1,52 +1,95 @@
-"""Imported by each worker before its handler, to make its calls to AWS throttle, stall or kill it.
+"""Faults by plan. Each waits for one write to the results bucket, so none hangs on timing."""
 
-Faults strike while the file that $SOAK_FAULTS names exists, and each adds a line to it.
-"""
+import threading
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+from urllib.parse import quote_plus
 
-import os
-import random
-import signal
-import time
-from pathlib import Path
-from typing import Any
+from werkzeug.wrappers import Request, Response
 
-from botocore.client import BaseClient
-from botocore.exceptions import ClientError
+from infra.local.stack import LocalStack
+from pagepith.cloud.aws.messages import Pointer
 
-import infra.soak.poison  # noqa: F401
-
-THROTTLED_SHARE = 0.01
-STALLED_SHARE = 0.01
-STALL_SECONDS = 0.4
-
-_tally = Path(os.environ["SOAK_FAULTS"])
-_random = random.Random(f"{os.environ['SOAK_SEED']} {_tally.stat().st_size if _tally.exists() else 0}")
-_calls_to_live = _random.randint(1, int(os.environ["SOAK_LONGEST_LIFE"]))
-_call = BaseClient._make_api_call
+Fault = Literal[
+    "throttled calls", "workers killed at K.json", "workers killed at K.md", "throttled deliveries"
+]
+FAULTS: tuple[Fault, ...] = get_args(Fault)
+# More than botocore's own retries, and more than any function's attempts.
+_REFUSED_CALLS, _REFUSED_DELIVERIES = 3, 12
+_LONGEST_HOLD = 15
 
 
-def _strike(fault: str) -> bool:
-    try:
-        descriptor = os.open(_tally, os.O_WRONLY | os.O_APPEND)
-    except FileNotFoundError:
-        return False
-    with os.fdopen(descriptor, "w") as tally:
-        tally.write(f"{fault}\n")
-    return True
+@dataclass
+class _Planned:
+    name: str
+    times: int
+    strike: Callable[[Request], Response | None]
 
 
-def _unreliable_call(client: BaseClient, operation: str, parameters: dict[str, Any]) -> Any:
-    global _calls_to_live
-    # Raised past botocore's retries, as when those have run out.
-    if _random.random() < THROTTLED_SHARE and _strike("throttled calls"):
-        raise ClientError({"Error": {"Code": "SlowDown", "Message": "injected"}}, operation)
-    if operation == "PutObject" and _random.random() < STALLED_SHARE and _strike("stalled writes"):
-        time.sleep(STALL_SECONDS)
-    answer = _call(client, operation, parameters)
-    _calls_to_live -= 1
-    if _calls_to_live <= 0 and _strike("killed workers"):
-        os.kill(os.getpid(), signal.SIGKILL)
-    return answer
+class Faults:
+    def __init__(self, local: LocalStack) -> None:
+        self.struck: Counter[str] = Counter()
+        self._local, self._lock = local, threading.Lock()
+        self._at_writes: dict[str, _Planned] = {}
+        self._at_deliveries: dict[str, _Planned] = {}
+        local.moto.interceptors.append(self._intercept)
+        local.throttles = self._throttles
+
+    def plan(self, key: str, fault: Fault) -> None:
+        if fault == "throttled deliveries":
+            # The messages that share a batch suffer too.
+            self._at_deliveries[f'{quote_plus(key, safe="/")}"'] = _Planned(
+                fault, _REFUSED_DELIVERIES, _slow_down
+            )
+        elif fault == "throttled calls":
+            self._at_writes[self._path(key, ".json")] = _Planned(fault, _REFUSED_CALLS, _slow_down)
+        else:
+            self._at_writes[self._path(key, fault.rpartition("K")[2])] = _Planned(fault, 1, self._kill_caller)
+
+    def hold(self, key: str, name: str) -> tuple[threading.Event, threading.Event]:
+        """The next write of a record sets the first event, and then waits for the second."""
+        held, released = threading.Event(), threading.Event()
+
+        def wait(_: Request) -> None:
+            held.set()
+            released.wait(_LONGEST_HOLD)
+
+        self._at_writes[self._path(key, ".json")] = _Planned(name, 1, wait)
+        return held, released
+
+    def unstruck(self) -> list[str]:
+        waiting = {**self._at_writes, **self._at_deliveries}
+        return [f"{place!r}: the planned fault ({plan.name}) never struck" for place, plan in waiting.items()]
+
+    def _path(self, key: str, suffix: str) -> str:
+        results = self._local.results
+        return f"/{results.bucket.name}/{results.key(Pointer(bucket=results.pages_bucket, key=key), suffix)}"
+
+    def _intercept(self, request: Request) -> Response | None:
+        planned = self._take(self._at_writes, request.path) if request.method == "PUT" else None
+        return planned.strike(request) if planned else None
+
+    def _throttles(self, event: Any) -> bool:
+        bodies = "".join(message.get("body", "") for message in event.get("Records", ()))
+        return any(self._take(self._at_deliveries, key) for key in list(self._at_deliveries) if key in bodies)
+
+    def _take(self, plans: dict[str, _Planned], place: str) -> _Planned | None:
+        with self._lock:
+            if planned := plans.get(place):
+                planned.times -= 1
+                self.struck[planned.name] += 1
+                if not planned.times:
+                    del plans[place]
+            return planned
+
+    def _kill_caller(self, request: Request) -> None:
+        """The write still happens, as when a function dies while its request is on the way."""
+        for worker in self._local.workers:
+            if worker.name in request.headers.get("User-Agent", ""):
+                worker.kill()
 
 
-BaseClient._make_api_call = _unreliable_call
+def _slow_down(_: Request) -> Response:
+    return Response("<Error><Code>SlowDown</Code></Error>", 503)

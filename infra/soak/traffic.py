@@ -2,11 +2,12 @@
 
 import random
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from infra.local.events import s3_event_body
+from infra.soak.faults import FAULTS, Faults
 from pagepith.cloud.aws.clients import client
 from pagepith.cloud.aws.messages import SQS_BATCH, send_batch
 from pagepith.cloud.aws.stack import Stack
@@ -17,6 +18,7 @@ DUPLICATED_SHARE = 0.10
 DELETED_SHARE = 0.01
 UNREADABLE_SHARE = 0.01
 UPLOADS_PER_POISON = 1000
+UPLOADS_PER_FAULTS = 400
 UPLOADS_PER_SHUFFLE = 25
 _RECENT = 20
 _KEYS = ("pages/{}.html", "with space/a+b {}.html", "страницы/页面 {}.html", "100%/{}?x=1&y#z")
@@ -27,36 +29,68 @@ _UNREADABLE: dict[Kind, bytes] = {"empty": b"", "binary": b"%PDF-1.7\n" + bytes(
 class Upload:
     url: str
     kind: Kind
-    deleted: bool = False
+    file: Path
+    dropped: tuple[str, ...] = ()
+    """The selectors of its correction."""
+
+    @property
+    def body(self) -> bytes:
+        return _UNREADABLE[self.kind] if self.kind in _UNREADABLE else self.file.read_bytes()
+
+
+@dataclass
+class History:
+    """What was done to one key."""
+
+    uploads: list[Upload] = field(default_factory=list)
+    fate: Literal["kept", "deleted in S3", "deleted for good"] = "kept"
 
 
 class Traffic:
-    def __init__(self, stack: Stack, files: list[Path], seed: int) -> None:
-        self.newest: dict[str, Upload] = {}
+    def __init__(self, stack: Stack, files: list[Path], seed: int, faults: Faults) -> None:
+        self.histories: dict[str, History] = {}
         self.counts: Counter[str] = Counter()
-        self._bucket, self._queue = stack.bucket("Pages"), stack["IngestQueue"]
+        self._bucket, self._queue, self._faults = stack.bucket("Pages"), stack["IngestQueue"], faults
         self._files, self._random = files, random.Random(seed)
         self._keys: list[str] = []
         self._held: list[str] = []
 
     def upload(self, number: int) -> None:
-        key, kind = self._key(number), self._kind(number)
-        body = _UNREADABLE[kind] if kind in _UNREADABLE else self._random.choice(self._files).read_bytes()
-        # The URL differs for each upload, so a result shows which one it came from.
-        self.newest[key] = Upload(f"https://site{number % 50}.example/{kind}/{number}", kind)
-        self._bucket.put(key, body, Metadata={"url": self.newest[key].url})
-        self.counts["uploads"] += 1
-        self.counts[f"{kind} uploads"] += kind != "page"
+        if (turn := number % UPLOADS_PER_FAULTS) < len(FAULTS):
+            self._faults.plan(key := f"planned/{number}.html", FAULTS[turn])
+            self.put(key, self.new_upload(number))
+            return
+        self.put(key := self._key(number), self.new_upload(number, self._kind(number)))
         if self._random.random() < DUPLICATED_SHARE:
-            self._held.append(s3_event_body(self._bucket.name, key))
-            self.counts["duplicated events"] += 1
+            self.send_late(key)
         if self._random.random() < DELETED_SHARE:
             self._bucket.delete(key)
-            self.newest[key].deleted = True
-            self.counts["deletions"] += 1
-        if number % UPLOADS_PER_SHUFFLE == 0:
+            self.histories[key].fate = "deleted in S3"
+            self.counts["deletions in S3"] += 1
+        if number % UPLOADS_PER_SHUFFLE == len(FAULTS):
             self.release_events()
             self._hold_events()
+
+    def new_upload(self, number: int, kind: Kind = "page", site: str | None = None) -> Upload:
+        """The URL differs for each upload, so a result shows which one it came from."""
+        url = f"https://{site or f'site{number % 50}'}.example/{kind}/{number}"
+        return Upload(url, kind, self._random.choice(self._files))
+
+    def put(self, key: str, upload: Upload) -> None:
+        self._bucket.put(key, upload.body, Metadata={"url": upload.url, "kind": upload.kind})
+        self.note(key, upload)
+
+    def note(self, key: str, upload: Upload) -> None:
+        history = self.histories.setdefault(key, History())
+        history.uploads.append(upload)
+        history.fate = "kept"
+        self.counts["uploads"] += 1
+        if upload.kind != "page":
+            self.counts[f"{upload.kind} uploads"] += 1
+
+    def send_late(self, key: str) -> None:
+        self._held.append(s3_event_body(self._bucket.name, key))
+        self.counts["duplicated events"] += 1
 
     def release_events(self) -> None:
         self._random.shuffle(self._held)

@@ -64,7 +64,7 @@ def test_gzip_on_standard_input_gives_utf8_in_any_locale(monkeypatch):
         ("extract page.html --recall 7", 2, "recall"),
         ("extract page.html --exclude p[", 2, "p["),
         ("extract page.html --format pdf", 2, "invalid choice"),
-        ("extract https://a.example/", 2, "fetches nothing"),
+        ("explain https://a.example/", 2, "fetches nothing"),
         ("extract .", 2, "extract-batch"),
         ("extract-batch --archive-dir .", 2, "--output-dir"),
         ("extract-batch --archive-dir missing --output-dir o", 1, "missing"),

@@ -14,6 +14,7 @@ import pytest
 from pagepith import Extractor
 from pagepith.batch.output import LEDGER_NAME
 from pagepith.cli.main import main
+from pagepith.scoring.bundle import EARLIER_DEFAULTS
 from tests.pages import article, warc_of
 
 
@@ -153,7 +154,11 @@ def test_a_ledger_without_urls_keeps_its_pages_and_learns_them(archive, capsys):
     (archive / "a.json").write_text('{"url": "/1"}')
     main(run)
     with closing(sqlite3.connect(archive.parent / "out" / LEDGER_NAME)) as ledger:
-        ledger.executescript("ALTER TABLE done DROP COLUMN url_checksum; PRAGMA user_version = 1")
+        ledger.executescript(
+            f"""ALTER TABLE done DROP COLUMN url_checksum; ALTER TABLE done DROP COLUMN line_start;
+            ALTER TABLE run DROP COLUMN is_compacting; PRAGMA user_version = 1;
+            UPDATE run SET settings = 'json {EARLIER_DEFAULTS[0]} {{}}'"""
+        )
     main(run)
     assert "0 extracted, 3 done before" in capsys.readouterr().err
     (archive / "a.json").write_text('{"url": "/2"}')

@@ -41,7 +41,7 @@ def test_extract_takes_raw_gzipped_and_json_pages(api):
         (gzip.compress(ARTICLE), {"Content-Type": "application/gzip"}),
         (gzip.compress(ARTICLE), {"Content-Encoding": "gzip"}),
         (as_json, {"Content-Type": "application/json; charset=utf-8"}),
-        (gzip.compress(as_json), {"Content-Type": "application/json", "Content-Encoding": "gzip"}),
+        (gzip.compress(as_json), {"Content-Type": "application/gzip"}),
     ]:
         answer = api.post("/extract?url=https://a.example/x", content=body, headers=headers).json()
         assert (answer["fallback_follows"], answer["result"]["url"]) == (False, "https://a.example/x")
@@ -145,10 +145,61 @@ def test_server_errors_give_nothing_away(aws, api, monkeypatch):
 
 
 def test_an_answer_too_large_for_lambda_comes_through_s3(api, monkeypatch):
-    monkeypatch.setattr(routes, "MAX_ANSWER_BYTES", 2000)
+    monkeypatch.setattr(routes, "MAX_ANSWER_BYTES", 200)
     answer = api.post("/extract", content=ARTICLE)
     assert (answer.status_code, answer.json()["location"]) == (303, answer.headers["location"])
     assert "Warm the water" in httpx.get(answer.headers["location"]).json()["result"]["content"]
+
+
+def test_a_signed_client_is_not_redirected_to_where_it_would_be_refused(api, monkeypatch):
+    monkeypatch.setattr(routes, "MAX_ANSWER_BYTES", 200)
+    sent = {"content": ARTICLE, "headers": {"x-amz-security-token": "t"}, "follow_redirects": True}
+    assert api.post("/extract?redirect=true", **sent).status_code == 403
+    answer = api.post("/extract", **sent)
+    assert answer.status_code == 202 and "Warm the water" in httpx.get(answer.json()["location"]).text
+
+
+def test_a_large_answer_comes_gzipped_where_that_is_enough(api, monkeypatch):
+    monkeypatch.setattr(routes, "MAX_ANSWER_BYTES", 3000)
+    answer = api.post("/extract", content=ARTICLE)
+    assert (
+        answer.headers["content-encoding"] == "gzip"
+        and "Warm the water" in answer.json()["result"]["content"]
+    )
+    assert api.post("/extract", content=ARTICLE, headers={"Accept-Encoding": "gzip;q=0"}).status_code == 303
+
+
+@pytest.mark.parametrize("content_type", ["application/json", "text/html"])
+def test_gzip_that_the_gateway_has_destroyed_is_named(api, content_type):
+    answer = api.post("/extract", content=gzip.compress(ARTICLE), headers={"Content-Type": content_type})
+    assert answer.status_code == 415 and "application/gzip" in answer.json()["error"]["message"]
+
+
+def test_text_that_the_gateway_has_damaged_gets_a_warning(api):
+    answer = api.post(
+        "/extract",
+        content=article("crème").decode().encode("cp1252", "replace"),
+        headers={"Content-Type": "text/html"},
+    )
+    assert "body_not_utf8" in answer.json()["result"]["warnings"]
+
+
+@pytest.mark.parametrize("page", [ARTICLE, gzip.compress(ARTICLE, mtime=0), HTML.encode("utf-16")])
+def test_a_form_gives_what_its_file_would(api, page):
+    form = api.post(
+        "/extract", files={"file": ("a.html", page)}, data={"url": "https://a.example/", "links": "0"}
+    )
+    assert form.json() == api.post("/extract?url=https://a.example/&links=0", content=page).json()
+    assert api.post("/extract", files={"a": ("a.html", page), "b": ("b.html", page)}).status_code == 400
+
+
+def test_the_query_holds_options_and_the_rest_is_warned_of(api):
+    answer = api.post("/extract?include=nav&include=footer&front_matter&format=text", content=ARTICLE).json()
+    result = answer["result"]
+    assert "Privacy" in result["content"] and result["markdown"].startswith("---")
+    assert (answer["ignored_parameters"], result["warnings"]) == (["format"], ["unknown_parameter"])
+    for query in ("recall=7", "comments=perhaps", "page_type=poem", "include=p["):
+        assert api.post(f"/extract?{query}", content=ARTICLE).status_code == 400
 
 
 def test_corrections_become_a_corpus(aws, api, tmp_path):

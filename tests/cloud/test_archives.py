@@ -134,3 +134,13 @@ def test_bodies_are_decoded_and_a_cut_one_is_marked(aws):
     results = [line["result"] for line in lines(aws, "a.warc.gz")]
     assert all("A rye loaf" in result["content"] for result in results)
     assert [result["warnings"] for result in results] == [[], [], ["truncated_input"]]
+
+
+def test_pages_and_failures_are_counted(aws, capsys):
+    empty = ("https://a.example/", "200 OK", {"Content-Type": "text/html"}, b"%PDF-1.7\n\0")
+    aws.pages.put("a.warc.gz", warc(pages("one")) + warc_of([empty]))
+    aws.pages.put("b.warc", b"no archive")
+    aws.drain()
+    emitted = [json.loads(line) for line in capsys.readouterr().out.splitlines() if '"_aws"' in line]
+    names = ("ArchivePages", "ArchivePagesFailed", "ArchivesFailed")
+    assert [sum(sum(each.get(name, [])) for each in emitted) for name in names] == [2, 1, 1]

@@ -1,14 +1,15 @@
 """What `make run` and `make soak` run."""
 
 import json
-import re
 import subprocess
 import sys
 
-from infra.soak.audit import audit
-from infra.soak.traffic import Upload
+import pytest
+
+from infra.soak.audit import readable
+from infra.soak.faults import FAULTS
+from infra.soak.run import soak
 from infra.templates import ROOT
-from tests.cloud.harness import ARTICLE
 
 
 def run(*arguments):
@@ -27,32 +28,25 @@ def test_run_copies_one_result_for_each_sample(tmp_path):
     assert f"left in the fallback queue: {list(statuses.values()).count('provisional')}\n" in output
 
 
-def test_a_small_soak():
-    # With this seed the first worker is throttled and killed within its first few pages.
-    output = run("infra.soak", "--pages", "samples", "--uploads", 80, "--seed", 9)
-    for fault in (
-        "overwrites",
-        "duplicated events",
-        "reordered events",
-        "throttled calls",
-        "killed workers",
-        "poison",
-    ):
-        assert re.search(rf"[1-9]\d*  {fault}", output), output
-    assert "\n0 problems" in output
+@pytest.fixture(scope="module")
+def files():
+    return readable(sorted((ROOT / "samples").iterdir()))
 
 
-def test_the_audit_finds_each_kind_of_loss(aws):
-    newest = {
-        key: Upload(f"https://a.example/{key}", "page") for key in ("fine", "stale", "lost", "markdown")
-    }
-    for key, upload in newest.items():
-        aws.pages.put(key, ARTICLE, Metadata={"url": upload.url})
-    aws.drain()
-    assert audit(aws.stack, newest)[1] == []
-    aws.pages.put("stale", ARTICLE, Metadata={"url": newest["stale"].url})
-    aws.results.bucket.delete("lost.json")
-    aws.results.bucket.put("markdown.md", b"other")
-    aws.results.bucket.put("stray.json", b"{}")
-    found = [problem.partition(":")[0] for problem in audit(aws.stack, newest)[1]]
-    assert found == ["'stale'", "'lost'", "'markdown'", "'stray.json'"]
+def test_a_small_soak(files, tmp_path):
+    report = soak(files, 40, 0, {}, tmp_path)
+    planned = (*FAULTS, "overtaken writes", "deletions under a write", "overwrites", "poison uploads")
+    assert (report.problems, [fault for fault in planned if not report.injected[fault]]) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("broken", "problem"),
+    [
+        ("reject-every-page", "ended with the error not_html"),
+        ("other-text", "not those of a direct extraction"),
+        ("unconditional-write", "from an older upload"),
+    ],
+)
+def test_the_audit_catches_a_break(files, tmp_path, broken, problem):
+    """`make soak-breaks` tries all the others too."""
+    assert any(problem in found for found in soak(files, 1, 0, {}, tmp_path, broken).problems)

@@ -18,7 +18,7 @@ from pagepith.evaluation.corpus import read_corpus
 from pagepith_training.sagemaker.channels import training_pages
 from pagepith_training.sagemaker.hyperparameters import parse_hyperparameters
 from pagepith_training.sagemaker.source import requirements, source_archive
-from pagepith_training.sagemaker.tasks import pages_of_this_job
+from pagepith_training.sagemaker.tasks import pages_of_this_job, run_task
 from tests.cloud.harness import add_label
 from tests.cloud.retraining import ready_to_train, write_corpus
 
@@ -91,3 +91,15 @@ def test_a_job_that_fails_says_why_in_the_failure_file(aws, tmp_path):
     reason = container.finish()
     assert "20" in reason and "Traceback" not in reason
     assert str(Path(tmp_path, "ml/input/data/code/pagepith_training")) in container.log.read_text()
+
+
+def test_a_job_on_a_gpu_instance_does_not_train_on_the_cpu(aws, tmp_path, monkeypatch):
+    service = ready_to_train(aws, tmp_path)
+    aws.invoke("LaunchFunction", {"scheduled_time": "2026-01-04T03:00:00Z"})
+    (job,) = service.jobs.values()
+    (tmp_path / "input" / "config").mkdir(parents=True)
+    (tmp_path / "input" / "config" / "hyperparameters.json").write_text("{}")
+    for name, value in (job["Environment"] | {"CUDA_VISIBLE_DEVICES": ""}).items():
+        monkeypatch.setenv(name, value)
+    with pytest.raises(pagepith.PagepithError, match="no usable GPU"):
+        run_task(tmp_path)

@@ -129,3 +129,22 @@ def test_a_bad_answer_leaves_the_earlier_result_standing(with_server):
     assert record.fallback.language_model_error.code == "malformed_answer"
     assert "pills" not in record.model_dump_json()
     assert not list(aws.stack.bucket("Training").objects())
+
+
+def test_a_misconfigured_model_raises_an_alarm_and_the_page_waits_for_a_redrive(with_server, capsys):
+    aws, seen = with_server((400, None, "Unsupported parameter"), (200, "stop", "0"))
+    record = aws.record("a")
+    assert (record.status, len(seen), aws.waiting("FallbackDeadLetters")) == ("provisional", 1, 1)
+    assert "Unsupported parameter" in record.fallback.language_model_error.message
+    alarm = aws.local.deployment.named("LanguageModelAlarm").properties
+    assert f'"{alarm["MetricName"]}":[1.0]' in capsys.readouterr().out
+    main(["redrive"])
+    aws.drain()
+    assert (aws.record("a").status, aws.record("a").fallback.winner) == ("final", "language_model")
+
+
+def test_deleting_a_page_deletes_the_label_that_a_model_gave_it(with_server):
+    aws, _ = with_server((200, "stop", "0"))
+    aws.pages.put("a", b"")
+    assert main(["delete", "a"]) == 0
+    assert not list(aws.stack.bucket("Training").objects())

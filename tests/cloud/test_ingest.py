@@ -4,10 +4,12 @@ import json
 import pytest
 from botocore.exceptions import ClientError
 
+from infra.local.worker import InvocationError
 from pagepith import Extractor
 from pagepith.cloud.aws.messages import send_batch
 from pagepith.cloud.errors import VersionError
 from tests.cloud.harness import ALL_DOUBTFUL, ALL_FINAL, ARTICLE, article, calls, denied, writes
+from tests.cloud.test_archives import pages, warc
 
 
 def test_a_page_gives_json_and_markdown(aws):
@@ -174,3 +176,23 @@ def test_logs_are_json_and_never_quote_a_page(aws, monkeypatch, caplog, capsys):
     metrics = capsys.readouterr().out
     assert '"Routed"' in metrics
     assert "confidential" not in json.dumps(lines) + metrics
+
+
+@pytest.mark.parametrize("queue", ["RetryQueue", "FallbackQueue", "ArchiveQueue"])
+def test_throttled_deliveries_are_no_attempts(deploy, queue):
+    aws, key = deploy({"QualityThreshold": "1"}), "a.warc.gz" if queue == "ArchiveQueue" else "a"
+    aws.pages.put(key, warc(pages("one")) if queue == "ArchiveQueue" else ARTICLE)
+    aws.local.throttles = lambda event: True
+    throttled = aws.local.pollers()
+    (throttled if queue == "RetryQueue" else aws.pollers)["IngestQueue"].poll()
+    throttled["IngestQueue"].poll()
+    assert sum(throttled[queue].poll() for _ in range(30)) == 30
+    aws.drain()
+    record = aws.record(key)
+    assert (record.status, record.fallback_gave_up, aws.waiting(queue)) == ("final", False, 0)
+
+
+def test_the_local_stack_applies_a_functions_memory_limit(aws):
+    aws.local.deployment.named("IngestFunction").properties["MemorySize"] = 30
+    with pytest.raises(InvocationError, match="30 MB"):
+        aws.local.invoke("IngestFunction", {"Event": "s3:TestEvent"})

@@ -5,12 +5,15 @@ import pytest
 from werkzeug.wrappers import Request, Response
 
 import pagepith
+from infra.templates import ROOT
+from pagepith.cli.main import main
 from pagepith.cloud.aws.clients import forget_clients
 from pagepith.cloud.aws.language_models import BedrockChat
 from pagepith.cloud.errors import CloudError
 from pagepith.llm.chat import (
     CutOffError,
     MalformedError,
+    MisconfiguredError,
     RefusedError,
     Reply,
     TokenCapError,
@@ -108,7 +111,7 @@ def test_the_openai_request(stand_in):
     url, requests = stand_in(200, completion("stop", content="1"))
     assert OpenAIChat(f"{url}/v1/", "small").ask("rules", "blocks", 9) == Reply("1", None)
     messages = [{"role": "system", "content": "rules"}, {"role": "user", "content": "blocks"}]
-    expected = {"model": "small", "messages": messages, "max_tokens": 9, "temperature": 0}
+    expected = {"model": "small", "messages": messages, "max_completion_tokens": 9}
     assert requests == [("/v1/chat/completions", expected)]
 
 
@@ -119,9 +122,12 @@ def test_the_openai_request(stand_in):
         (200, completion("content_filter"), RefusedError),
         (200, completion("stop", refusal="No."), RefusedError),
         (200, completion("tool_calls"), MalformedError),
-        (200, {"choices": []}, MalformedError),
-        (307, {}, RefusedError),
-        (400, {}, RefusedError),
+        (200, {"choices": []}, MisconfiguredError),
+        (307, {}, MisconfiguredError),
+        (401, {}, MisconfiguredError),
+        (429, {"error": {"code": "insufficient_quota"}}, MisconfiguredError),
+        (400, {"error": {"code": "context_length_exceeded"}}, TokenCapError),
+        (400, {"error": {"code": "content_filter"}}, RefusedError),
         (503, {}, UnavailableError),
     ],
 )
@@ -130,6 +136,35 @@ def test_openai_failures(stand_in, status, body, error):
     with pytest.raises(error):
         OpenAIChat(url, "small").ask("rules", "blocks", 9)
     assert len(requests) == 1
+
+
+def test_the_library_asks_only_about_doubtful_pages(stand_in):
+    url, requests = stand_in(200, completion("stop", content="1"))
+    extractor = pagepith.Extractor(language_model=pagepith.LanguageModel(url, "small", answer_tokens=77))
+    extractor.extract(LONG_PAGE[:900], options=pagepith.Options(quality_threshold=0))
+    assert requests == []
+    result = extractor.extract(LONG_PAGE[:900], options=pagepith.Options(quality_threshold=1))
+    assert result.content.startswith("Paragraph 1 ") and result.stages[-1].name == "language_model"
+    assert requests[0][1]["max_completion_tokens"] == 77
+
+
+def test_the_command_keeps_the_page_on_a_bad_answer_and_stops_on_a_bad_key(stand_in, capsys, monkeypatch):
+    monkeypatch.setenv("PAGEPITH_LLM_API_KEY", "sesame")
+    command = [
+        "extract",
+        str(ROOT / "samples" / "javascript-shell.html"),
+        "--llm-model",
+        "small",
+        "--llm-url",
+    ]
+    assert main([*command, stand_in(200, completion("length", content="1"))[0]]) == 0
+    assert "language_model_" in capsys.readouterr().err
+    command[1] = str(ROOT / "samples" / "article.html")
+    monkeypatch.setattr(
+        pagepith.Options, "__post_init__", lambda self: vars(self).update(quality_threshold=1)
+    )
+    assert main([*command, stand_in(401, {"error": "Incorrect API key: sesame"})[0]]) == 1
+    assert "Incorrect API key: [the key]" in capsys.readouterr().err
 
 
 @pytest.fixture
@@ -157,7 +192,7 @@ def test_the_bedrock_request(bedrock):
     requests = bedrock(200, converse("end_turn"))
     assert BedrockChat("a.model").ask("rules", "blocks", 9) == Reply("1", 40)
     ((path, sent),) = requests
-    assert (path, sent["inferenceConfig"]["maxTokens"]) == ("/model/a.model/converse", 9)
+    assert (path, sent["inferenceConfig"]) == ("/model/a.model/converse", {"maxTokens": 9})
 
 
 @pytest.mark.parametrize(
@@ -167,7 +202,8 @@ def test_the_bedrock_request(bedrock):
         ((200, converse("guardrail_intervened")), RefusedError),
         ((200, converse("content_filtered")), RefusedError),
         ((200, converse("malformed_model_output")), MalformedError),
-        ((400, {}, {"x-amzn-ErrorType": "ValidationException"}), RefusedError),
+        ((400, {}, {"x-amzn-ErrorType": "ValidationException"}), MisconfiguredError),
+        ((403, {}, {"x-amzn-ErrorType": "AccessDeniedException"}), MisconfiguredError),
         ((429, {}, {"x-amzn-ErrorType": "ThrottlingException"}), CloudError),
     ],
 )

@@ -104,9 +104,9 @@ def test_an_unreachable_model_bucket_is_named_and_extraction_carries_on(aws, sto
 
 def test_the_bucket_is_read_only_once_an_interval(store, release):
     model = ServingModel(store, refresh_seconds=3600)
-    before = model.current()[0]
+    before = model.current()[0].model_version
     release("one")
-    assert model.current()[0] is before
+    assert model.current()[0].model_version == before
 
 
 def test_bundles_are_immutable_and_a_half_uploaded_one_is_not_listed(aws, store, tmp_path):
@@ -138,3 +138,16 @@ def test_download_model_from_a_bucket(store, release, tmp_path):
         assert main(["download-model", address, "--output", str(tmp_path / "got" / version), *flags]) == 0
         assert Extractor(tmp_path / "got" / version).model_version == version
     assert main(["download-model", address, "--output", str(tmp_path / "no"), "--sha256", "0" * 64]) == 1
+
+
+@pytest.mark.parametrize(("repair", "serving"), [(["rollback"], "two"), (["promote", "one"], "one")])
+def test_a_damaged_pointer_is_named_and_can_be_repaired(store, release, capsys, repair, serving):
+    release("one")
+    release("two")
+    store.bucket.put("current.json", b"{half")
+    assert main(["models", "list"]) == 1
+    listed, error = capsys.readouterr()
+    assert "one" in listed and store.bucket.address("current.json") in error
+    assert main(["models", *repair]) == 0
+    current = store.current()[0]
+    assert current.release.model_version == serving and len(current.earlier) == 1

@@ -71,6 +71,7 @@ def test_the_roles_are_enough(enforced, tmp_path):
         assert len(api.get("/corrections").json()["corrections"]) == 1
         assert api.delete(f"/corrections/{correction}").json()["rewritten"]
         enforced.drain()
+        api.delete(f"/results/{name}").raise_for_status()
     assert (final["status"], final["result"]["model_version"], final["result"]["warnings"]) == (
         "final",
         "promoted",
@@ -89,7 +90,7 @@ def test_the_roles_allow_no_more(enforced):
     for function, operation, bucket, key in [
         ("IngestFunction", "put_object", "Pages", "a"),
         ("IngestFunction", "put_object", "Models", "current.json"),
-        ("IngestFunction", "delete_object", "Results", "a.json"),
+        ("ApiFunction", "delete_object", "Pages", "private"),
         ("FallbackFunction", "put_object", "Training", "model-labelled/a"),
         ("ArchiveFunction", "delete_object", "Pages", "private"),
         ("ApiFunction", "put_object", "Pages", "private"),

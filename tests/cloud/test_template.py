@@ -66,8 +66,27 @@ def test_queues_fit_their_functions(full):
         )
         assert queue["VisibilityTimeout"] >= 6 * function["Timeout"]
         assert mapping["FunctionResponseTypes"] == ["ReportBatchItemFailures"]
-        attempts = int(function["Environment"]["Variables"]["MAX_ATTEMPTS"])
-        assert queue["RedrivePolicy"]["maxReceiveCount"] == (attempts + 2 if mapping["BatchSize"] == 1 else 1)
+        deliveries = queue["RedrivePolicy"]["maxReceiveCount"]
+        assert deliveries >= 100 if mapping["BatchSize"] == 1 else deliveries == 1
+        assert deliveries * queue["VisibilityTimeout"] < queue["MessageRetentionPeriod"]
+
+
+def test_the_default_concurrency_leaves_the_api_room_in_a_new_account(full):
+    mappings = full.of_type("AWS::Lambda::EventSourceMapping")
+    assert sum(int(each.properties["ScalingConfig"]["MaximumConcurrency"]) for each in mappings) < 10
+
+
+def test_a_second_stack_shares_no_name_with_the_first(full):
+    for resource in full.resources:
+        chosen = (
+            resource.properties.get(f"{kind}Name") for kind in ("", "Bucket", "Dashboard", "Queue", "Alarm")
+        )
+        assert all("pagepith" in name for name in chosen if name), resource.logical_id
+
+
+def test_no_page_gives_parameters_that_the_next_deploy_would_undo():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    assert [page.name for page in pages if "deploy --parameter-overrides" in page.read_text()] == []
 
 
 def test_each_function_has_a_handler_a_role_and_expiring_logs(full):

@@ -1,4 +1,4 @@
-"""The service's records and messages as the first release wrote them. A file is named for its class."""
+"""The service's records and messages as each release wrote them. A file is named for its class."""
 
 import importlib
 import json
@@ -16,7 +16,7 @@ from pagepith.cloud.extraction.records import PageRecord, Status
 from pagepith.evaluation.corpus import read_corpus
 
 SERVICE = Path(__file__).parent / "service-1"
-FILES = sorted(SERVICE.glob("*.json"))
+FILES = sorted(Path(__file__).parent.glob("service-*/*.json"))
 
 
 @pytest.fixture(scope="module")

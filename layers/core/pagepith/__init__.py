@@ -7,6 +7,7 @@ from pagepith.corrections.item import Correction
 from pagepith.errors import PagepithError
 from pagepith.extractor import Extractor, extract
 from pagepith.fields.model import Item, Post, Product
+from pagepith.llm.language_model import LanguageModel
 from pagepith.options import Options
 from pagepith.responses import extract_response
 from pagepith.result import Result
@@ -20,6 +21,7 @@ __all__ = [
     "Extractor",
     "Failure",
     "Item",
+    "LanguageModel",
     "Options",
     "PagepithError",
     "Post",

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pagepith.corrections.item import CORRECTIONS_UNREADABLE, Correction
 from pagepith.corrections.store import CorrectionStore, FolderCorrections
 from pagepith.errors import BundleError, OptionError, PagepithError
+from pagepith.llm.language_model import LanguageModel, redone_by
 from pagepith.options import Options
 from pagepith.page.model import Page
 from pagepith.page.read import read_page
@@ -48,7 +49,8 @@ class Extractor:
 
     `model` is a bundle's folder, or "baseline" for none; without it, `PAGEPITH_MODEL_PATH` or the shipped
     bundle serves. `site_profiles` is a folder in which to remember sites and their corrections; without it,
-    nothing is remembered. `site_rules` is a TOML file, by default `PAGEPITH_SITE_RULES`.
+    nothing is remembered. `site_rules` is a TOML file, by default `PAGEPITH_SITE_RULES`. With a
+    `language_model`, a doubtful page gets the local fallback and, if it is doubtful still, that model.
     """
 
     def __init__(
@@ -57,8 +59,9 @@ class Extractor:
         options: Options | None = None,
         site_profiles: str | PathLike[str] | ProfileStore | Stores | None = None,
         site_rules: str | PathLike[str] | None = None,
+        language_model: LanguageModel | None = None,
     ) -> None:
-        self.options = _checked(options) or Options()
+        self.options, self._language_model = _checked(options) or Options(), language_model
         self._stores = _stores_of(site_profiles)
         site_rules = site_rules or path_setting("SITE_RULES")
         self.site_rules = SiteRules.load(Path(site_rules)) if site_rules else SiteRules()
@@ -88,10 +91,14 @@ class Extractor:
     ) -> Result:
         """Extract one page. `content_type` is its HTTP header, and `options` replace the extractor's own."""
         page, options = self._read(html, url, content_type, _checked(options) or self.options)
+        options = replace(options, fallback=True) if self._language_model else options
         lessons, warnings = self._lessons_for(page)
         page, selection = select_content(page, options, self._bundle, self._stores.profiles, lessons)
         selection = replace(selection, warnings=selection.warnings + warnings + self._warnings)
-        return Result(page, selection, options, self.model_version)
+        result = Result(page, selection, options, self.model_version)
+        if self._language_model and result.quality_score < options.quality_threshold:
+            return redone_by(self._language_model, result)
+        return result
 
     def correct(
         self,

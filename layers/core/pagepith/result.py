@@ -176,6 +176,10 @@ def parts_of(result: Result) -> tuple[Page, Selection]:
     return result._page, result._selection
 
 
+def options_of(result: Result) -> Options:
+    return result._options
+
+
 def with_blocks(result: Result, keep: Mask, method: Method, stage: StageName = "language_model") -> Result:
     """The same page with other blocks kept."""
     selection = replace(result._selection.after(stage, keep), method=method)

@@ -24,8 +24,7 @@ _ADDED_COLUMNS = {
         *("kept.echo", "kept.in_lead", "kept.past_other_h1", "kept.in_other_article"),
     ],
 }
-# Spliced pages teach what the first of these did.
-_RETIRED_RULES = ("drop_copyright_line", "drop_repeats")
+_RETIRED_RULES = ("drop_repeats",)
 
 
 def training_spec() -> Spec:
@@ -33,7 +32,8 @@ def training_spec() -> Spec:
     for model, names in _ADDED_COLUMNS.items():
         document["columns"][model] += names
     rules = [rule for rule in RULES if rule not in _RETIRED_RULES]
-    constants = {"small_page_log_odds": 0, "ensemble_blocks": 150, "manual_log_odds": 1}
+    # Spliced pages do not yet teach all that the prior does for pages of a few blocks.
+    constants = {"small_page_log_odds": 2, "ensemble_blocks": 150, "manual_log_odds": 1}
     return Spec.parse(document | constants | {"rules": rules})
 
 

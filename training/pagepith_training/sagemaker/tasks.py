@@ -2,9 +2,13 @@
 
 import json
 import logging
+import os
 import shutil
 from pathlib import Path
 
+import torch
+
+from pagepith.errors import PagepithError
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.scoring.bundle import MANIFEST, read_manifest
 from pagepith_training.bundle.episodes import load_episode_pages
@@ -29,6 +33,7 @@ def run_task(root: Path) -> bool:
     """Whether it finished. If not, it was stopped, and a later run carries on from its checkpoints."""
     given = parse_hyperparameters(json.loads((root / "input/config/hyperparameters.json").read_bytes()))
     make_config(given.algorithm, given.policy)
+    log.info("training on %s", usable_device(needs_gpu=bool(os.environ.get("PAGEPITH_NEEDS_GPU"))))
     checkpoints, output = root / "checkpoints", root / "model"
     pages, resume = pages_of_this_job(
         training_pages(root / "input/data", given.model_label_weight), checkpoints
@@ -53,6 +58,20 @@ def run_task(root: Path) -> bool:
     except TrainingStopped:
         return False
     return True
+
+
+def usable_device(needs_gpu: bool) -> str:
+    """A GPU can be listed and still not run this build of torch, so it is given a sum to do."""
+    try:
+        if needs_gpu or torch.cuda.is_available():
+            torch.ones(2, device="cuda").sum().item()
+            return torch.cuda.get_device_name()
+    except (RuntimeError, AssertionError) as error:
+        raise PagepithError(
+            f"torch {torch.__version__} finds no usable GPU on this GPU instance ({error}): "
+            "choose another TrainingImage, or a CPU instance"
+        ) from error
+    return "the CPU"
 
 
 def pages_of_this_job(pages: list[CorpusPage], checkpoints: Path) -> tuple[list[CorpusPage], bool]:

@@ -2,7 +2,7 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -38,8 +38,11 @@ class Ledger:
         self._database = sqlite3.connect(folder / LEDGER_NAME, timeout=2, isolation_level=None)
         self.execute, self.close = self._database.execute, self._database.close
 
-    def open(self, settings: str, unknown_output: Path | None) -> None:
-        """`unknown_output` would be overwritten, unless an earlier run wrote it."""
+    def open(self, settings: Sequence[str], unknown_output: Path | None) -> None:
+        """An earlier run must have had one of the `settings`, of which the first are this run's.
+
+        `unknown_output` would be overwritten, unless an earlier run wrote it.
+        """
         # The exclusive lock lasts until the process ends, however it ends, and keeps a second run out.
         self._database.executescript(
             "PRAGMA locking_mode=EXCLUSIVE; PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
@@ -64,8 +67,8 @@ class Ledger:
             COMMIT;"""
         )
         if not self.execute("SELECT 1 FROM done").fetchone():
-            self.execute("REPLACE INTO run (rowid, settings) VALUES (1, ?)", (settings,))
-        elif self.execute("SELECT settings FROM run").fetchone() != (settings,):
+            self.execute("REPLACE INTO run (rowid, settings) VALUES (1, ?)", (settings[0],))
+        elif self.execute("SELECT settings FROM run").fetchone()[0] not in settings:
             raise OutputError(
                 f"{self._folder} holds a run with another format, model or options: "
                 "use the same ones to carry on, or another --output-dir"

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pagepith.batch.items import Extracted, Failure
+from pagepith.llm.language_model import LanguageModel
 from pagepith.options import Options
 from pagepith.result import Result
 
@@ -25,6 +26,7 @@ def extract_many(
     model: str | Path | None = None,
     site_profiles: str | Path | None = None,
     site_rules: str | Path | None = None,
+    language_model: LanguageModel | None = None,
     workers: int | None = None,
     skip: Container[str] = (),
 ) -> Iterator[Extracted | Failure]:
@@ -38,7 +40,9 @@ def extract_many(
     options = options or Options()
     listed = [inputs] if isinstance(inputs, str | bytes | os.PathLike) else inputs
     sources = (s for s in _sources(listed, options.max_bytes) if isinstance(s, Failure) or s.name not in skip)
-    return run_all(sources, Setup(model, options, site_profiles, site_rules), workers, _extracted)
+    return run_all(
+        sources, Setup(model, options, site_profiles, site_rules, language_model), workers, _extracted
+    )
 
 
 def _extracted(source: str, result: Result) -> Extracted:

@@ -27,7 +27,7 @@ class Writer(Protocol):
 class BatchOutput:
     """Each result is written and then entered in the ledger, so a kill costs only the pages in flight."""
 
-    def __init__(self, folder: Path, form: Format, settings: str) -> None:
+    def __init__(self, folder: Path, form: Format, settings: list[str]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
         self.failures_path = folder / "failed.jsonl"
@@ -36,7 +36,8 @@ class BatchOutput:
             with ExitStack() as unless_opened:
                 self._ledger = Ledger(folder)
                 unless_opened.callback(self._ledger.close)
-                self._ledger.open(f"{form} {settings}", path if form in _NAMES and path.exists() else None)
+                accepted = [f"{form} {each}" for each in settings]
+                self._ledger.open(accepted, path if form in _NAMES and path.exists() else None)
                 self._writer = self._open_writer(form, path)
                 unless_opened.pop_all()
         except sqlite3.DatabaseError as error:

@@ -17,6 +17,7 @@ from pagepith.batch.items import Failure
 from pagepith.batch.sources import Source
 from pagepith.errors import InputError, OptionError, PagepithError, naming_memory_errors
 from pagepith.extractor import Extractor
+from pagepith.llm.language_model import LanguageModel
 from pagepith.options import Options
 from pagepith.result import Result, with_status
 
@@ -34,6 +35,7 @@ class Setup(NamedTuple):
     options: Options
     site_profiles: str | Path | None
     site_rules: str | Path | None = None
+    language_model: LanguageModel | None = None
 
 
 def run_all(

@@ -7,6 +7,8 @@ from pathlib import Path
 from pagepith.chunks.model import DEFAULT_CHUNK_SIZE, Cutting
 from pagepith.errors import OptionError
 from pagepith.extractor import Extractor
+from pagepith.llm.language_model import LanguageModel
+from pagepith.llm.selector import ANSWER_TOKENS, PAGE_TOKENS
 from pagepith.options import DEFAULT_MAX_BYTES, PAGE_TYPES, Options
 from pagepith.result import Result
 from pagepith.settings import path_setting
@@ -37,6 +39,16 @@ def add_extraction_arguments(parser: ArgumentParser) -> None:
     )
     add("--fallback", action="store_true", help="redo doubtful pages with the heavier local models")
     add_extractor_arguments(parser)
+    add = parser.add_argument_group("a language model for pages that stay doubtful").add_argument
+    add(
+        "--llm-url",
+        metavar="URL",
+        help="an OpenAI-compatible server; its key is read from PAGEPITH_LLM_API_KEY",
+    )
+    add("--llm-model", metavar="NAME", help="the model's name there")
+    for name, default in (("page", PAGE_TOKENS), ("answer", ANSWER_TOKENS)):
+        told = f"the most for one {name} (default: {default})"
+        add(f"--llm-{name}-tokens", type=positive_number, default=default, metavar="N", help=told)
 
 
 def add_extractor_arguments(parser: ArgumentParser) -> None:
@@ -131,7 +143,14 @@ def page_path(args: Namespace) -> Path | None:
 
 
 def extractor_from(args: Namespace) -> Extractor:
-    return Extractor(args.model, options_from(args), args.site_profiles, args.site_rules)
+    options, language_model = options_from(args), language_model_from(args)
+    return Extractor(args.model, options, args.site_profiles, args.site_rules, language_model)
+
+
+def language_model_from(args: Namespace) -> LanguageModel | None:
+    if not (getattr(args, "llm_url", None) or getattr(args, "llm_model", None)):
+        return None
+    return LanguageModel(args.llm_url, args.llm_model, None, args.llm_page_tokens, args.llm_answer_tokens)
 
 
 def read_html(args: Namespace) -> bytes:

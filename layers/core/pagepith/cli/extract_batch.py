@@ -25,6 +25,7 @@ from pagepith.cli import arguments
 from pagepith.cli.main import BAD_INPUT
 from pagepith.errors import DataError, OptionError
 from pagepith.extractor import Extractor
+from pagepith.scoring.bundle import EARLIER_DEFAULTS
 from pagepith.settings import path_setting
 
 
@@ -71,7 +72,8 @@ def run(args: Namespace) -> int:
             raise OptionError(f"{flag} is required")
     if args.archive_dir.resolve(strict=True) == args.output_dir.resolve():
         raise OptionError("--output-dir must not be the archive's own folder")
-    setup = Setup(args.model, arguments.options_from(args), args.site_profiles, args.site_rules)
+    options, language_model = arguments.options_from(args), arguments.language_model_from(args)
+    setup = Setup(args.model, options, args.site_profiles, args.site_rules, language_model)
     form = Form(args.format, arguments.cutting_from(args), args.json_as_text)
     kinds = Counter(entry.kind for entry in list_files(args.archive_dir, args.output_dir.resolve()))
     archives = kinds["warc"] + kinds["zip"] + kinds["tar"]
@@ -94,7 +96,7 @@ def run(args: Namespace) -> int:
     return BAD_INPUT if counts["failed"] else 0
 
 
-def _settings(setup: Setup, form: Form) -> str:
+def _settings(setup: Setup, form: Form) -> list[str]:
     """What must stay the same for a folder's results to be alike."""
     chosen = {
         option.name: getattr(setup.options, option.name)
@@ -105,7 +107,11 @@ def _settings(setup: Setup, form: Form) -> str:
         chosen["chunks"] = form.cutting.size, form.cutting.overlap
     if form.json_as_text:
         chosen["json_as_text"] = True
-    return f"{Extractor(*setup).model_version} {chosen}"
+    if setup.language_model:
+        chosen["language_model"] = setup.language_model.model
+    # A run that began with the shipped bundle of its day carries on with today's.
+    models = (Extractor(*setup).model_version, *(() if setup.model else EARLIER_DEFAULTS))
+    return [f"{model} {chosen}" for model in models]
 
 
 def _extract_all(

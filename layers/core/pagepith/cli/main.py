@@ -35,13 +35,22 @@ COMMANDS = {
     "models": Command("pagepith.cli.models", "list, publish, promote or roll back a stack's models", "aws"),
     "rules": Command("pagepith.cli.rules", "give a stack its rules for sites, or show them", "aws"),
     "backfill": Command("pagepith.cli.backfill", "send existing S3 objects through a stack", "aws"),
+    "results": Command("pagepith.cli.results", "list a stack's results, or some of them", "aws"),
+    "export": Command("pagepith.cli.export", "write a stack's results as Parquet", "aws"),
+    "delete": Command("pagepith.cli.delete", "delete pages with all that came from them", "aws"),
     "status": Command("pagepith.cli.status", "show a stack's queue depths and failures", "aws"),
     "redrive": Command("pagepith.cli.redrive", "retry a stack's dead letters", "aws"),
     "data": Command("pagepith.cli.data", "upload a training corpus to a stack", "aws"),
     "sagemaker": Command("pagepith_training.commands.sagemaker", "start a SageMaker job", "sagemaker"),
 }
 
-_EXTRAS = {"mlflow": "mlflow", "pyarrow": "parquet", "httpx": "fetch", "playwright": "render"}
+_EXTRAS = {
+    "mlflow": "mlflow",
+    "pyarrow": "parquet",
+    "httpx": "fetch",
+    "playwright": "render",
+    "urllib3": "llm",
+}
 
 _EPILOG = f"""\
 Run `pagepith COMMAND --help` for a command's options.

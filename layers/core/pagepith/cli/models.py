@@ -37,11 +37,15 @@ def run(args: Namespace) -> int:
 
 
 def print_versions(store: ModelStore) -> None:
-    current, _ = store.current()
-    serving = current.release.model_version if current and current.release else None
-    for version, published in store.versions().items():
-        note = f"  in service ({current.reason})" if current and version == serving else ""
-        print(f"{version}  {published:%Y-%m-%d %H:%M}{note}")
+    """The versions are listed even if `current.json` is damaged, as its repair may need one."""
+    current = serving = None
+    try:
+        current, _ = store.current()
+        serving = current.release.model_version if current and current.release else None
+    finally:
+        for version, published in store.versions().items():
+            note = f"  in service ({current.reason})" if current and version == serving else ""
+            print(f"{version}  {published:%Y-%m-%d %H:%M}{note}")
     if serving is None:
         print("the shipped bundle is in service")
 
@@ -56,20 +60,30 @@ def _publish(store: ModelStore, args: Namespace) -> None:
 
 def _promote(store: ModelStore, args: Namespace) -> None:
     from pagepith.cloud.model_loading import load_release
+    from pagepith.cloud.model_store import DamagedCurrentError
 
     release = store.release(args.version)
     load_release(store, release)
-    store.promote(release, "promoted by hand", *store.current())
+    try:
+        current, etag = store.current()
+    except DamagedCurrentError:
+        current, etag = store.last_readable()
+    store.promote(release, "promoted by hand", current, etag)
     print(f"{release.model_version} is in service")
 
 
 def _roll_back(store: ModelStore, args: Namespace) -> None:
     from pagepith.cloud.model_loading import load_release
+    from pagepith.cloud.model_store import DamagedCurrentError
 
-    current, etag = store.current()
-    if current is None or etag is None or current.release is None:
-        raise BundleError("the shipped bundle is in service, and there is nothing before it")
-    earlier = list(current.earlier)
+    try:
+        current, etag = store.current()
+        if current is None or etag is None or current.release is None:
+            raise BundleError("the shipped bundle is in service, and there is nothing before it")
+        earlier = list(current.earlier)
+    except DamagedCurrentError:
+        current, etag = store.last_readable()
+        earlier = [current.release, *current.earlier] if current and current.release else []
     while earlier:
         try:
             load_release(store, earlier[0])

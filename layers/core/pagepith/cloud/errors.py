@@ -28,6 +28,6 @@ class VersionError(FormatError):
 
 
 class GaveUpError(PagepithError):
-    """Every attempt at a message failed. Its failure is on record and it belongs with the dead letters."""
+    """More attempts at a message would not help. Its failure is on record, and it is set aside."""
 
     code = "gave_up"

@@ -1,23 +1,29 @@
 """The model bucket: immutable bundles in `bundles/VERSION/`, and `current.json` naming the one in service."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from botocore.exceptions import ClientError
 from pydantic import AwareDatetime, BaseModel, Field
 
 from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.documents import Document, now
-from pagepith.cloud.errors import ConflictError
+from pagepith.cloud.errors import ConflictError, FormatError, VersionError
 from pagepith.errors import BundleError
-from pagepith.scoring.bundle import MANIFEST, PLAIN_NAME, load_bundle
+from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, PLAIN_NAME, load_bundle, read_manifest
 from pagepith.scoring.fetch import fetch_bundle, listed_files
 
 BUNDLES = "bundles/"
 CURRENT = "current.json"
 SITE_RULES = "site-rules.toml"
 HISTORY = 20
+
+
+class DamagedCurrentError(FormatError):
+    """`current.json` cannot be read."""
 
 
 class Release(BaseModel):
@@ -43,7 +49,34 @@ class ModelStore:
     def current(self) -> tuple[Current, str] | tuple[None, None]:
         """`current.json` and the ETag that a change to it must quote."""
         raw, etag = self.bucket.read(self.prefix + CURRENT)
-        return (None, None) if raw is None or etag is None else (Current.parse(raw), etag)
+        if raw is None or etag is None:
+            return None, None
+        try:
+            return Current.parse(raw), etag
+        except VersionError as error:
+            raise VersionError(f"{self.bucket.address(self.prefix + CURRENT)}: {error}") from None
+        except FormatError as error:
+            raise DamagedCurrentError(
+                f"{self.bucket.address(self.prefix + CURRENT)} is damaged ({error}); "
+                "`pagepith models rollback` or `pagepith models promote VERSION` repairs it"
+            ) from None
+
+    def last_readable(self) -> tuple[Current | None, str]:
+        """The newest version of a damaged `current.json` that can be read, and the damaged one's ETag."""
+        key = self.prefix + CURRENT
+        etag = self.bucket.read(key)[1] or ""
+        for version in reversed(self.bucket.versions(key)):
+            with suppress(FormatError, ClientError):
+                if found := self.bucket.open(key, VersionId=version):
+                    return Current.parse(found["Body"].read()), etag
+        return None, etag
+
+    def in_service(self) -> str:
+        """With no promoted bundle, the stack is taken to ship the same one as this installation."""
+        current = self.current()[0]
+        if current and current.release:
+            return current.release.model_version
+        return str(read_manifest(DEFAULT_BUNDLE)["model_version"])
 
     def versions(self) -> dict[str, datetime]:
         """Each complete bundle and when it was published, oldest first."""

@@ -14,6 +14,7 @@ from pagepith.source.gunzip import GZIP_MAGIC
 from pagepith.source.markup import read_markup
 
 HOLDOUT_INDEX = "holdout.json"
+MODEL_LABELLED = "model-labelled"
 # A labelled page has been extracted already, so the stack's own, lower limit has been applied.
 _UNPACKED_BYTES = 2**30
 
@@ -29,10 +30,12 @@ class Holdout(Document):
 class TrainingData:
     bucket: Bucket
 
-    def add_model_label(self, html: bytes, content_type: str | None, label: Label) -> None:
+    def add_model_label(self, html: bytes, content_type: str | None, label: Label) -> str:
+        """Returns the name under which it is kept."""
         # A corpus has nowhere to keep a content type, so the charset is settled here.
         page = read_markup(html, content_type, _UNPACKED_BYTES, []).utf8
-        self._put("model-labelled", label.page_id(page), page, label.to_corpus_json("language_model"))
+        self._put(MODEL_LABELLED, name := label.page_id(page), page, label.to_corpus_json("language_model"))
+        return name
 
     def add_to_corpus(self, page: CorpusPage) -> None:
         self._put_corpus_page(f"corpus/{page.corpus}", page.name, page)

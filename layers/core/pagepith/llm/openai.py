@@ -5,9 +5,17 @@ from collections.abc import Callable
 import urllib3
 from pydantic import BaseModel, Field, ValidationError
 
-from pagepith.llm.chat import CutOffError, MalformedError, RefusedError, Reply, UnavailableError
+from pagepith.llm.chat import (
+    CutOffError,
+    MalformedError,
+    MisconfiguredError,
+    RefusedError,
+    Reply,
+    UnavailableError,
+    refusal,
+)
 
-_TRANSIENT = {408, 429, 500, 502, 503, 504}
+_TRANSIENT = {408, 429, 500, 502, 503, 504, 529}
 _MAX_ANSWER_BYTES = 1024 * 1024
 _TIMEOUT = urllib3.Timeout(connect=3, read=60)
 
@@ -41,13 +49,12 @@ class OpenAIChat:
 
     def ask(self, system: str, prompt: str, max_tokens: int) -> Reply:
         messages = [{"role": "system", "content": system}, {"role": "user", "content": prompt}]
-        raw = self._post(
-            {"model": self._model, "messages": messages, "max_tokens": max_tokens, "temperature": 0}
-        )
+        # Reasoning models refuse `max_tokens`, and any `temperature`.
+        raw = self._post({"model": self._model, "messages": messages, "max_completion_tokens": max_tokens})
         try:
             completion = _Completion.model_validate_json(raw)
         except ValidationError:
-            raise MalformedError("the server's answer is not a chat completion") from None
+            raise MisconfiguredError("the server's answer is not a chat completion") from None
         choice = completion.choices[0]
         if choice.finish_reason == "length":
             raise CutOffError("the model ran out of tokens")
@@ -58,7 +65,10 @@ class OpenAIChat:
         return Reply(choice.message.content, completion.usage.total_tokens if completion.usage else None)
 
     def _post(self, request: dict[str, object]) -> bytes:
-        headers = {"Authorization": f"Bearer {self._api_key()}"} if self._api_key else {}
+        key = self._api_key() if self._api_key else ""
+        if not (key.isascii() and key.isprintable()):
+            raise MisconfiguredError("the key is not one line of ASCII")
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
         try:
             with self._http.request(
                 "POST", self._url, json=request, headers=headers, preload_content=False
@@ -66,8 +76,9 @@ class OpenAIChat:
                 raw = response.read(_MAX_ANSWER_BYTES)
         except urllib3.exceptions.HTTPError as error:
             raise UnavailableError(f"cannot reach the language model: {type(error).__name__}") from error
-        if response.status in _TRANSIENT:
+        if response.status in _TRANSIENT and b"insufficient_quota" not in raw:
             raise UnavailableError(f"the language model answered HTTP {response.status}")
         if response.status != 200:
-            raise RefusedError(f"the language model answered HTTP {response.status}")
+            message = raw.decode(errors="replace")
+            raise refusal(f"HTTP {response.status}", message.replace(key, "[the key]") if key else message)
         return raw

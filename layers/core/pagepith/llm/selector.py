@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pagepith.llm.chat import ChatModel, MalformedError, TokenCapError
-from pagepith.result import Result, parts_of, with_blocks
+from pagepith.result import Result, options_of, parts_of, with_blocks
+from pagepith.select.overrides import blocks_matching
 
 SYSTEM = (
     "You find the main content of web pages. You are given a page's title and some of its text blocks in "
@@ -21,7 +22,9 @@ SYSTEM = (
 BLOCK_CHARACTERS = 200
 # Below what tokenisers achieve on most scripts, so that estimates err on the high side.
 BYTES_PER_TOKEN = 3
-ANSWER_TOKENS = 512
+PAGE_TOKENS, ANSWER_TOKENS = 32_000, 4096
+# What an answer is expected to take. The cap is higher, for models that think first.
+_USUAL_ANSWER_TOKENS = 512
 
 _REASONING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _SPAN = re.compile(r"\s*([0-9]{1,9})\s*(?:[-–]\s*([0-9]{1,9})\s*)?")
@@ -30,14 +33,17 @@ _SPAN = re.compile(r"\s*([0-9]{1,9})\s*(?:[-–]\s*([0-9]{1,9})\s*)?")
 @dataclass(frozen=True)
 class BlockSelector:
     model: ChatModel
-    page_tokens: int = 32_000
+    page_tokens: int = PAGE_TOKENS
     window_tokens: int = 6_000
+    answer_tokens: int = ANSWER_TOKENS
 
     def redo(self, result: Result) -> tuple[Result, int]:
         """The model's selection and the tokens spent. Unless every window is answered, a NoAnswerError."""
-        texts = [block.text for block in parts_of(result)[0].blocks]
+        page, options = parts_of(result)[0], options_of(result)
+        texts = page.table.texts()
         windows = list(self._windows(result.title or "", texts))
-        estimates = [_tokens(SYSTEM) + _tokens(prompt) + ANSWER_TOKENS for _, prompt in windows]
+        usual = min(_USUAL_ANSWER_TOKENS, self.answer_tokens)
+        estimates = [_tokens(SYSTEM) + _tokens(prompt) + usual for _, prompt in windows]
         keep = np.zeros(len(texts), dtype=bool)
         spent = 0
         for number, (shown, prompt) in enumerate(windows):
@@ -46,10 +52,13 @@ class BlockSelector:
                 raise TokenCapError(
                     f"the page needs about {needed:,} tokens; the cap is {self.page_tokens:,}"
                 )
-            reply = self.model.ask(SYSTEM, prompt, ANSWER_TOKENS)
+            reply = self.model.ask(SYSTEM, prompt, min(self.answer_tokens, usual + self.page_tokens - needed))
             spent += reply.tokens or estimates[number]
             for span in parse_answer(reply.text, shown):
                 keep[span.start : span.stop] = True
+        if options.only and (inside := blocks_matching(page, options.only)).any():
+            keep &= inside
+        keep |= blocks_matching(page, options.include)
         if not keep.any():
             raise MalformedError("the model kept nothing")
         return with_blocks(result, keep, "fallback"), spent

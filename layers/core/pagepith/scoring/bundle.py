@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 DEFAULT_BUNDLE = Path(__file__).parent.parent / "models" / "default"
+EARLIER_DEFAULTS = ("f1-1152e1e37276",)
+"""The versions of the bundles that earlier releases shipped."""
 REQUIRED_MODELS = ("page_type", "network", "trees", "quality")
 PLAIN_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]*")
 _OUT_OF_MEMORY = re.compile(r"bad.alloc|failed to allocate|out of memory", re.IGNORECASE)

@@ -30,6 +30,8 @@ class Correcting:
             draft = self._draft_of_object(key, asked.url)
         if not site_of(draft.url):
             raise BadRequestError("url: needed, because corrections and training tell sites apart by it")
+        if key is not None:
+            self.ingest.service.results.note_label(self._pointer(key), draft.id)
         correction = draft.save_as_asked(
             asked.text, asked.keep, asked.drop, title=asked.title, page_type=asked.page_type, key=key
         )

@@ -9,16 +9,17 @@ from pagepith import __version__
 from pagepith.cloud.api import schemas
 from pagepith.cloud.api.correcting import Correcting
 from pagepith.cloud.api.http import NotFoundError, Request
+from pagepith.cloud.api.submissions import read_submission
 from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.aws.clients import aws_errors
 from pagepith.cloud.aws.messages import Pointer
 from pagepith.cloud.documents import now
 from pagepith.cloud.errors import CloudError
+from pagepith.cloud.extraction.erasure import Erasure
 from pagepith.cloud.extraction.ingest import Ingest
 from pagepith.cloud.extraction.records import ErrorDetail, PageRecord, Submission
 from pagepith.cloud.extraction.service import Service
 from pagepith.record import ResultRecord
-from pagepith.source.markup import storable_url
 
 API_PREFIX = "api/"
 UPLOAD_SECONDS = 900
@@ -31,31 +32,29 @@ FALLBACK_UNAVAILABLE = "fallback_unavailable"
 @dataclass(frozen=True)
 class Endpoints:
     ingest: Ingest
+    training: Bucket
 
     @property
     def service(self) -> Service:
         return self.ingest.service
 
     def extract(self, request: Request) -> schemas.ExtractAnswer:
-        if request.is_json:
-            asked = request.parse(schemas.ExtractRequest, self.service.max_bytes)
-            html, content_type = asked.html.encode(), schemas.UTF8_HTML
-            submission = Submission(url=asked.url, options=asked.options)
-        else:
-            html = request.content(self.service.max_bytes)
-            content_type = _charset_only(request.headers.get("content-type", ""))
-            submission = Submission(url=storable_url(request.parameters.get("url")))
+        html, content_type, submission, ignored = read_submission(request, self.service.max_bytes)
         result = self.service.extract(html, submission.url, content_type, submission.options).to_record()
-        if submission.options.fallback or not self.service.is_doubtful(result.quality_score):
-            return schemas.ExtractAnswer(result=result, fallback_follows=False)
-        try:
-            with aws_errors("keep the page for the fallback"):
-                name = self._open(submission, result)
-                self._pages.put(self._pointer(name).key, html, ContentType=content_type)
-        except CloudError:
-            result.warnings.append(FALLBACK_UNAVAILABLE)
-            return schemas.ExtractAnswer(result=result, fallback_follows=False)
-        return schemas.ExtractAnswer(result=result, fallback_follows=True, id=name)
+        name, warnings = None, ["unknown_parameter"] * bool(ignored)
+        if request.came_as_text and "\ufffd".encode() in request.body:
+            warnings.append("body_not_utf8")
+        if not submission.options.fallback and self.service.is_doubtful(result.quality_score):
+            try:
+                with aws_errors("keep the page for the fallback"):
+                    name = self._open(submission, result)
+                    self._pages.put(self._pointer(name).key, html, ContentType=content_type)
+            except CloudError:
+                name, warnings = None, [*warnings, FALLBACK_UNAVAILABLE]
+        result.warnings += warnings
+        return schemas.ExtractAnswer(
+            result=result, fallback_follows=name is not None, id=name, ignored_parameters=ignored
+        )
 
     def upload(self, request: Request) -> schemas.UploadAnswer:
         asked = request.parse(schemas.UploadRequest, self.service.max_bytes)
@@ -76,6 +75,12 @@ class Endpoints:
         return schemas.ResultAnswer(
             id=name, status=record.status, result=record.result, error=record.error, fallback=record.fallback
         )
+
+    def delete(self, request: Request) -> schemas.DeleteAnswer:
+        name, erase = request.parameters["id"], Erasure(self.service.results, self.training)
+        if not (re.fullmatch(schemas.ID_PATTERN, name) and erase(self._pointer(name))):
+            raise NotFoundError("there is no result with this id")
+        return schemas.DeleteAnswer(id=name)
 
     def correct(self, request: Request) -> schemas.CorrectionAnswer:
         asked = request.parse(schemas.CorrectionRequest, self.service.max_bytes)
@@ -122,9 +127,3 @@ class Endpoints:
     @property
     def _pages(self) -> Bucket:
         return Bucket(self.service.results.pages_bucket)
-
-
-def _charset_only(content_type: str) -> str:
-    """Clients label a raw body carelessly (curl calls it a form), but a charset is worth keeping."""
-    charset = re.search(r"""charset=["']?([A-Za-z0-9_.:-]{1,40})""", content_type, re.IGNORECASE)
-    return f"text/html; charset={charset[1]}" if charset else "text/html"

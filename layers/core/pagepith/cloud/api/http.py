@@ -1,5 +1,6 @@
 """Requests, responses, and the status that each error gets."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -18,9 +19,10 @@ from pagepith.errors import (
     PagepithError,
     TooLargeError,
 )
-from pagepith.source.gunzip import gunzip
+from pagepith.source.gunzip import GZIP_MAGIC, gunzip
 
 Model = TypeVar("Model", bound=BaseModel)
+_GZIP_AS_TEXT = GZIP_MAGIC.decode(errors="replace").encode()
 
 
 class BadRequestError(PagepithError):
@@ -54,6 +56,7 @@ class Response:
     status: int
     body: str
     headers: Mapping[str, str] = field(default_factory=dict)
+    is_base64: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,9 +67,23 @@ class Request:
     parameters: Mapping[str, str]
     """From the path and the query."""
 
+    came_as_text: bool = False
+    """API Gateway has decoded it as UTF-8, and replaced whatever was not."""
+
     @property
-    def is_json(self) -> bool:
-        return self.headers.get("content-type", "").partition(";")[0].strip().lower() == "application/json"
+    def media_type(self) -> str:
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+    @property
+    def is_packed(self) -> bool:
+        return self.body.startswith(GZIP_MAGIC)
+
+    @property
+    def accepts_gzip(self) -> bool:
+        return (
+            re.search(r"\bgzip\b(?! *; *q=0(?:\.0*)? *(?:,|$))", self.headers.get("accept-encoding", ""))
+            is not None
+        )
 
     def flag(self, name: str) -> bool:
         value = self.parameters.get(name, "false").lower()
@@ -76,10 +93,14 @@ class Request:
 
     def content(self, max_bytes: int) -> bytes:
         encoding = self.headers.get("content-encoding", "identity").strip().lower()
-        if encoding == "identity":
-            return self.body
-        if encoding not in ("gzip", "x-gzip"):
+        if encoding not in ("identity", "gzip", "x-gzip"):
             raise EncodingError("the only Content-Encoding accepted is gzip")
+        if self.came_as_text and self.body.startswith(_GZIP_AS_TEXT):
+            raise EncodingError(
+                "API Gateway destroys gzip under a text or JSON Content-Type: send it as application/gzip"
+            )
+        if encoding == "identity" and not self.is_packed:
+            return self.body
         content, error = gunzip(self.body, max_bytes + 1)
         if error:
             raise BadRequestError("the body is not complete gzip data")

@@ -18,6 +18,7 @@ _SIGNATURE = {
     "x-amazon-apigateway-authtype": "awsSigv4",
 }
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
+_FORM = {"schema": {"type": "object", "properties": {"file": _BYTES["schema"]}, "required": ["file"]}}
 
 
 class _PublishedNames(GenerateJsonSchema):
@@ -41,7 +42,11 @@ def document() -> dict[str, Any]:
         paths.setdefault(path, {})[method.lower()] = _operation(path, route)
 
     extract = paths["/extract"]["post"]
-    extract["requestBody"]["content"] |= {"text/html": _BYTES, "application/gzip": _BYTES}
+    extract["requestBody"]["content"] |= {
+        "text/html": _BYTES,
+        "application/gzip": _BYTES,
+        "multipart/form-data": _FORM,
+    }
     paths["/pages"]["post"]["requestBody"]["required"] = False
     return {
         "openapi": "3.1.0",
@@ -58,6 +63,7 @@ def _operation(path: str, route: Route) -> dict[str, Any]:
         "summary": route.summary,
         "responses": {
             str(route.status): {"description": "Done.", "content": _json(route.answer)},
+            "202": {"description": "GET `location`, unsigned.", "content": _json(schemas.HandoverAnswer)},
             "303": {"description": "The answer is at `location`.", "content": _json(schemas.HandoverAnswer)},
             "default": {"description": "An error.", "content": _json(schemas.ErrorAnswer)},
         },

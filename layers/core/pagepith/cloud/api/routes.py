@@ -1,16 +1,19 @@
 """The routes, and the one place where their answers and errors become HTTP."""
 
+import gzip
 import json
 import logging
 import uuid
+from base64 import b64encode
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
 from pagepith.cloud.api import schemas
-from pagepith.cloud.api.endpoints import Endpoints
+from pagepith.cloud.api.endpoints import API_PREFIX, Endpoints
 from pagepith.cloud.api.http import NotFoundError, Request, Response, status_of
+from pagepith.cloud.api.submissions import OPTION_NAMES
 from pagepith.cloud.aws.clients import aws_errors
 from pagepith.cloud.extraction.records import ErrorDetail
 from pagepith.errors import PagepithError, naming_memory_errors
@@ -39,7 +42,7 @@ ROUTES = {
         "Extract a page now",
         schemas.ExtractAnswer,
         schemas.ExtractRequest,
-        query={"url": "A raw page's address."},
+        query={"url": "The page's address.", **dict.fromkeys(OPTION_NAMES, "As in `options`.")},
     ),
     "POST /pages": Route(
         Endpoints.upload,
@@ -49,6 +52,9 @@ ROUTES = {
         201,
     ),
     "GET /results/{id}": Route(Endpoints.result, "Read a result", schemas.ResultAnswer),
+    "DELETE /results/{id}": Route(
+        Endpoints.delete, "Delete a page with all that came from it", schemas.DeleteAnswer
+    ),
     "POST /corrections": Route(
         Endpoints.correct,
         "Put a page right, and its site with it",
@@ -78,10 +84,14 @@ def respond(endpoints: Endpoints, route_key: str, request: Request) -> Response:
             raise NotFoundError(f"the routes are {', '.join(ROUTES)}")
         route = ROUTES[route_key]
         with aws_errors("answer the request"), naming_memory_errors():
-            body = route.endpoint(endpoints, request).model_dump_json()
-            if len(json.dumps(body)) > MAX_ANSWER_BYTES:
-                return _hand_over(endpoints, body)
-        return Response(route.status, body)
+            answer = route.endpoint(endpoints, request)
+            body = answer.model_dump_json()
+            if len(json.dumps(body)) <= MAX_ANSWER_BYTES:
+                return Response(route.status, body)
+            packed = b64encode(gzip.compress(body.encode(), 5)).decode() if request.accepts_gzip else None
+            if packed and len(packed) <= MAX_ANSWER_BYTES:
+                return Response(route.status, packed, {"content-encoding": "gzip"}, is_base64=True)
+            return _hand_over(endpoints, request, getattr(answer, "id", None), body)
     except PagepithError as error:
         status = status_of(error)
         if status < 500:
@@ -97,9 +107,14 @@ def error_response(status: int, failure: ErrorDetail) -> Response:
     return Response(status, schemas.ErrorAnswer(error=failure).model_dump_json())
 
 
-def _hand_over(endpoints: Endpoints, body: str) -> Response:
+def _hand_over(endpoints: Endpoints, request: Request, name: str | None, body: str) -> Response:
+    """A client that follows a redirect sends its `x-amz-` headers along, and S3 refuses those."""
+    is_signed = not {"x-amz-date", "x-amz-security-token"}.isdisjoint(request.headers)
+    status = 202 if is_signed and not request.flag("redirect") else 303
     results = endpoints.service.results
-    key = results.scratch_key(uuid.uuid4().hex)
+    key = results.answer_key(API_PREFIX + (name or uuid.uuid4().hex))
     results.bucket.put(key, body.encode(), ContentType="application/json")
     location = results.bucket.presign("get_object", key, HANDOVER_SECONDS)
-    return Response(303, schemas.HandoverAnswer(location=location).model_dump_json(), {"location": location})
+    return Response(
+        status, schemas.HandoverAnswer(location=location).model_dump_json(), {"location": location}
+    )

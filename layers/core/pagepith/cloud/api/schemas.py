@@ -54,6 +54,9 @@ class ExtractAnswer(BaseModel):
     result: ResultRecord
     fallback_follows: bool = Field(description="Whether a final result will appear at `/results/{id}`.")
     id: Id | None = None
+    ignored_parameters: list[str] = Field(
+        [], description="Those of the query or the form that mean nothing here."
+    )
 
 
 class UploadAnswer(BaseModel):
@@ -69,6 +72,10 @@ class ResultAnswer(BaseModel):
     result: ResultRecord | None = None
     error: ErrorDetail | None = None
     fallback: FallbackReport | None = None
+
+
+class DeleteAnswer(BaseModel):
+    id: Id
 
 
 class CorrectionAnswer(BaseModel):

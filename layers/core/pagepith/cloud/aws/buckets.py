@@ -76,8 +76,23 @@ class Bucket:
                 raise ConflictError(f"{self.address(key)} was changed by another writer") from error
             raise
 
-    def delete(self, key: str) -> None:
-        self._s3.delete_object(Bucket=self.name, Key=key)
+    def delete(self, key: str, **arguments: str) -> None:
+        try:
+            self._s3.delete_object(Bucket=self.name, Key=key, **arguments)
+        except ClientError as error:
+            if error_code(error) in _LOST_RACE:
+                raise ConflictError(f"{self.address(key)} was changed by another writer") from error
+            raise
+
+    def versions(self, key: str) -> list[str]:
+        """The ids of an object's versions, newest last, and then those of its delete markers."""
+        versions, markers = [], []
+        for page in self._s3.get_paginator("list_object_versions").paginate(Bucket=self.name, Prefix=key):
+            versions += [item["VersionId"] for item in page.get("Versions", ()) if item["Key"] == key]
+            markers += [item["VersionId"] for item in page.get("DeleteMarkers", ()) if item["Key"] == key]
+            if page.get("NextKeyMarker", key) != key:
+                break
+        return [*reversed(versions), *markers]
 
     def objects(self, prefix: str = "", after: str = "") -> Iterator[dict[str, Any]]:
         start = {"StartAfter": after} if after else {}

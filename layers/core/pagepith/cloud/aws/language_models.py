@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from botocore.exceptions import ClientError
 
 from pagepith.cloud.aws.clients import aws_errors, client, error_code
-from pagepith.llm.chat import CutOffError, MalformedError, RefusedError, Reply
+from pagepith.llm.chat import CutOffError, MalformedError, MisconfiguredError, RefusedError, Reply, refusal
 
 _TRANSIENT = {
     "ThrottlingException",
     "ModelTimeoutException",
     "ModelNotReadyException",
+    "ModelErrorException",
     "InternalServerException",
+    "InternalServiceError",
     "ServiceUnavailableException",
 }
 _COMPLETE = {"end_turn", "stop_sequence"}
@@ -32,12 +34,12 @@ class BedrockChat:
                     modelId=self.model_id,
                     system=[{"text": system}],
                     messages=[{"role": "user", "content": [{"text": prompt}]}],
-                    inferenceConfig={"maxTokens": max_tokens, "temperature": 0},
+                    inferenceConfig={"maxTokens": max_tokens},  # Recent models refuse any `temperature`.
                 )
             except ClientError as error:
                 if error_code(error) in _TRANSIENT:
                     raise
-                raise RefusedError(f"Bedrock refused the request: {error_code(error)}") from None
+                raise refusal("Bedrock", str(error)) from None
         stop = answer.get("stopReason")
         if stop not in _COMPLETE:
             kind = CutOffError if stop in _CUT_OFF else RefusedError if stop in _REFUSED else MalformedError
@@ -58,7 +60,12 @@ class Secret:
     def __call__(self) -> str:
         if time.monotonic() >= self._stale_at:
             with aws_errors("read the language model's key"):
-                answer = client("secretsmanager").get_secret_value(SecretId=self._arn)
-            self._value = answer["SecretString"].strip()
+                try:
+                    answer = client("secretsmanager").get_secret_value(SecretId=self._arn)
+                except ClientError as error:
+                    if error_code(error) in _TRANSIENT:
+                        raise
+                    raise MisconfiguredError(f"the key's secret: {error}") from None
+            self._value = answer.get("SecretString", "").strip()
             self._stale_at = time.monotonic() + _SECRET_SECONDS
         return self._value

@@ -3,7 +3,7 @@
 import json
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import IO
@@ -50,20 +50,22 @@ class Archives:
     service: Service
     queue: str
     part_pages: int
+    on_line: Callable[[ArchiveLine], None] = lambda line: None
+    """Is told of each page, for the metrics."""
 
     def __call__(self, delivery: Delivery) -> Outcome:
         if delivery.pointer.part is None:
-            return self._split(delivery.pointer, delivery.give_up)
+            return self._split(delivery.pointer, delivery.give_up, delivery.retried)
         return self._extract_part(delivery.pointer, delivery.give_up, delivery.retried)
 
-    def _split(self, pointer: Pointer, give_up: bool) -> Outcome:
+    def _split(self, pointer: Pointer, give_up: bool, retried: bool = False) -> Outcome:
         replaced: list[Part] = []
 
         def change(stored: PageRecord | None) -> PageRecord | None:
             replaced[:] = _parts(stored)
             return self._plan(pointer, stored, give_up)
 
-        outcome = self.service.results.update(pointer, change)
+        outcome = self.service.results.update(pointer, change, retried)
         parts = _parts(outcome.record)
         if outcome.record and outcome.record.status == "pending":
             send(self.queue, (Pointer(bucket=pointer.bucket, key=pointer.key, part=p.key) for p in parts))
@@ -82,7 +84,7 @@ class Archives:
         with _open_range(archive.source) as stream:
             ranges, damage = find_ranges(stream, archive.source.size, self.part_pages)
         if damage and not ranges:
-            return PageRecord(status="failed", source=archive.source, error=damage)
+            return archive.record("failed", error=damage)
         # A folder for each split, so that a slow part of an earlier one cannot land among these.
         folder = f".parts/{uuid.uuid4().hex[:12]}"
         parts = [
@@ -90,12 +92,14 @@ class Archives:
             for number, (start, end) in enumerate(ranges)
         ]
         manifest = ArchiveManifest(parts=parts, damage=damage)
-        return PageRecord(status="pending" if parts else "final", source=archive.source, archive=manifest)
+        return archive.record("pending" if parts else "final", archive=manifest)
 
     def _extract_part(self, pointer: Pointer, give_up: bool, retried: bool) -> Outcome:
         record = self.service.results.read(pointer)
         part = next((part for part in _parts(record) if part.key == pointer.part), None)
         if record is None or record.source is None or part is None:
+            # An earlier attempt may have written it, and died before it saw that the file had gone.
+            self._bucket.delete(pointer.part or "")
             return Outcome(None, written=False)
         done = self._bucket.head(part.key) is not None
         if not done and not give_up:
@@ -116,6 +120,7 @@ class Archives:
                 for line in self._lines(stream, part, retried):
                     # Escaped to ASCII: some readers also break lines at U+2028 and U+0085.
                     lines.write(json.dumps(line.model_dump(mode="json")).encode() + b"\n")
+                    self.on_line(line)
                     pages += 1
                     failed += line.error is not None
             lines.seek(0)

@@ -18,7 +18,7 @@ from pagepith.cloud.extraction.sources import open_source
 from pagepith.cloud.training_data import TrainingData
 from pagepith.corrections.label import Label
 from pagepith.errors import naming_memory_errors
-from pagepith.llm.chat import NoAnswerError
+from pagepith.llm.chat import MisconfiguredError, NoAnswerError
 from pagepith.llm.selector import BlockSelector
 from pagepith.record import ResultRecord
 
@@ -32,19 +32,20 @@ class Fallback:
 
     def __call__(self, delivery: Delivery) -> Outcome:
         pointer, give_up = delivery.pointer, delivery.give_up
-        return self.service.results.update(pointer, lambda stored: self._change(pointer, stored, give_up))
+        return self.service.results.update(
+            pointer, lambda stored: self._change(pointer, stored, give_up), delivery.retried
+        )
 
     def _change(self, pointer: Pointer, stored: PageRecord | None, give_up: bool) -> PageRecord | None:
         if stored is None or stored.result is None:
             return None
         if stored.status != "provisional" and not stored.fallback_gave_up:
             return None
-        first = stored.result
+        first = stored.fallback.first if stored.fallback else stored.result
 
         def keep_first(reason: str) -> PageRecord:
-            return stored.changed(
-                status="final", fallback=FallbackReport(winner="first", reason=reason, first=first)
-            )
+            report = FallbackReport(winner="first", reason=reason, first=first)
+            return stored.changed(status="final", result=first, fallback=report)
 
         page = open_source(pointer)
         if page is None:
@@ -59,13 +60,15 @@ class Fallback:
                 with naming_memory_errors():
                     html = page.read(self.service.max_bytes)
                     redone = self.service.extract_object(page, html, stored.submission, fallback=True)
-                    result, report = self._choose(first, redone, html, page.content_type)
+                    result, report = self._choose(pointer, first, redone, html, page.content_type)
             except PAGE_ERRORS as error:
                 return keep_first(error.code)
-        return stored.changed(status="final", result=result, fallback=report)
+        # Once the stack is put right, a redrive finishes the page.
+        status = "provisional" if report.is_misconfigured else "final"
+        return stored.changed(status=status, result=result, fallback=report)
 
     def _choose(
-        self, first: ResultRecord, redone: Result, html: bytes, content_type: str | None
+        self, pointer: Pointer, first: ResultRecord, redone: Result, html: bytes, content_type: str | None
     ) -> tuple[ResultRecord, FallbackReport]:
         if redone.method == "fallback":
             result = redone.to_record()
@@ -77,11 +80,13 @@ class Fallback:
             return result, report
         try:
             answer, tokens = self.language_model.redo(redone)
-        except NoAnswerError as error:
+        except (NoAnswerError, MisconfiguredError) as error:
             return result, report.model_copy(update={"language_model_error": ErrorDetail.of(error)})
         if self.model_labels and answer.url:
             label = Label(url=answer.url, text=answer.content)
-            self.model_labels.add_model_label(html, content_type, label)
+            self.service.results.note_label(
+                pointer, self.model_labels.add_model_label(html, content_type, label)
+            )
         return answer.to_record(), FallbackReport(
             winner="language_model",
             reason="still_doubtful_after_local_model",

@@ -22,7 +22,9 @@ class Ingest:
         if is_archive(pointer.key):
             send(self.archive_queue, [pointer])
             return Outcome(None, written=False)
-        outcome = self.service.results.update(pointer, lambda stored: self._change(pointer, stored, give_up))
+        outcome = self.service.results.update(
+            pointer, lambda stored: self._change(pointer, stored, give_up), delivery.retried
+        )
         # Also for a duplicate: the first attempt may have died between its write and this send.
         if outcome.record and outcome.record.status == "provisional":
             send(self.fallback_queue, [Pointer(bucket=pointer.bucket, key=pointer.key)])
@@ -46,10 +48,6 @@ class Ingest:
                 html = page.read(self.service.max_bytes)
                 result = self.service.extract_object(page, html, asked, fallback=False).to_record()
         except PAGE_ERRORS as error:
-            return PageRecord(
-                status="failed", source=page.source, submission=asked, error=ErrorDetail.of(error)
-            )
+            return page.record("failed", submission=asked, error=ErrorDetail.of(error))
         doubtful = self.service.is_doubtful(result.quality_score)
-        return PageRecord(
-            status="provisional" if doubtful else "final", source=page.source, submission=asked, result=result
-        )
+        return page.record("provisional" if doubtful else "final", submission=asked, result=result)

@@ -7,6 +7,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 from pagepith.cloud.documents import Document, now
 from pagepith.cloud.errors import GaveUpError
 from pagepith.errors import PagepithError
+from pagepith.llm.chat import MisconfiguredError
 from pagepith.options import Options
 from pagepith.record import ResultRecord
 
@@ -54,6 +55,13 @@ class FallbackReport(BaseModel):
     language_model_error: ErrorDetail | None = None
     language_model_tokens: int = 0
 
+    @property
+    def is_misconfigured(self) -> bool:
+        return (
+            self.language_model_error is not None
+            and self.language_model_error.code == MisconfiguredError.code
+        )
+
 
 class Part(BaseModel):
     """A JSON Lines object with the results of the WARC records in the bytes `[start, end)`."""
@@ -80,6 +88,13 @@ class ArchiveLine(Document):
     error: ErrorDetail | None = None
 
 
+class Tombstone(Document):
+    """Says that a page was deleted. It is stored under a hash, and holds nothing of the page."""
+
+    revision: str | None
+    deleted_at: AwareDatetime = Field(default_factory=now)
+
+
 class PageRecord(Document):
     status: Status
     updated_at: AwareDatetime = Field(default_factory=now)
@@ -89,6 +104,7 @@ class PageRecord(Document):
     error: ErrorDetail | None = None
     fallback: FallbackReport | None = None
     archive: ArchiveManifest | None = None
+    metadata: dict[str, str] = Field(default={}, description="The object's own.")
 
     @property
     def gave_up(self) -> bool:

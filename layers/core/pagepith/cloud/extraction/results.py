@@ -3,25 +3,43 @@
 Events may come twice, late or out of order, so none is trusted to say which state of an object is the
 newest. A writer reads the record, then the object, and writes only if the record has not changed
 meanwhile. Whatever it replaces was therefore made from a state no newer than its own.
+
+A deletion leaves a tombstone first, and a writer looks for one last. So either the deletion meets what
+was written, or the writer meets the tombstone and takes its work back.
 """
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from pagepith.cloud.aws.buckets import MAX_KEY_BYTES, Bucket
 from pagepith.cloud.aws.messages import Pointer
 from pagepith.cloud.aws.stack import Stack
 from pagepith.cloud.errors import ConflictError, FormatError, VersionError
-from pagepith.cloud.extraction.records import ErrorDetail, PageRecord
+from pagepith.cloud.extraction.announcements import Announcements
+from pagepith.cloud.extraction.records import ErrorDetail, PageRecord, Tombstone
+from pagepith.cloud.extraction.sources import open_source
+from pagepith.record import ResultRecord
 
 RESERVED_PREFIX = "_pagepith/"
 SCRATCH_PREFIX = f"{RESERVED_PREFIX}scratch/"
+_OTHER_BUCKETS = f"{RESERVED_PREFIX}buckets/"
 _ATTEMPTS = 5
 
 Change = Callable[[PageRecord | None], PageRecord | None]
 """Gives the record to write in place of the stored one, or None to leave that as it is."""
+
+COMPANIONS: dict[str, tuple[str, str, Callable[[ResultRecord], str]]] = {
+    "markdown": (".md", "text/markdown; charset=utf-8", lambda result: result.markdown),
+    "chunks": (
+        ".chunks.jsonl",
+        "application/jsonl",
+        lambda result: "".join(f"{chunk.as_line()}\n" for chunk in result.chunks()),
+    ),
+}
+"""The files that may stand beside K.json: each one's suffix, type and text."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +52,8 @@ class Outcome:
 class ResultStore:
     bucket: Bucket
     pages_bucket: str
+    companions: Collection[str] = ("markdown",)
+    announce: Announcements | None = None
 
     @classmethod
     def of(cls, stack: Stack) -> Self:
@@ -42,18 +62,36 @@ class ResultStore:
     def key(self, pointer: Pointer, suffix: str) -> str:
         """The object's key plus `suffix`, except where that is too long or could be another's."""
         own = pointer.bucket == self.pages_bucket
-        stem = pointer.key if own else f"{RESERVED_PREFIX}buckets/{pointer.bucket}/{pointer.key}"
+        stem = pointer.key if own else f"{_OTHER_BUCKETS}{pointer.bucket}/{pointer.key}"
         # K.json and K.md must move together, so the longer suffix decides for both.
         too_long = len(stem.encode()) + max(len(suffix), len(".json")) > MAX_KEY_BYTES
         if too_long or (own and stem.startswith(RESERVED_PREFIX)):
             name = pointer.key if own else f"s3://{pointer.bucket}/{pointer.key}"
-            folder = "hashed" if own else "hashed-buckets"
-            stem = f"{RESERVED_PREFIX}{folder}/{hashlib.sha256(name.encode()).hexdigest()}"
+            stem = f"{RESERVED_PREFIX}{'hashed' if own else 'hashed-buckets'}/{_digest(name)}"
         return stem + suffix
+
+    def pointer_of(self, key: str) -> Pointer:
+        """For a record that names no source. One under a hashed key can only stand for itself."""
+        stem = key.removesuffix(".json")
+        if not stem.startswith(_OTHER_BUCKETS):
+            return Pointer(bucket=self.pages_bucket, key=stem)
+        bucket, _, name = stem.removeprefix(_OTHER_BUCKETS).partition("/")
+        return Pointer(bucket=bucket, key=name)
 
     def scratch_key(self, name: str) -> str:
         """A key under the prefix that the bucket's lifecycle rule empties."""
-        return SCRATCH_PREFIX + hashlib.sha256(name.encode()).hexdigest()
+        return SCRATCH_PREFIX + _digest(name)
+
+    def answer_key(self, name: str) -> str:
+        """Where the API leaves an answer that is too large to send."""
+        return self.scratch_key(f"answer {name}")
+
+    def labels_prefix(self, pointer: Pointer) -> str:
+        return f"{RESERVED_PREFIX}labels/{_digest(f'{pointer.bucket}/{pointer.key}')}/"
+
+    def note_label(self, pointer: Pointer, name: str) -> None:
+        """So that deleting the page also deletes its copy in the training data."""
+        self.bucket.put(self.labels_prefix(pointer) + name, b"")
 
     def read(self, pointer: Pointer) -> PageRecord | None:
         return self._read(pointer)[0]
@@ -67,8 +105,11 @@ class ResultStore:
                 if record and record.error:
                     yield key, record.error
 
+    def records(self, prefix: str = "", after: str = "") -> Iterator[dict[str, Any]]:
+        return (item for item in self.bucket.objects(prefix, after) if item["Key"].endswith(".json"))
+
     def record_keys(self, prefix: str = "", after: str = "") -> Iterator[str]:
-        return (item["Key"] for item in self.bucket.objects(prefix, after) if item["Key"].endswith(".json"))
+        return (item["Key"] for item in self.records(prefix, after))
 
     def read_key(self, key: str) -> PageRecord | None:
         return self._read_key(key)[0]
@@ -76,20 +117,65 @@ class ResultStore:
     def create(self, pointer: Pointer, record: PageRecord) -> None:
         self._write(pointer, record, None)
 
-    def update(self, pointer: Pointer, change: Change) -> Outcome:
-        """Apply `change`, which reads the object itself, again and again until no other writer intervenes."""
+    def update(self, pointer: Pointer, change: Change, retried: bool = False) -> Outcome:
+        """Apply `change`, which reads the object itself, again and again until no other writer intervenes.
+
+        An attempt before a `retried` one may have died after its write, and before its event.
+        """
         for _ in range(_ATTEMPTS):
             stored, etag = self._read(pointer)
             record = change(stored)
             if record is not None:
+                may_be_deleted = record.source is None or pointer.bucket != self.pages_bucket
+                if stored is None and may_be_deleted and self._is_buried(pointer, record):
+                    return Outcome(None, written=False)
                 try:
                     etag = self._write(pointer, record, etag)
                 except ConflictError:
                     continue
+            if (latest := record or stored) is None:
+                return Outcome(None, written=False)
             # Also when nothing changed: the last writer may have died between K.json and K.md.
-            self._mirror_markdown(pointer, record or stored, etag)
-            return Outcome(record or stored, written=record is not None)
+            self._mirror(pointer, latest, etag, replaces=bool(record and stored))
+            if self._is_buried(pointer, latest):
+                self.remove(pointer, IfMatch=etag or "")
+                return Outcome(None, written=False)
+            if self.announce and (record or retried):
+                self.announce(pointer, latest, self.bucket.name, self.key(pointer, ".json"))
+            return Outcome(latest, written=record is not None)
         raise ConflictError(f"the result was changed by other writers {_ATTEMPTS} times running")
+
+    def bury(self, pointer: Pointer, revision: str | None) -> None:
+        self.bucket.put(self._tombstone_key(pointer), Tombstone(revision=revision).to_bytes())
+
+    def remove(self, pointer: Pointer, **condition: str) -> None:
+        """The companions go before the record, and again after it, as a writer may be at work."""
+        self._write_companions(pointer, None, COMPANIONS)
+        with suppress(ConflictError):
+            self.bucket.delete(self.key(pointer, ".json"), **condition)
+        self._mirror(pointer, *self._read(pointer), replaces=True)
+
+    def _is_buried(self, pointer: Pointer, record: PageRecord) -> bool:
+        """A result of a later upload to the same key lifts the tombstone."""
+        key = self._tombstone_key(pointer)
+        raw, etag = self.bucket.read(key)
+        if raw is None:
+            return False
+        page = open_source(pointer, with_body=False)
+        if (
+            page is None
+            or page.source != record.source
+            or page.source.revision == Tombstone.parse(raw).revision
+        ):
+            return True
+        try:
+            self.bucket.delete(key, IfMatch=etag or "")
+        except ConflictError:
+            return self._is_buried(pointer, record)
+        return False
+
+    def _tombstone_key(self, pointer: Pointer) -> str:
+        return f"{RESERVED_PREFIX}deleted/{_digest(f'{pointer.bucket}/{pointer.key}')}"
 
     def _read(self, pointer: Pointer) -> tuple[PageRecord | None, str | None]:
         return self._read_key(self.key(pointer, ".json"))
@@ -107,16 +193,29 @@ class ResultStore:
         key = self.key(pointer, ".json")
         return self.bucket.replace(key, record.to_bytes(), etag, ContentType="application/json")
 
-    def _mirror_markdown(self, pointer: Pointer, record: PageRecord | None, etag: str | None) -> None:
-        """Write K.md, then check that K.json has not moved on: the last to write leaves the two in step."""
-        key = self.key(pointer, ".md")
-        while record is not None:
-            if record.result is None:
-                self.bucket.delete(key)
-            else:
-                markdown = record.result.markdown.encode()
-                self.bucket.put(key, markdown, ContentType="text/markdown; charset=utf-8")
+    def _mirror(self, pointer: Pointer, record: PageRecord | None, etag: str | None, replaces: bool) -> None:
+        """Write the companions until K.json stays the same: the last to write leaves all in step.
+
+        A record that `replaces` another also clears the companions that the stack no longer writes.
+        """
+        kinds = COMPANIONS if replaces else self.companions
+        while kinds:
+            self._write_companions(pointer, record and record.result, kinds)
             latest = self.bucket.head(self.key(pointer, ".json"))
-            if latest is None or latest["ETag"] == etag:
+            if (latest and latest["ETag"]) == etag:
                 return
             record, etag = self._read(pointer)
+
+    def _write_companions(
+        self, pointer: Pointer, result: ResultRecord | None, kinds: Collection[str]
+    ) -> None:
+        for kind in kinds:
+            suffix, content_type, text_of = COMPANIONS[kind]
+            if result and kind in self.companions:
+                self.bucket.put(self.key(pointer, suffix), text_of(result).encode(), ContentType=content_type)
+            else:
+                self.bucket.delete(self.key(pointer, suffix))
+
+
+def _digest(name: str) -> str:
+    return hashlib.sha256(name.encode()).hexdigest()

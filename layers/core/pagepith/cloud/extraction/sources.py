@@ -9,16 +9,23 @@ from typing import Any
 
 from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.aws.messages import Pointer
-from pagepith.cloud.extraction.records import GAVE_UP, PAGE_DELETED, PageRecord, Source
+from pagepith.cloud.extraction.records import GAVE_UP, PAGE_DELETED, PageRecord, Source, Status
 from pagepith.errors import TooLargeError
 
 
 @dataclass(frozen=True)
 class SourceObject:
     source: Source
-    url: str | None
+    metadata: dict[str, str]
     content_type: str | None
     body: Any
+
+    @property
+    def url(self) -> str | None:
+        return self.metadata.get("url") or None
+
+    def record(self, status: Status, **fields: Any) -> PageRecord:
+        return PageRecord(status=status, source=self.source, metadata=self.metadata, **fields)
 
     def read(self, max_bytes: int) -> bytes:
         if self.source.size > max_bytes:
@@ -36,7 +43,7 @@ class SourceObject:
         if stored and stored.source == self.source:
             return stored.changed(status="failed", error=GAVE_UP)
         submission = stored.submission if stored else None
-        return PageRecord(status="failed", source=self.source, submission=submission, error=GAVE_UP)
+        return self.record("failed", submission=submission, error=GAVE_UP)
 
     def __enter__(self) -> "SourceObject":
         return self
@@ -52,7 +59,7 @@ def open_source(pointer: Pointer, *, with_body: bool = True) -> SourceObject | N
     found = bucket.open(pointer.key) if with_body else bucket.head(pointer.key)
     if found is None:
         return None
-    url = _metadata_text(found["Metadata"].get("url"))
+    metadata = {name: _metadata_text(value) for name, value in found["Metadata"].items()}
     # The ETag alone would mistake old bytes that were uploaded again for a duplicate event.
     identity = json.dumps([found.get("VersionId"), str(found["LastModified"]), found["ETag"]])
     source = Source(
@@ -62,7 +69,7 @@ def open_source(pointer: Pointer, *, with_body: bool = True) -> SourceObject | N
         size=found["ContentLength"],
         revision=hashlib.sha256(identity.encode()).hexdigest()[:16],
     )
-    return SourceObject(source, url, found.get("ContentType"), found.get("Body"))
+    return SourceObject(source, metadata, found.get("ContentType"), found.get("Body"))
 
 
 def after_deletion(stored: PageRecord | None) -> PageRecord | None:
@@ -74,10 +81,10 @@ def after_deletion(stored: PageRecord | None) -> PageRecord | None:
     return None
 
 
-def _metadata_text(value: str | None) -> str | None:
+def _metadata_text(value: str) -> str:
     """S3 returns metadata that is not ASCII in RFC 2047's encoding."""
-    if not value or not value.startswith("=?"):
-        return value or None
+    if not value.startswith("=?"):
+        return value
     try:
         return str(make_header(decode_header(value)))
     except (HeaderParseError, LookupError, ValueError):

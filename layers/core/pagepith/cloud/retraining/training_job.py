@@ -18,6 +18,7 @@ ML_ROOT = "/opt/ml"
 SOURCE_KEY = "code/source.tar.gz"
 DATA_CHANNELS = ("corpus", "corrections", "model-labelled")
 FINGERPRINT = "data_fingerprint"
+NEEDS_GPU = "PAGEPITH_NEEDS_GPU"
 VOLUME_GB = 100
 
 
@@ -77,6 +78,7 @@ def job_request(settings: JobSettings, task: Task, moment: datetime, inputs: Inp
     start = f"cd {ML_ROOT}/input/data/code && tar -xzf source.tar.gz && exec bash start.sh {ML_ROOT}"
     # The wait includes the run, so this allows as long again for spot capacity to appear.
     waiting = {"MaxWaitTimeInSeconds": 2 * settings.max_seconds} if settings.spot else {}
+    gpu = {NEEDS_GPU: "1"} if settings.instance_type.startswith(("ml.g", "ml.p")) else {}
     return {
         "TrainingJobName": name,
         "RoleArn": settings.role_arn,
@@ -111,5 +113,5 @@ def job_request(settings: JobSettings, task: Task, moment: datetime, inputs: Inp
         },
         "EnableManagedSpotTraining": settings.spot,
         "StoppingCondition": {"MaxRuntimeInSeconds": settings.max_seconds, **waiting},
-        "Environment": {"ORT_DISABLE_TELEMETRY": "1", "PYTHONUNBUFFERED": "1"},
+        "Environment": {"ORT_DISABLE_TELEMETRY": "1", "PYTHONUNBUFFERED": "1", **gpu},
     }

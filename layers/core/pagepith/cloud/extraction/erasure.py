@@ -1,0 +1,62 @@
+"""Deleting a page with all that came from it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.aws.messages import Pointer
+from pagepith.cloud.corrections import BucketCorrections
+from pagepith.cloud.extraction.records import PageRecord
+from pagepith.cloud.extraction.results import ResultStore
+from pagepith.cloud.extraction.sources import open_source
+from pagepith.cloud.training_data import MODEL_LABELLED
+from pagepith.corrections.book import CorrectionBook
+from pagepith.corrections.item import NoSuchCorrectionError
+from pagepith.corrections.label import Label, corpus_keys
+from pagepith.errors import InputError
+from pagepith.options import DEFAULT_MAX_BYTES
+from pagepith.source.markup import read_markup
+
+
+@dataclass(frozen=True)
+class Erasure:
+    results: ResultStore
+    training: Bucket
+
+    def __call__(self, pointer: Pointer) -> bool:
+        """Whether there was anything to delete. The record goes last, so that a second run can finish."""
+        results, bucket = self.results, Bucket(pointer.bucket)
+        record, page = results.read(pointer), open_source(pointer, with_body=False)
+        # An object in another bucket is not the stack's to delete.
+        versions = bucket.versions(pointer.key) if pointer.bucket == results.pages_bucket else []
+        if not (page or versions or results.bucket.head(results.key(pointer, ".json"))):
+            return False
+        results.bury(pointer, page and page.source.revision)
+        self._forget_labels(pointer, record)
+        for version in versions:
+            bucket.delete(pointer.key, VersionId=version)
+        parts = record.archive.parts if record and record.archive else []
+        for key in (*(part.key for part in parts), results.answer_key(pointer.key)):
+            results.bucket.delete(key)
+        results.remove(pointer)
+        return True
+
+    def _forget_labels(self, pointer: Pointer, record: PageRecord | None) -> None:
+        book = CorrectionBook(BucketCorrections(self.results.bucket, self.training))
+        notes = [item["Key"] for item in self.results.bucket.objects(self.results.labels_prefix(pointer))]
+        for name in {*(note.rpartition("/")[2] for note in notes), *_unnoted_label(pointer, record)}:
+            with suppress(NoSuchCorrectionError):
+                book.undo(name, every_revision=True)
+            for key in corpus_keys(MODEL_LABELLED, name):
+                self.training.delete(key)
+        for note in notes:
+            self.results.bucket.delete(note)
+
+
+def _unnoted_label(pointer: Pointer, record: PageRecord | None) -> list[str]:
+    """The first release noted no labels, but a label is named by its page."""
+    if record and record.result and (page := open_source(pointer)):
+        with page, suppress(InputError):
+            utf8 = read_markup(page.read(DEFAULT_MAX_BYTES), page.content_type, DEFAULT_MAX_BYTES, []).utf8
+            return [Label(url=record.result.url, text=None).page_id(utf8)]
+    return []
