@@ -55,7 +55,7 @@ retrain-local: $(VENV)/.full extensions ## play scheduled retraining on the loca
 	@$(BIN)/python -m infra.retrain --data "$(GIVEN_DATA)" $(ARGS)
 
 test: $(VENV)/.full extensions ## run the tests
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.full extensions ## ruff, mypy, import-linter, and cfn-lint on the translated templates
 	$(BIN)/ruff check

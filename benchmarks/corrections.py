@@ -53,7 +53,8 @@ def main() -> None:
     for page in read_corpus(args.data_dir):
         if page.text is not None:
             sites[page.corpus, page.site].append(page)
-    folds, rows = OutOfFold(args.folds), defaultdict(list)
+    folds = OutOfFold(args.folds)
+    rows: dict[tuple[int, str], list[tuple[float, ...]]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         stores = Stores(corrections=FolderCorrections(Path(folder)))
         extractors = {bundle: Extractor(bundle, site_profiles=stores) for bundle in args.folds.iterdir()}

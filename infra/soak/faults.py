@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
-from urllib.parse import quote_plus
 
 from werkzeug.wrappers import Request, Response
 
@@ -40,9 +39,7 @@ class Faults:
     def plan(self, key: str, fault: Fault) -> None:
         if fault == "throttled deliveries":
             # The messages that share a batch suffer too.
-            self._at_deliveries[f'{quote_plus(key, safe="/")}"'] = _Planned(
-                fault, _REFUSED_DELIVERIES, _slow_down
-            )
+            self._at_deliveries[key] = _Planned(fault, _REFUSED_DELIVERIES, _slow_down)
         elif fault == "throttled calls":
             self._at_writes[self._path(key, ".json")] = _Planned(fault, _REFUSED_CALLS, _slow_down)
         else:

@@ -57,7 +57,7 @@ class Traffic:
 
     def upload(self, number: int) -> None:
         if (turn := number % UPLOADS_PER_FAULTS) < len(FAULTS):
-            self._faults.plan(key := f"planned/{number}.html", FAULTS[turn])
+            self._faults.plan(key := f"planned-{number}.html", FAULTS[turn])
             self.put(key, self.new_upload(number))
             return
         self.put(key := self._key(number), self.new_upload(number, self._kind(number)))

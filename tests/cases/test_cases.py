@@ -10,7 +10,7 @@ import pagepith
 
 PAGES = sorted(Path(__file__).with_name("pages").glob("*.html"))
 CHECKS = {"text_has", "text_lacks", "text_once", "markdown_has", "markdown_lacks", "fields"}
-NOT_YET_LEARNED = {("closing-footer-section", "bare"), ("closing-link-section", "menu")}
+NOT_YET_LEARNED = {("closing-footer-section", "bare")}
 SUBJECTS = ["Boats", "Weather", "Markets", "Schools", "Gardens", "Post", "Travel", "Health", "Music", "Books"]
 MENU = "<nav><ul>{}</ul></nav>".format(
     "".join(

@@ -153,8 +153,12 @@ def test_an_answer_too_large_for_lambda_comes_through_s3(api, monkeypatch):
 
 def test_a_signed_client_is_not_redirected_to_where_it_would_be_refused(api, monkeypatch):
     monkeypatch.setattr(routes, "MAX_ANSWER_BYTES", 200)
-    sent = {"content": ARTICLE, "headers": {"x-amz-security-token": "t"}, "follow_redirects": True}
-    assert api.post("/extract?redirect=true", **sent).status_code == 403
+    sent = {"content": ARTICLE, "headers": {"x-amz-security-token": "t"}}
+    redirect = api.post("/extract?redirect=true", **sent)
+    assert (
+        redirect.status_code,
+        httpx.get(redirect.headers["location"], headers=sent["headers"]).status_code,
+    ) == (303, 403)
     answer = api.post("/extract", **sent)
     assert answer.status_code == 202 and "Warm the water" in httpx.get(answer.json()["location"]).text
 

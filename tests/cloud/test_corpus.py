@@ -24,7 +24,7 @@ SHELL = (ROOT / "samples" / "javascript-shell.html").read_bytes()
 
 @pytest.fixture
 def corpus(aws):
-    aws.pages.put("a b\n", ARTICLE, Metadata={"url": "https://www.bread.example/1", "crawl": "spring"})
+    aws.pages.put("a b\t", ARTICLE, Metadata={"url": "https://www.bread.example/1", "crawl": "spring"})
     aws.pages.put(LONG_KEY, SHELL, Metadata={"url": "https://app.example/"})
     aws.pages.put("empty", b"")
     aws.pages.put("w.warc.gz", warc(pages("one", "two")))
@@ -39,7 +39,7 @@ def listed(capsys, *filters):
 
 
 def test_results_are_listed_by_each_filter_under_the_pages_own_keys(corpus, capsys):
-    assert listed(capsys) == ["a b\n", "empty", LONG_KEY, "w.warc.gz", "w.warc.gz"]
+    assert listed(capsys) == ["a b\t", "empty", LONG_KEY, "w.warc.gz", "w.warc.gz"]
     assert listed(capsys, "--status", "failed") == listed(capsys, "--warning", "empty_input") == ["empty"]
     assert (
         listed(capsys, "--quality-below", "0.5")
@@ -47,10 +47,10 @@ def test_results_are_listed_by_each_filter_under_the_pages_own_keys(corpus, caps
         == [LONG_KEY]
     )
     assert (
-        listed(capsys, "--site", "bread.example") == listed(capsys, "a", "--min-quality", "0.5") == ["a b\n"]
+        listed(capsys, "--site", "bread.example") == listed(capsys, "a", "--min-quality", "0.5") == ["a b\t"]
     )
     assert listed(capsys, "--stale") == listed(capsys, "--model", "other") == []
-    assert main(["results", "a"]) == 0 and "'a b\\n'" in capsys.readouterr().out
+    assert main(["results", "a"]) == 0 and "'a b\\t'" in capsys.readouterr().out
 
 
 def test_backfill_redoes_only_what_passes_the_filters(corpus, capsys, tmp_path):
@@ -75,11 +75,11 @@ def test_an_export_follows_the_bucket(corpus, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(parquet_parts, "MOST_ROWS", 2)
     assert main(["export", str(tmp_path)]) == 0
     assert exported(tmp_path, "key, metadata['crawl'], http_status") == [
-        ("a b\n", "spring", None),
+        ("a b\t", "spring", None),
         (LONG_KEY, None, None),
         *[("w.warc.gz", None, 200)] * 2,
     ]
-    corpus.pages.put("a b\n", article("newer"))
+    corpus.pages.put("a b\t", article("newer"))
     corpus.drain()
     main(["delete", LONG_KEY])
     capsys.readouterr()

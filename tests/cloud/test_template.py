@@ -148,7 +148,7 @@ def test_every_route_needs_iam_and_is_throttled(full):
     paths = full.named("Api").properties["Body"]["paths"]
     assert [op["security"] for methods in paths.values() for op in methods.values()] == [
         [{"AWS_IAM": []}]
-    ] * 7
+    ] * 8
     (stage,) = full.of_type("AWS::ApiGatewayV2::Stage")
     assert stage.properties["DefaultRouteSettings"]["ThrottlingRateLimit"] == "20"
 
@@ -163,7 +163,7 @@ def test_retraining_can_be_left_out():
 
 def test_alarms_notify_and_watch_metrics_that_the_functions_emit(full):
     alarms = [alarm.properties for alarm in full.of_type("AWS::CloudWatch::Alarm")]
-    assert [len(alarm["AlarmActions"]) for alarm in alarms] == [1] * 7
+    assert [len(alarm["AlarmActions"]) for alarm in alarms] == [1] * 9
     metrics = alarms + [
         m["MetricStat"]["Metric"] for a in alarms for m in a.get("Metrics", []) if "MetricStat" in m
     ]

@@ -1,3 +1,4 @@
+import io
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,12 +10,21 @@ from tests.pages import whole
 
 PAGES = sorted((Path(__file__).parents[1] / "cases" / "pages").glob("*.html"))
 TEI = {"t": "http://www.tei-c.org/ns/1.0"}
+TABLES_AND_FORMULAS = """
+<!ELEMENT table (row+)> <!ELEMENT row (cell+)> <!ELEMENT cell %macro.specialPara;>
+<!ELEMENT formula (#PCDATA)>
+<!ATTLIST cell role CDATA #IMPLIED rows CDATA #IMPLIED cols CDATA #IMPLIED>
+<!ATTLIST formula notation CDATA #IMPLIED>
+"""
 
 
 @pytest.fixture(scope="module")
 def valid():
-    """trafilatura ships the TEI Consortium's DTD for corpora."""
-    schema = etree.DTD(str(files("trafilatura") / "data" / "tei_corpus.dtd"))
+    """trafilatura ships the TEI Consortium's DTD for corpora, which leaves out the module for tables."""
+    corpus = (files("trafilatura") / "data" / "tei_corpus.dtd").read_text(encoding="utf-8")
+    corpus = corpus.replace('model.listLike "', 'model.listLike "table |')
+    corpus = corpus.replace('model.graphicLike "', 'model.graphicLike "formula |')
+    schema = etree.DTD(io.BytesIO((corpus + TABLES_AND_FORMULAS).encode()))
 
     def parse(text):
         document = etree.fromstring(text.encode())

@@ -80,7 +80,7 @@ def test_a_page_longer_than_a_window_is_scored_in_windows(monkeypatch):
 
     def counting(bundle, name, inputs):
         sizes.append(
-            len(inputs["blocks"]) if name == "network" else len(inputs["features"]) * (name == "trees")
+            len(inputs["blocks"]) if "network" in name else len(inputs["features"]) * (name == "trees")
         )
         return run(bundle, name, inputs)
 

@@ -190,9 +190,10 @@ def shared_extractor(
     model: str | PathLike[str] | None = None, site_rules: str | PathLike[str] | None = None
 ) -> Extractor:
     model, site_rules = model or path_setting("MODEL_PATH"), site_rules or path_setting("SITE_RULES")
-    files = (model and Path(model, MANIFEST), site_rules and Path(site_rules))
+    folder, rules = (Path(given) if given else None for given in (model, site_rules))
+    files = (folder / MANIFEST if folder else None, rules)
     written = tuple(path.stat().st_mtime_ns if path and path.is_file() else 0 for path in files)
-    return _cached_extractor(Path(model) if model else None, site_rules, written)
+    return _cached_extractor(folder, rules, written)
 
 
 def with_site_rules(extractor: Extractor, rules: SiteRules) -> Extractor:
@@ -203,9 +204,7 @@ def with_site_rules(extractor: Extractor, rules: SiteRules) -> Extractor:
 
 
 @lru_cache(maxsize=4)
-def _cached_extractor(
-    model: Path | None, site_rules: str | PathLike[str] | None, written: tuple[int, ...]
-) -> Extractor:
+def _cached_extractor(model: Path | None, site_rules: Path | None, written: tuple[int, ...]) -> Extractor:
     """`written` is part of the key, so that a bundle or rules that changed in place are loaded again."""
     return Extractor(model, site_rules=site_rules)
 

@@ -54,7 +54,8 @@ def sections_of(
 
 def starts_in(markdown: str, sections: list[Section]) -> list[SectionStart]:
     """`markdown` is that of all the sections, with perhaps a headline and front matter before them."""
-    starts, position, line = [], 0, 0
+    starts: list[SectionStart] = []
+    position = line = 0
     for section in sections:
         if section.pieces and not isinstance(first := section.pieces[0], str):
             opening = to_markdown([first]).partition("\n")[0]

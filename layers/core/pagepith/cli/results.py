@@ -22,7 +22,7 @@ def run(args: Namespace) -> int:
 
     with open_stack(args, "list the results") as stack:
         for page in filter(filters_from(args, stack), stored_pages(ResultStore.of(stack), args.prefix)):
-            result, pointer, error = page.result, page.pointer, page.error and page.error.code
+            result, pointer, error = page.result, page.pointer, page.error.code if page.error else None
             warnings = result.warnings if result else []
             if args.json:
                 line = {

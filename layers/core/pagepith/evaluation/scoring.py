@@ -68,7 +68,8 @@ def score_page(page: CorpusPage, extractor: Extractor) -> PageScore:
 
 
 def _fields(page: CorpusPage, result: Result | None) -> dict[str, Tally]:
-    tallies = product_tallies(result and result.product, dict(page.product)) if page.product else {}
+    product = result.product if result and page.product else None
+    tallies = product_tallies(product, dict(page.product))
     return tallies | (
         post_tallies(result.posts if result else [], page.posts, page.url) if page.posts else {}
     )

@@ -3,13 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import fmean
 from typing import NamedTuple
 
 from pagepith.fields.stamps import ANOTHER_DAY, STAMP
 from pagepith.fields.survey import Phrase, Survey, names_of
-from pagepith.fields.threads import Place
+from pagepith.fields.threads import BYLINE_BLOCKS_IN_BODY, Place
 from pagepith.metadata.calendar import days_in, stated_day
 from pagepith.page.model import Container
 
@@ -50,36 +50,48 @@ def read_bylines(survey: Survey, places: list[Place], language: str | None) -> l
     for place, own in zip(places, slots, strict=True):
         author = _first(own, names, _name_in) or _best_alone(survey, own)
         stamp = _first(own, stamps, _stamp_in)
-        said = {phrase.block for phrase in (author, stamp) if phrase}
-        if place.body.lo in said and not (stamp and stamp.block == place.body.lo):
-            said.remove(place.body.lo)
         bylines.append(
             Byline(
-                author and _name_in(author),
+                _name_in(author) if author else None,
                 survey.addresses.resource(author.href) if author and author.href[:1] != "#" else None,
-                stamp and _day(survey, stamp, language),
-                stamp and _stamp_in(stamp),
+                _day(survey, stamp, language) if stamp else None,
+                _stamp_in(stamp) if stamp else None,
                 _permalink(survey, place, own),
-                frozenset(block for block in said if len(survey.texts[block]) <= _LONGEST_LINE // 2),
+                _blocks_saying(survey, place.body, author, stamp),
             )
         )
     return bylines
 
 
+def _blocks_saying(
+    survey: Survey, body: Container, author: Phrase | None, stamp: Phrase | None
+) -> frozenset[int]:
+    said = {stamp.block} if stamp else set()
+    if author and (not body.lo <= author.block < body.hi or survey.texts[author.block] == author.text):
+        said.add(author.block)
+    if stamp and stamp.block < body.hi - 1:
+        said.update(range(body.lo, stamp.block))
+    return frozenset(block for block in said if len(survey.texts[block]) <= _LONGEST_LINE // 2)
+
+
 def _slots(survey: Survey, place: Place) -> Slots:
-    """The short phrases beside a body, or on its first line, each under the name of its place."""
+    """The short phrases beside a body, or at its ends, each under the name of its place."""
     slots: Slots = {}
     seen: Counter[object] = Counter()
-    first, opening = place.body.lo, survey.phrases(place.body.lo)
-    if not (place.body.hi > first + 1 and len(survey.texts[first]) <= _LONGEST_LINE // 2):
-        opening = []
-    if not any(_stamp_in(phrase) for phrase in opening):
-        is_bare = not place.before
-        opening = [phrase for phrase in survey.phrases(first)[:1] if is_bare and _PROFILE.search(phrase.href)]
+    first, last = place.body.lo, place.body.hi - 1
+    heads = range(first, min(first + BYLINE_BLOCKS_IN_BODY, last))
+    short = takewhile(lambda block: len(survey.texts[block]) <= _LONGEST_LINE // 2, heads)
+    opening = [phrase for block in short for phrase in survey.phrases(block)]
+    if not any(map(_stamp_in, opening)):
+        opening = [phrase for phrase in survey.phrases(first)[:1] if _PROFILE.search(phrase.href)]
+        closing = (
+            survey.phrases(last) if first < last and len(survey.texts[last]) <= _LONGEST_LINE // 2 else []
+        )
+        opening = [*opening, *filter(_stamp_in, closing)] if not place.before else []
     beside = [block for block in (*place.before, *place.after) if len(survey.texts[block]) <= _LONGEST_LINE]
     for phrase in (*opening, *(phrase for block in beside for phrase in survey.phrases(block))):
         around = tuple(map(_kind, survey.around(survey.container_of(phrase.block), 2)))
-        slot = around, phrase.block > first, bool(phrase.link), bool(phrase.marks)
+        slot = around, phrase.block >= place.body.hi, bool(phrase.link), bool(phrase.marks)
         seen[slot] += 1
         slots[slot, seen[slot]] = phrase
     return slots
@@ -173,9 +185,9 @@ def _stamp_score(survey: Survey, phrases: list[Phrase], language: str | None) ->
 
 
 def _day(survey: Survey, stamp: Phrase, language: str | None) -> str | None:
-    for element in (*stamp.marks[:3], survey.container_of(stamp.block)):
+    for attrs in (*(mark.attrs for mark in stamp.marks[:3]), survey.container_of(stamp.block).attrs):
         for name in _DAY_ATTRIBUTES:
-            if name in element.attrs and (day := stated_day(element.attrs[name], language)):
+            if name in attrs and (day := stated_day(attrs[name], language)):
                 return day
     return next((found.day for found in days_in(stamp.text, language)), None)
 

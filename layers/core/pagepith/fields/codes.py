@@ -1,7 +1,6 @@
 """The numbers by which a product is known: the shop's own, and its bar code."""
 
 import re
-from collections.abc import Iterable
 
 from pagepith.fields.stated_product import Stated
 from pagepith.fields.survey import Survey
@@ -32,8 +31,7 @@ def find_sku(survey: Survey, headline: int, stated: Stated, named: list[str]) ->
     seen = [sku for sku in stated.sku[:20] if any(sku in line for line in lines)]
     in_address = _SERIAL.findall(url[:500])
     repeated = (serial for serial in in_address if any(serial in _SERIAL.findall(line) for line in lines))
-    found: Iterable[str] = (*seen, *printed[:1], *stated.sku, *named, *repeated, *stated.product_id)
-    return next(iter(found), None)
+    return next(iter([*seen, *printed, *stated.sku, *named, *repeated, *stated.product_id]), None)
 
 
 def find_gtin(survey: Survey, headline: int, stated: Stated) -> str | None:

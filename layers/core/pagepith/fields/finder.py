@@ -1,5 +1,6 @@
 """Which fields a page has. Each is sought when it is first asked for."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +21,7 @@ from pagepith.select.selection import Selection
 
 # A page's type is sometimes missed, so a field is also sought where its type is only this likely.
 _POSSIBLE, _LIKELY = 0.05, 0.3
+_THREADS_ADDRESS = re.compile(r"forum|thread|discuss|/(?:view)?topic\b|//(?:bbs|community)\.", re.IGNORECASE)
 
 
 class Fields:
@@ -67,7 +69,11 @@ class Fields:
             or not product.price
         ):
             return None
-        kept = (price for block in selection.keep.nonzero()[0] for price in prices_in(self._survey, block))
+        kept = (
+            price
+            for block in np.flatnonzero(selection.keep).tolist()
+            for price in prices_in(self._survey, block)
+        )
         if any(price.amount == product.price for price in kept):
             return None
         now, before = (
@@ -83,7 +89,8 @@ class Fields:
         selection, survey, language = self._selection, self._survey, self._metadata.language
         is_chosen = self._options.only or selection.correction_ids
         wanted = selection.keep if is_chosen else np.ones_like(selection.keep)
-        if selection.chance_of("forum") > _POSSIBLE:
+        is_addressed = not self._options.page_type and _THREADS_ADDRESS.search((survey.page.url or "")[:500])
+        if selection.chance_of("forum") > _POSSIBLE or is_addressed:
             posts = Posts(survey, find_thread(survey), language, wanted, level=2)
             if posts and (selection.page_type == "forum" or posts.are_a_discussion(selection.keep)):
                 return posts

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from pagepith.arrays import Mask
+from pagepith.arrays import Mask, covered
 from pagepith.fields.bylines import Byline, read_bylines
 from pagepith.fields.model import Post
 from pagepith.fields.survey import Survey
-from pagepith.fields.threads import Place, bodies_of
+from pagepith.fields.threads import LONGEST_LABEL, Place, bodies_of
 from pagepith.options import Options
 from pagepith.page.model import Container
 from pagepith.render._core import Node, build_document, heading_of, to_markdown, to_text
@@ -50,9 +50,12 @@ class Posts:
         return {place.frame.index: byline.url for place, byline in self._found if byline.url}
 
     def arranged(self, keep: Mask, options: Options) -> list[Node]:
-        """The kept content. The line that names a post's author gives way to a heading."""
-        page, bodies = self._survey.page, [place.body.index for place, _ in self._found]
-        blocks = keep & ~self._said | self._written
+        """The kept content. The short lines around a post's body give way to a heading."""
+        page, layout = self._survey.page, self._survey.layout
+        bodies = [place.body.index for place, _ in self._found]
+        lo, hi = np.array([(place.frame.lo, place.frame.hi) for place, _ in self._found]).T
+        is_label = (layout.words <= LONGEST_LABEL) & ~layout.heading & (not options.include)
+        blocks = keep & ~self._said & ~(is_label & covered(lo, hi, len(keep))) | self._written
         root = build_document(page, blocks, options, self._survey.addresses, bodies)
         frames = [place.frame.index for place, _ in self._found]
         nodes: list[Node] = []

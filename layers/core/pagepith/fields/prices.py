@@ -7,6 +7,7 @@ from typing import NamedTuple
 from price_parser import Price as Parsed
 
 from pagepith.fields.survey import Survey, marks_from, names_of
+from pagepith.page.model import Mark
 
 _SIGN = (
     r"(?:\b[A-Z]{1,2} ?)?\$|[£¥￥€₹₽₺₩₴₪₫₱฿₦₸₾円元원]|(?<![^\W\d])(?:USD|EUR|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK"
@@ -88,7 +89,7 @@ def prices_in(survey: Survey, block: int) -> list[Shown]:
     container = survey.container_of(block)
     if not _PRICE.search(text) and not _BARE_AMOUNT.fullmatch(text):
         return []
-    line, marks = "", []
+    line, marks = "", list[Mark | None]()  # the mark of each character
     for piece, mark in survey.page.blocks[block].pieces[:_MOST_PIECES]:
         piece = " ".join(f"x{piece}x".split())[1:-1]
         # Cents are often raised, with no point before them.

@@ -42,7 +42,9 @@ def find_price(survey: Survey, headline: int, stated: list[Decimal]) -> Asked:
     ]
     if not shown or max(scores) < (_SURE_SCORE if stated else _LEAST_SCORE):
         agreeing = (price for price in shown if stated and price.amount == stated[0])
-        return _with_former(best, shown) if (best := next(agreeing, None)) else Asked(*stated[:1])
+        return (
+            _with_former(best, shown) if (best := next(agreeing, None)) else Asked(next(iter(stated), None))
+        )
     best = shown[scores.index(max(scores))]
     # A reduced price follows the old one, which only a stylesheet may strike out.
     lower = [

@@ -17,12 +17,15 @@ _NUMBER = re.compile(r"\d+")
 _READERS = re.compile(
     r"comment|review(?<!preview)|answer|repl(?:y|ies)|kommentar|komentar|comentario|bewertung"
 )
-_LONGEST_BYLINE, _LONGEST_LABEL = 160, 8
+_LONGEST_BYLINE, LONGEST_LABEL = 160, 8
 _MOST_BYLINE_BLOCKS, _MOST_CANDIDATES = 25, 60
 _LEAST_SIGNED, _MOSTLY = 0.5, 0.7
+_LEAST_UNDATED_GAIN = 2
 _LEAST_SHARE_OF_BODY = 0.7
 _LEAST_OPENING_WORDS, _LEAST_LONE_WORDS = 8, 3
 _TEASER_WORDS = 4
+BYLINE_BLOCKS_IN_BODY = 2
+"""Some templates put a post's number and its byline in the body, above the text."""
 
 
 class Place(NamedTuple):
@@ -45,7 +48,7 @@ class _Evidence:
             layout.share_in("time") > 0
         )
         self.linked = layout.share_in("link") > 0.5
-        labels = np.array([copies[form] > 2 for form in forms]) & (layout.words <= _LONGEST_LABEL)
+        labels = np.array([copies[form] > 2 for form in forms]) & (layout.words <= LONGEST_LABEL)
         self.furniture = labels | (layout.share_in("control") > 0.5)
         self.signing = self.stamped | layout.is_named("byline")
         # A long post must not outweigh the shape of all the others.
@@ -58,7 +61,7 @@ def find_thread(survey: Survey) -> list[Place]:
     written = np.where(evidence.furniture | evidence.stamped, np.minimum(scores, 0.3) / 2, scores)
     aside = survey.layout.lies_in("navigation", "sidebar", "footer", after=survey.layout.headline)
     prose = survey.layout.blocks["prose"] * ~(evidence.furniture | evidence.linked | aside)
-    gains = evidence.weights * (np.maximum(written, 0.3 * prose) - 0.25)
+    gains = evidence.weights * (np.maximum(written, 0.6 * prose) - 0.25)
     places = _best(survey, evidence, gains, list(repeats(survey, 2)))
     opening = _opening_post(survey, gains, places) if places else None
     return [opening, *places] if opening else places
@@ -131,13 +134,15 @@ def _without_strays(evidence: _Evidence, sums: list[float], places: list[Place])
     if np.mean(dated) < _MOSTLY:
         return places
     pairs = zip(places, dated, strict=True)
-    return [place for place, has_date in pairs if has_date or sums[place.body.hi] > sums[place.body.lo]]
+    return [
+        at for at, has_date in pairs if has_date or sums[at.body.hi] - sums[at.body.lo] > _LEAST_UNDATED_GAIN
+    ]
 
 
 def _places(survey: Survey, bodies: list[Container]) -> list[Place]:
     if len(bodies) == 1:
         frame = next((each for each in survey.around(bodies[0], 4) if each.lo < bodies[0].lo), bodies[0])
-        frames = [frame if frame.hi - frame.lo <= bodies[0].hi - bodies[0].lo + _LONGEST_LABEL else bodies[0]]
+        frames = [frame if frame.hi - frame.lo <= bodies[0].hi - bodies[0].lo + LONGEST_LABEL else bodies[0]]
     else:
         frames = frames_of(survey, bodies)
     gaps = [after.lo - frame.hi for frame, after in pairwise(frames)]
@@ -163,9 +168,12 @@ def _likeness_to_posts(survey: Survey, evidence: _Evidence, places: list[Place],
 
     layout = survey.layout
     signed = beside(evidence.signing).astype(float)
-    signed = np.maximum(signed, 0.7 * evidence.stamped[start] * (end - start > 1))
+    opening = np.minimum(start + BYLINE_BLOCKS_IN_BODY, end - 1)
+    is_closed = evidence.stamped[end - 1] & (end - start > 1)
+    signed = np.maximum(signed, 0.9 * ((range_sums(evidence.stamped, start, opening) > 0) | is_closed))
     signed = np.maximum(signed, (0.6 if named else 0.4) * beside(layout.words <= _TEASER_WORDS))
-    titles = layout.heading & evidence.linked & (layout.words >= _TEASER_WORDS) & ~layout.blocks["is_repeat"]
+    titles = layout.heading & evidence.linked & (layout.words >= _TEASER_WORDS) & ~evidence.stamped
+    titles &= ~layout.blocks["is_repeat"]
     if not named and np.mean(range_sums(titles, lo, hi) > 0) > _MOSTLY and len(places) > 2:
         return 0.0
     if len(places) == 1 and (signed[0] < 1 or layout.words[start[0] : end[0]].sum() < _LEAST_LONE_WORDS):
@@ -173,7 +181,7 @@ def _likeness_to_posts(survey: Survey, evidence: _Evidence, places: list[Place],
     share = float(signed.mean())
     # The wrapper of all the comments has their words too, and their dates inside it.
     crowding = max(float(range_sums(evidence.stamped, start, end).mean()), 1)
-    return share**2 / crowding**0.25 * (0.5 if len(places) == 1 else 1) if share >= _LEAST_SIGNED else 0.0
+    return share**2 / crowding**0.25 * len(places) / (len(places) + 1) if share >= _LEAST_SIGNED else 0.0
 
 
 def _opening_post(survey: Survey, gains: Floats, replies: list[Place]) -> Place | None:
@@ -181,7 +189,7 @@ def _opening_post(survey: Survey, gains: Floats, replies: list[Place]) -> Place 
     end, layout = replies[0].before.start, survey.layout
     start = layout.headline + 1 if layout.headline < end else 0
     # With no other post to show which short lines are the template's, none counts for it.
-    sums = running_sums(np.where(layout.words > _LONGEST_LABEL, gains, -0.01))
+    sums = running_sums(np.where(layout.words > LONGEST_LABEL, gains, -0.01))
     above = (each for each in survey.containers if start <= each.lo < each.hi <= end)
     body = max(above, key=lambda each: (sums[each.hi] - sums[each.lo], each.index), default=None)
     if body is None:

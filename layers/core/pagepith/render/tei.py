@@ -97,7 +97,7 @@ def _inline(spans: list[Span]) -> str:
 def _span(span: Span) -> str:
     match span.kind:
         case "image":
-            return _tag("figure", _tag("graphic", url=span.source) + _texts("figDesc", span.text))
+            return _tag("graphic", _texts("desc", span.text), url=span.source)
         case "math" | "display_math":
             return _tag("formula", escape(span.text), notation="TeX")
         case "note":

@@ -31,7 +31,7 @@ class Erasure:
         versions = bucket.versions(pointer.key) if pointer.bucket == results.pages_bucket else []
         if not (page or versions or results.bucket.head(results.key(pointer, ".json"))):
             return False
-        results.bury(pointer, page and page.source.revision)
+        results.bury(pointer, page.source.revision if page else None)
         self._forget_labels(pointer, record)
         for version in versions:
             bucket.delete(pointer.key, VersionId=version)

@@ -12,7 +12,8 @@ from pagepith.cloud.extraction.results import ResultStore
 from pagepith.record import ResultRecord
 from pagepith.sites.names import site_of
 
-Given, Read = TypeVar("Given"), TypeVar("Read")
+Given = TypeVar("Given")
+Read = TypeVar("Read")
 _READ_AT_ONCE = 8
 
 
@@ -38,8 +39,8 @@ class StoredPage(NamedTuple):
 
     @property
     def url(self) -> str | None:
-        if self.result or self.line:
-            return self.result.url if self.result else self.line and self.line.url
+        if addressed := self.result or self.line:
+            return addressed.url
         return (self.record.submission and self.record.submission.url) or self.record.metadata.get("url")
 
 

@@ -200,7 +200,7 @@ class ResultStore:
         """
         kinds = COMPANIONS if replaces else self.companions
         while kinds:
-            self._write_companions(pointer, record and record.result, kinds)
+            self._write_companions(pointer, record.result if record else None, kinds)
             latest = self.bucket.head(self.key(pointer, ".json"))
             if (latest and latest["ETag"]) == etag:
                 return
