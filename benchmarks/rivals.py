@@ -15,11 +15,13 @@ from tqdm import tqdm
 from benchmarks.reproduce import add_fold_arguments
 from benchmarks.rival_worker import LOADERS, read_html
 from pagepith.evaluation.corpus import CorpusPage, read_corpus
+from pagepith.evaluation.report import build_report, format_report
 from pagepith.evaluation.scoring import PageScore, score_text
 from pagepith.options import PAGE_TYPES
 from pagepith.scoring.bundle import DEFAULT_BUNDLE
 from pagepith.scoring.provenance import trained_on
 from pagepith_training.bundle.cross_validation import OutOfFold, headline_figures
+from pagepith_training.data.folds import is_locked
 
 ROOT = Path(__file__).parent.parent
 RIVALS = (
@@ -136,6 +138,13 @@ def main() -> None:
         for name, spent in seconds.items()
     }
     parts = ["Word F1, or snippet F1 where there are only passages:\n", table(accuracy)]
+    locked = {name: [s for s in own if is_locked(s.page.site)] for name, own in scores.items()}
+    if locked["pagepith"]:
+        parts += [
+            "On the locked sites alone:\n",
+            table({n: headline_figures(own) for n, own in locked.items()}),
+        ]
+    parts += ["pagepith in full:\n", format_report(build_report(scores["pagepith"], 0)), ""]
     if any(page.page_type for page in pages):
         parts += ["By page type:\n", table({name: by_page_type(own) for name, own in scores.items()})]
     parts += [f"Cost (CPU time is the mean over {timed}):\n", table(cost)]

@@ -67,7 +67,7 @@ def select_content(
             models.visit.learn(selection.keep, selection.quality)
         selection = replace(selection, warnings=tuple(models.visit.warnings))
 
-    chosen = selection.keep
+    selection, chosen = replace(selection, layout=layout), selection.keep
     if layout and (options.comments or options.page_type == "forum"):
         comments = reader_comments(layout)
         if options.comments and len(comments) <= MOST_BLOCKS_FOR_FIELDS:
@@ -157,7 +157,8 @@ def _by_baseline(page: Page, layout: Layout, options: Options, lessons: Sequence
 
 
 def _comments_by_structure(page: Page, layout: Layout, selection: Selection) -> Mask:
-    from pagepith.fields.threads import bodies_of, find_comments  # compiles many patterns
+    from pagepith.fields.comments import find_comments  # compiles many patterns
+    from pagepith.fields.threads import bodies_of
 
     found = bodies_of(find_comments(Survey(page, selection.scores, layout)), len(selection.keep))
     return found & (layout.share_in("control") < 1)
@@ -241,6 +242,7 @@ def _by_structured_data(page: Page, selection: Selection, paragraphs: list[str])
         scores=np.append(selection.scores, added),
         quality=_STRUCTURED_QUALITY,
         method="structured_data",
+        layout=None,
         stages=(*selection.stages, Stage("structured_data", True)),
     )
 

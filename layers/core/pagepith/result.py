@@ -72,7 +72,7 @@ class Result:
     @cached_property
     def markdown(self) -> str:
         """GitHub-flavoured Markdown."""
-        body = to_markdown(self._nodes())
+        body = to_markdown(self._nodes)
         if not self._options.front_matter:
             return body
         return f"{front_matter({name: getattr(self, name) for name in _FRONT_MATTER})}\n\n{body}"
@@ -80,14 +80,14 @@ class Result:
     @cached_property
     def html(self) -> str:
         """An HTML fragment with no script, handler, style or unsafe address."""
-        return to_html(self._nodes())
+        return to_html(self._nodes)
 
     @cached_property
     def tei(self) -> str:
         """A TEI P5 document."""
         from pagepith.render.tei import Header, to_tei  # brings in an XML library
 
-        return to_tei(self._nodes(), Header(*(getattr(self, name) for name in Header._fields)))
+        return to_tei(self._nodes, Header(*(getattr(self, name) for name in Header._fields)))
 
     @cached_property
     def xpath(self) -> str | None:
@@ -134,7 +134,7 @@ class Result:
         from pagepith.record import ResultRecord
 
         values = {name: getattr(self, name) for name in ResultRecord.model_fields.keys() - _NOT_ATTRIBUTES}
-        return ResultRecord(**values, sections=starts_in(self.markdown, self._sections_of(self._nodes())))
+        return ResultRecord(**values, sections=starts_in(self.markdown, self._sections_of(self._nodes)))
 
     def __repr__(self) -> str:
         return (
@@ -145,6 +145,7 @@ class Result:
         urls = self._fields.post_urls if self._fields else {}
         return sections_of(nodes, self._page, self.url, self.title, urls)
 
+    @cached_property
     def _nodes(self) -> list[Node]:
         return self._priced(with_headline(self._body, self.title if self._options.headline else None))
 

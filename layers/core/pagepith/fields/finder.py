@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pagepith.fields.comments import find_comments
 from pagepith.fields.items import find_items
 from pagepith.fields.model import Item, Post, Product
 from pagepith.fields.posts import Posts
@@ -12,7 +13,7 @@ from pagepith.fields.prices import prices_in
 from pagepith.fields.product import read_product
 from pagepith.fields.stated_product import states_one_product
 from pagepith.fields.survey import Survey
-from pagepith.fields.threads import find_comments, find_thread
+from pagepith.fields.threads import find_thread
 from pagepith.metadata.model import Metadata
 from pagepith.options import Options
 from pagepith.page.model import Page
@@ -20,14 +21,14 @@ from pagepith.render._core import Node, price_line
 from pagepith.select.selection import Selection
 
 # A page's type is sometimes missed, so a field is also sought where its type is only this likely.
-_POSSIBLE, _LIKELY = 0.05, 0.3
+_CONCEIVABLE, _POSSIBLE, _LIKELY = 0.01, 0.05, 0.3
 _THREADS_ADDRESS = re.compile(r"forum|thread|discuss|/(?:view)?topic\b|//(?:bbs|community)\.", re.IGNORECASE)
 
 
 class Fields:
     def __init__(self, page: Page, selection: Selection, options: Options, metadata: Metadata) -> None:
         self._selection, self._options, self._metadata = selection, options, metadata
-        self._survey = Survey(page, selection.scores)
+        self._survey = Survey(page, selection.scores, selection.layout)
 
     @cached_property
     def product(self) -> Product | None:
@@ -35,10 +36,13 @@ class Fields:
         if selection.page_type == "product":
             return read_product(survey, self._metadata)
         chance = selection.chance_of("product")
-        if chance > _LIKELY or (chance > 0 and states_one_product(survey.page) and not self._is_list()):
-            product = read_product(survey, self._metadata)
-            return product if product.price else None
-        return None
+        if self._is_list() or not (chance > _CONCEIVABLE or (chance > 0 and states_one_product(survey.page))):
+            return None
+        # An article may name a price, but does not offer to sell.
+        product = read_product(survey, self._metadata)
+        return (
+            product if product.price and (product.availability or product.sku or chance > _LIKELY) else None
+        )
 
     @cached_property
     def items(self) -> list[Item]:
@@ -82,7 +86,7 @@ class Fields:
         return price_line(now, before)
 
     def _is_list(self) -> bool:
-        return self._selection.chance_of("collection", "listing") > 1 - _LIKELY
+        return self._selection.chance_of("collection", "listing") > 1 - _POSSIBLE
 
     @cached_property
     def _posts(self) -> Posts | None:

@@ -2,6 +2,9 @@
 
 import re
 from collections import Counter
+from heapq import nlargest
+from itertools import compress
+from operator import itemgetter
 from statistics import fmean
 from typing import NamedTuple
 
@@ -15,16 +18,19 @@ from pagepith.page.model import Container
 from pagepith.render._core import image_source
 
 _TITLE_NAME = re.compile(r"title|name|headline|heading")
-_LEAST_ITEMS, _MOST_CANDIDATES, _MOST_ASKED = 3, 12, 12
+_LEAST_ITEMS, _MOST_CANDIDATES, _MOST_ASKED = 3, 8, 6
 _MOST_BLOCKS, _MOST_LINKS, _LONGEST_TITLE = 60, 3, 300
 _LONGEST_PRICE_LABEL = 30
-_LEAST_SCORE = 4.0
+_MOST_BLOCKS_ASKED, _SURE_TITLE = 10, 4.5
+_LEAST_SCORE = 1.5
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 class _Title(NamedTuple):
     text: str
     href: str | None
     is_marked: bool
+    score: float
 
 
 def find_items(survey: Survey) -> list[Item]:
@@ -34,19 +40,23 @@ def find_items(survey: Survey) -> list[Item]:
     gains = np.sqrt(layout.words) * (survey.scores + np.where(aside, -0.1, 0.15))
     sums = running_sums(gains)
 
-    def worth(group: list[Container]) -> float:
+    def gain(card: Container) -> float:
         """Many small members are worth more than a few rows of them, but not than whole cards."""
-        return sum(max(sums[each.hi] - sums[each.lo], 0) ** 0.7 for each in group) * _evenness(group) ** 2
+        return max(sums[card.hi] - sums[card.lo], 0) ** 0.7
 
-    groups = (_cards(survey, group) for group in repeats(survey, _LEAST_ITEMS) if not _is_menu(survey, group))
-    distinct = {tuple(card.index for card in cards): cards for cards in groups if len(cards) >= _LEAST_ITEMS}
-    likeliest = sorted(distinct.values(), key=worth, reverse=True)[:_MOST_CANDIDATES]
-    scores = [worth(cards) * _likeness_to_items(survey, cards[:_MOST_ASKED]) for cards in likeliest]
-    if max(scores, default=0) < _LEAST_SCORE:
-        return []
-    items = (_item(survey, card) for card in likeliest[scores.index(max(scores))])
+    groups = nlargest(
+        3 * _MOST_CANDIDATES, repeats(survey, _LEAST_ITEMS), key=lambda group: sum(map(gain, group))
+    )
+    listed = (_cards(survey, group) for group in groups if not _is_menu(survey, group))
+    distinct = {tuple(card.index for card in cards): cards for cards in listed if len(cards) >= _LEAST_ITEMS}
+    worths = ((sum(map(gain, cards)) * _evenness(cards) ** 2, cards) for cards in distinct.values())
+    titles, best, most = _Titles(survey), [], _LEAST_SCORE
+    for worth, cards in nlargest(_MOST_CANDIDATES, worths, key=itemgetter(0)):
+        if worth > most and (score := worth * _likeness_to_items(titles, cards)) > most:
+            best, most = cards, score
+    items = (_item(survey, card, title) for card in best if (title := titles.of(card)))
     # A carousel repeats its cards, and a page may have them once for each width of screen.
-    return list({(item.title, item.url): item for item in items if item}.values())
+    return list({(item.title, item.url): item for item in items}.values())
 
 
 def _is_menu(survey: Survey, group: list[Container]) -> bool:
@@ -69,42 +79,62 @@ def _evenness(cards: list[Container]) -> float:
     return alike * fmean(min(size, usual) / max(size, usual) for size in sizes)
 
 
-def _likeness_to_items(survey: Survey, cards: list[Container]) -> float:
-    titles = [title for card in cards if (title := _title(survey, card))]
-    if not titles:
-        return 0.0
-    distinct = len({title.text for title in titles}) / len(cards)
-    linked = len({title.href for title in titles if title.href}) / len(cards)
-    marked = fmean(title.is_marked for title in titles)
-    has_more = fmean(card.hi - card.lo > 1 for card in cards)
-    # A row of cards, or a menu, has links to many pages.
-    links = fmean(len({link.attributes["href"] for link in card.node.css("a[href]")}) for card in cards)
-    distinct *= min(_MOST_LINKS / max(links, 1), 1) ** 0.5
-    return distinct * (0.3 + linked) * (1 + 0.5 * marked) * (0.5 + has_more) if linked or marked else 0.0
+class _Titles:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._is_common = (survey.layout.blocks["copies"] > 2).tolist()
+        self._known: dict[int, _Title | None] = {}
 
+    def of(self, card: Container) -> _Title | None:
+        best, most = None, 0.0
+        for block in range(card.lo, min(card.hi, card.lo + _MOST_BLOCKS_ASKED)):
+            if block not in self._known:
+                self._known[block] = self._read(block)
+            if (title := self._known[block]) and (score := title.score - 0.05 * (block - card.lo)) > most:
+                best, most = title, score
+                if score > _SURE_TITLE:
+                    break
+        if best and not best.href and (link := card.node.css_first("a[href]:not([href^='#'])")):
+            return best._replace(href=link.attributes["href"])
+        return best
 
-def _title(survey: Survey, card: Container) -> _Title | None:
-    best, most = None, 0.0
-    for block in range(card.lo, card.hi):
-        text, phrases = survey.texts[block], survey.phrases(block)
+    def _read(self, block: int) -> _Title | None:
+        survey, text = self._survey, self._survey.texts[block]
+        if not any(map(str.isalpha, text)):
+            return None
+        phrases = survey.phrases(block)
         inner = [each for each in survey.around(survey.container_of(block), 2) if each.hi - each.lo <= 2]
         links = [phrase for phrase in phrases if phrase.href[:1] not in ("", "#")]
-        is_heading = any(each.tag in ("h1", "h2", "h3", "h4", "h5", "h6") for each in inner)
         href = max(links, key=lambda phrase: len(phrase.text)).href if links else None
-        if href and not is_heading:
-            text = " ".join(phrase.text for phrase in links if phrase.href == href)
-        named = [phrase.text for phrase in phrases if _TITLE_NAME.search(names_of(*phrase.marks[:1]))]
-        if named and not is_heading:
-            text = max(named, key=len)
-        is_marked = is_heading or bool(named or _TITLE_NAME.search(names_of(*inner)))
-        if (is_marked or href) and len(text) <= _LONGEST_TITLE and any(map(str.isalpha, text)):
-            score = 2 * is_heading + 2 * is_marked + bool(href) + min(len(text), 40) / 30
-            score -= 0.05 * (block - card.lo) + 2 * bool(survey.layout.blocks["copies"][block] > 2)
-            if score > most:
-                best, most = _Title(" ".join(text.split()), href, is_marked), score
-    if best and not best.href and (link := card.node.css_first("a[href]:not([href^='#'])")):
-        return best._replace(href=link.attributes["href"])
-    return best
+        is_marked = is_heading = any(each.tag in _HEADINGS for each in inner)
+        if not is_heading:
+            named = [
+                each.text for each in phrases if each.marks and _TITLE_NAME.search(names_of(each.marks[0]))
+            ]
+            is_marked = bool(named or _TITLE_NAME.search(names_of(*inner)))
+            text = (
+                max(named, key=len, default="") or " ".join(p.text for p in links if p.href == href) or text
+            )
+        if not (is_marked or href) or len(text) > _LONGEST_TITLE:
+            return None
+        score = 2 * (is_heading + is_marked - self._is_common[block]) + bool(href) + min(len(text), 40) / 30
+        return _Title(" ".join(text.split()), href, is_marked, score)
+
+
+def _likeness_to_items(known: _Titles, group: list[Container]) -> float:
+    """From 0 to 1, by a few cards from all through the group."""
+    cards = group[:: -(-len(group) // _MOST_ASKED)]
+    titles = [title for card in cards if (title := known.of(card))]
+    linked = len({title.href for title in titles if title.href}) / len(cards)
+    marked = sum(title.is_marked for title in titles) / len(cards)
+    if not (linked or marked):
+        return 0.0
+    distinct = len({title.text for title in titles}) / len(cards)
+    has_more = fmean(card.hi - card.lo > 1 for card in cards)
+    # A row of cards, or a menu, has links to many pages.
+    links = fmean(len({link.attributes["href"] for link in card.node.css("a[href]")}) for card in cards[:3])
+    distinct *= min(_MOST_LINKS / max(links, 1), 1) ** 0.5
+    return distinct * (0.3 + linked) / 1.3 * (2 + marked) / 3 * (0.5 + has_more) / 1.5
 
 
 def _is_asked(price: Shown) -> bool:
@@ -112,10 +142,8 @@ def _is_asked(price: Shown) -> bool:
     return not price.is_former and len(price.before) + len(price.after) <= _LONGEST_PRICE_LABEL
 
 
-def _item(survey: Survey, card: Container) -> Item | None:
-    if (title := _title(survey, card)) is None:
-        return None
-    blocks, is_control = range(card.lo, card.hi), survey.layout.share_in("control") > 0.5
+def _item(survey: Survey, card: Container, title: _Title) -> Item:
+    blocks, is_control = range(card.lo, card.hi), survey.layout.share_in("control")[card.lo : card.hi] > 0.5
     prices = (price.amount for block in blocks for price in prices_in(survey, block) if _is_asked(price))
     images = (image_source(image, survey.addresses) for image in card.node.css("img")[:3])
     return Item(
@@ -123,5 +151,5 @@ def _item(survey: Survey, card: Container) -> Item | None:
         url=survey.addresses.resource(title.href),
         image=next(filter(None, images), None),
         price=next(prices, None),
-        text="\n".join(survey.texts[block] for block in blocks if not is_control[block]),
+        text="\n".join(compress(survey.texts[card.lo : card.hi], ~is_control)),
     )

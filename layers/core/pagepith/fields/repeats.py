@@ -18,11 +18,11 @@ def repeats(survey: Survey, least: int) -> Iterator[list[Container]]:
     """Each group of `least` or more like containers that hold text, none of them inside another."""
     seen = set()
     for group in _by_likeness(survey).values():
-        if len(group) >= least:
-            for apart in (_innermost(group), _outermost(group)):
-                if len(apart) >= least and (key := tuple(each.index for each in apart)) not in seen:
-                    seen.add(key)
-                    yield apart
+        if len(group) >= least and (key := tuple(map(id, group))) not in seen:
+            seen.add(key)
+            innermost = _innermost(group)
+            ways = [group] if len(innermost) == len(group) else [innermost, _outermost(group)]
+            yield from (apart for apart in ways if len(apart) >= least)
 
 
 def frames_of(survey: Survey, group: list[Container]) -> list[Container]:
@@ -50,22 +50,25 @@ def _by_likeness(survey: Survey) -> dict[object, list[Container]]:
     places: dict[object, int] = {}
     place_of = [0] * len(survey.containers)
     earlier: dict[tuple[int, str], int] = defaultdict(int)
+    known_classes: dict[str, list[str]] = {}
     for each in survey.containers[1:]:
         if each.lo == each.hi:
             continue
-        tag, attrs = each.tag, each.attrs
-        classes = _SERIAL.sub("", attrs.get("class", "")[:_LONGEST_CLASSES]).split()[:_MOST_CLASSES]
-        place = place_of[each.index] = places.setdefault((place_of[each.parent], tag), len(places) + 1)
-        keys: list[object] = [(tag, name) for name in dict.fromkeys(classes)]
+        tag, attrs, parent = each.tag, each.attrs, each.parent
+        if (classes := known_classes.get(listed := attrs.get("class", ""))) is None:
+            names = _SERIAL.sub("", listed[:_LONGEST_CLASSES]).split()[:_MOST_CLASSES]
+            classes = known_classes[listed] = list(dict.fromkeys(names))
+        for name in classes:
+            groups[tag, name].append(each)
         if "id" in attrs:
-            keys.append((tag, "#", _SERIAL.sub("", attrs["id"])))
+            groups[tag, "#", _SERIAL.sub("", attrs["id"])].append(each)
         if "itemprop" in attrs:
-            keys.append(("itemprop", attrs["itemprop"]))
+            groups["itemprop", attrs["itemprop"]].append(each)
         if tag != "p":
-            earlier[each.parent, tag] += 1
-            keys += [(place, *classes[:1]), (place, earlier[each.parent, tag])]
-        for key in keys:
-            groups[key].append(each)
+            place = place_of[each.index] = places.setdefault((place_of[parent], tag), len(places) + 1)
+            earlier[parent, tag] += 1
+            groups[place, classes[0] if classes else ""].append(each)
+            groups[place, earlier[parent, tag]].append(each)
     return groups
 
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 from pagepith.arrays import Floats
 from pagepith.page.addresses import Addresses
@@ -17,22 +17,15 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LONGEST_NAMES, _MOST_MARKS, _MOST_PIECES = 200, 6, 60
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(NamedTuple):
     """A run of a block's text in one inline element, or in none."""
 
     block: int
     text: str
     marks: tuple[Mark, ...]
     """Innermost first."""
-
-    @property
-    def link(self) -> Mark | None:
-        return next((mark for mark in self.marks if mark.tag == "a"), None)
-
-    @property
-    def href(self) -> str:
-        return link.attrs.get("href", "") if (link := self.link) else ""
+    link: Mark | None
+    href: str
 
 
 class Survey:
@@ -68,8 +61,13 @@ class Survey:
         if block not in self._phrases:
             runs = groupby(self.page.blocks[block].pieces[:_MOST_PIECES], lambda piece: piece[1])
             joined = ((mark, " ".join("".join(text for text, _ in run).split())) for mark, run in runs)
-            self._phrases[block] = [Phrase(block, text, marks_from(mark)) for mark, text in joined if text]
+            self._phrases[block] = [_phrase(block, text, marks_from(mark)) for mark, text in joined if text]
         return self._phrases[block]
+
+
+def _phrase(block: int, text: str, marks: tuple[Mark, ...]) -> Phrase:
+    link = next((mark for mark in marks if mark.tag == "a"), None)
+    return Phrase(block, text, marks, link, link.attrs.get("href", "") if link else "")
 
 
 def marks_from(mark: Mark | None) -> tuple[Mark, ...]:
@@ -82,5 +80,9 @@ def marks_from(mark: Mark | None) -> tuple[Mark, ...]:
 
 def names_of(*elements: Container | Mark) -> str:
     """Their classes, ids and the like, in lower case, with `postDate` as `post-date`."""
-    given = (element.attrs.get(name) for element in elements for name in _NAMING_ATTRIBUTES)
-    return _CAMEL_HUMP.sub("-", " ".join(names[:_LONGEST_NAMES] for names in given if names)).lower()
+    attributes = [element.attrs for element in elements]
+    given = [
+        attrs[name][:_LONGEST_NAMES] for attrs in attributes for name in _NAMING_ATTRIBUTES if name in attrs
+    ]
+    names = " ".join(given)
+    return names if names.islower() else _CAMEL_HUMP.sub("-", names).lower()

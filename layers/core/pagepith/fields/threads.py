@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,12 +15,9 @@ from pagepith.fields.survey import Survey, names_of
 from pagepith.page.model import Container
 
 _NUMBER = re.compile(r"\d+")
-_READERS = re.compile(
-    r"comment|review(?<!preview)|answer|repl(?:y|ies)|kommentar|komentar|comentario|bewertung"
-)
 _LONGEST_BYLINE, LONGEST_LABEL = 160, 8
 _MOST_BYLINE_BLOCKS, _MOST_CANDIDATES = 25, 60
-_LEAST_SIGNED, _MOSTLY = 0.5, 0.7
+_LEAST_SIGNED, MOSTLY = 0.5, 0.7
 _LEAST_UNDATED_GAIN = 2
 _LEAST_SHARE_OF_BODY = 0.7
 _LEAST_OPENING_WORDS, _LEAST_LONE_WORDS = 8, 3
@@ -36,7 +34,7 @@ class Place(NamedTuple):
     """The blocks beside the body that belong to the post, and in which its author and date are sought."""
 
 
-class _Evidence:
+class Evidence:
     """What each block says for, or against, being part of what a person wrote."""
 
     def __init__(self, survey: Survey) -> None:
@@ -57,29 +55,14 @@ class _Evidence:
 
 def find_thread(survey: Survey) -> list[Place]:
     """The posts that are a page's own content."""
-    evidence, scores = _Evidence(survey), survey.scores
+    evidence, scores = Evidence(survey), survey.scores
     written = np.where(evidence.furniture | evidence.stamped, np.minimum(scores, 0.3) / 2, scores)
     aside = survey.layout.lies_in("navigation", "sidebar", "footer", after=survey.layout.headline)
     prose = survey.layout.blocks["prose"] * ~(evidence.furniture | evidence.linked | aside)
     gains = evidence.weights * (np.maximum(written, 0.6 * prose) - 0.25)
-    places = _best(survey, evidence, gains, list(repeats(survey, 2)))
+    places = likeliest_posts(survey, evidence, gains, list(repeats(survey, 2)))
     opening = _opening_post(survey, gains, places) if places else None
     return [opening, *places] if opening else places
-
-
-def find_comments(survey: Survey) -> list[Place]:
-    """The posts that readers added under a page's own content."""
-    evidence, layout, content = _Evidence(survey), survey.layout, survey.scores > 0.5
-    written = ~(evidence.furniture | evidence.stamped | evidence.linked | layout.heading)
-    gains = evidence.weights * np.where(written, np.minimum(layout.words / 6, 1) - 0.3, -0.5)
-    first = max(layout.headline, int(content.argmax()))
-    aside = layout.lies_in("navigation", "consent", after=first)
-    groups = [group for group in repeats(survey, 1) if group[0].lo > first and not aside[group[0].lo]]
-    named = [group for group in groups if _is_named_as_readers(survey, group)]
-    if found := _best(survey, evidence, gains, named, named=True):
-        return found
-    unnamed = [group for group in groups if len(group) > 1 and not content[[each.lo for each in group]].any()]
-    return _best(survey, evidence, gains, unnamed)
 
 
 def bodies_of(places: list[Place], count: int) -> Mask:
@@ -87,14 +70,13 @@ def bodies_of(places: list[Place], count: int) -> Mask:
     return covered(lo, hi, count)
 
 
-def _is_named_as_readers(survey: Survey, group: list[Container]) -> bool:
-    """A wrapper that begins above the headline is named for what the page has, and not for what it is."""
-    around = (each for each in survey.around(group[0], 6) if each.lo > survey.layout.headline)
-    return _READERS.search(names_of(*around)) is not None
-
-
-def _best(
-    survey: Survey, evidence: _Evidence, gains: Floats, groups: list[list[Container]], named: bool = False
+def likeliest_posts(
+    survey: Survey,
+    evidence: Evidence,
+    gains: Floats,
+    groups: list[list[Container]],
+    accepts: Callable[[list[Place]], bool] = bool,
+    named: bool = False,
 ) -> list[Place]:
     sums = running_sums(gains)
     worth = [sum(sums[each.hi] - sums[each.lo] for each in group) for group in groups]
@@ -105,9 +87,8 @@ def _best(
         if worth[position] < most:
             break
         places = _places(survey, groups[position])
-        if (
-            score := worth[position] * _likeness_to_posts(survey, evidence, places, named)
-        ) > 0 and score >= most:
+        score = worth[position] * _likeness_to_posts(survey, evidence, places, named)
+        if score > 0 and score >= most and accepts(places):
             best, most = places, score
     if not best:
         return []
@@ -128,10 +109,10 @@ def _lines(inner: list[Container], outer: list[Container]) -> bool:
     )
 
 
-def _without_strays(evidence: _Evidence, sums: list[float], places: list[Place]) -> list[Place]:
+def _without_strays(evidence: Evidence, sums: list[float], places: list[Place]) -> list[Place]:
     """A notice or an advertisement may be set like the posts around it, but has no date."""
     dated = [evidence.stamped[place.before.start : place.after.stop].any() for place in places]
-    if np.mean(dated) < _MOSTLY:
+    if np.mean(dated) < MOSTLY:
         return places
     pairs = zip(places, dated, strict=True)
     return [
@@ -159,7 +140,7 @@ def _places(survey: Survey, bodies: list[Container]) -> list[Place]:
     return places
 
 
-def _likeness_to_posts(survey: Survey, evidence: _Evidence, places: list[Place], named: bool) -> float:
+def _likeness_to_posts(survey: Survey, evidence: Evidence, places: list[Place], named: bool) -> float:
     """From 0 to 1. Posts are signed, and teasers for other pages have a title that links there."""
     lo, start, end, hi = np.array([(p.before.start, p.body.lo, p.body.hi, p.after.stop) for p in places]).T
 
@@ -174,7 +155,7 @@ def _likeness_to_posts(survey: Survey, evidence: _Evidence, places: list[Place],
     signed = np.maximum(signed, (0.6 if named else 0.4) * beside(layout.words <= _TEASER_WORDS))
     titles = layout.heading & evidence.linked & (layout.words >= _TEASER_WORDS) & ~evidence.stamped
     titles &= ~layout.blocks["is_repeat"]
-    if not named and np.mean(range_sums(titles, lo, hi) > 0) > _MOSTLY and len(places) > 2:
+    if not named and np.mean(range_sums(titles, lo, hi) > 0) > MOSTLY and len(places) > 2:
         return 0.0
     if len(places) == 1 and (signed[0] < 1 or layout.words[start[0] : end[0]].sum() < _LEAST_LONE_WORDS):
         return 0.0

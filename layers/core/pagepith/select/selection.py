@@ -7,6 +7,7 @@ import numpy as np
 
 from pagepith.arrays import Floats, Mask
 from pagepith.options import PAGE_TYPES, PageType
+from pagepith.scoring.layout import Layout
 
 Method = Literal["rl", "baseline", "site_profile", "structured_data", "fallback"]
 
@@ -60,6 +61,8 @@ class Selection:
     correction_ids: tuple[str, ...] = ()
     page_types: tuple[float, ...] = ()
     """The probability of each of PAGE_TYPES."""
+    layout: Layout | None = None
+    """What was measured to make it, so that the searches for fields need not measure again."""
 
     @classmethod
     def first(
