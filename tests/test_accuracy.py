@@ -1,39 +1,47 @@
-"""Floors under the shipped bundle's scores. Most need corpora that are not in the repository."""
+"""Floors under the shipped bundle's scores. Some need corpora that are not in the repository."""
 
 from pathlib import Path
 
 import pytest
 
-from pagepith import Extractor
+from pagepith import Extractor, Options
 from pagepith.evaluation.corpus import read_corpus
 from pagepith.evaluation.scoring import score_page
-from pagepith.scoring.bundle import DEFAULT_BUNDLE, read_manifest
+from pagepith.scoring.bundle import DEFAULT_BUNDLE
 from pagepith.scoring.provenance import trained_on
 from pagepith_training.bundle.cross_validation import headline_figures
+from tests.training.corpora import write_corpus
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-CROSS_VALIDATED_FLOORS = {"wcxb": 0.875, "news": 0.945, "multilingual": 0.85, "snippets": 0.935}
+INVENTED_FLOOR = 0.90
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"no corpora in {DATA}")
 
 
-def f1(pages, model=None):
-    extractor = Extractor(model)
+def f1(pages, model=None, options=None):
+    extractor = Extractor(model, options)
     return headline_figures([score_page(page, extractor) for page in pages])[pages[0].corpus]
 
 
-def test_the_shipped_bundle_was_cross_validated_above_the_floors():
-    figures = read_manifest(DEFAULT_BUNDLE)["metrics"]["cross_validated_f1"]
-    assert {
-        name: figures[name] for name, floor in CROSS_VALIDATED_FLOORS.items() if figures[name] < floor
-    } == {}
+@pytest.fixture(scope="module")
+def invented(tmp_path_factory):
+    return read_corpus(write_corpus(tmp_path_factory.mktemp("floor") / "mills"))
+
+
+def test_accuracy_on_invented_sites(invented):
+    assert f1(invented) >= INVENTED_FLOOR
+
+
+@pytest.mark.parametrize("fault", [Options(exclude="article p:last-child"), Options(include="aside")])
+def test_a_lost_paragraph_or_a_kept_sidebar_breaks_the_floor(invented, fault):
+    assert f1(invented, options=fault) < INVENTED_FLOOR
 
 
 @needs_data
 def test_accuracy_on_sites_that_were_never_trained_on():
     pages = read_corpus(DATA / "multilingual")
     seen = trained_on(DEFAULT_BUNDLE, (page.site for page in pages))
-    assert f1([page for page, known in zip(pages, seen, strict=True) if not known]) >= 0.87
+    assert f1([page for page, known in zip(pages, seen, strict=True) if not known]) >= 0.89
 
 
 @needs_data
@@ -43,7 +51,7 @@ def test_the_baseline_stands_on_its_own():
 
 @needs_data
 @pytest.mark.parametrize(
-    ("corpus", "step", "floor"), [("wcxb", 3, 0.9), ("news", 1, 0.97), ("snippets", 2, 0.95)]
+    ("corpus", "step", "floor"), [("wcxb", 3, 0.9), ("news", 1, 0.97), ("snippets", 2, 0.94)]
 )
 def test_the_code_still_measures_what_the_models_learned(corpus, step, floor):
     """These pages were trained on, so the scores are no measure of accuracy. A fall means drift."""

@@ -115,3 +115,9 @@ def test_a_page_is_linear_wherever_it_has_a_run(unit):
         for bare in (f"a{run}b", f"<p>Enable{run}b", f"a{run}b".encode("euc_jp", "replace") + b"\xfc\xe2"):
             with suppress(NotHtmlError):
                 pagepith.extract(bare).to_record()
+
+
+def test_nested_buttons_are_not_each_read_whole():
+    page = f"<h1>Kettle</h1><p>$5.00</p>{'<div><a class=btn><object>' * 300}{'word ' * 1_600_000}"
+    with watchdog(10, "nested buttons"):
+        assert pagepith.extract(page, options=pagepith.Options(page_type="product")).product.price == 5

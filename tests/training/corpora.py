@@ -8,7 +8,7 @@ WORDS = f"the of and to a {NOUNS} was is turns".split()
 
 
 def write_corpus(folder, sites=12, pages=2, keep_notice=False, scrambled=False, labelled=True, seed=0):
-    """With `keep_notice` the references hold the sidebar's notice, which no shipped model would keep."""
+    """With `keep_notice` the references hold the sidebar's notice, which the shipped model often drops."""
     rng = random.Random(seed)
 
     def sentence(length):

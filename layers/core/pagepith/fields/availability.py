@@ -2,7 +2,7 @@
 
 import re
 
-from pagepith.fields.survey import Survey
+from pagepith.fields.survey import Survey, opening_text
 
 _NAMES = (
     *("InStock", "OutOfStock", "SoldOut", "PreOrder", "PreSale", "BackOrder", "Discontinued"),
@@ -56,7 +56,7 @@ def _has_order_button(survey: Survey) -> bool:
     buttons = ":is(button, input[type=submit], input[type=button], a[class*=btn], a[class*=button])"
     for node in survey.page.tree.css(f"{buttons}:not(header *, nav *, footer *)")[:_MOST_BUTTONS]:
         attrs = node.attributes
-        label = " ".join((attrs.get("value") or "" if node.tag == "input" else node.text()).split())
+        label = (attrs.get("value") or "").strip() if node.tag == "input" else opening_text(node)
         if len(label) <= _LONGEST_NOTICE and (_UNAVAILABLE.search(label) or _ORDER.search(label)):
             return not _UNAVAILABLE.search(label) and "disabled" not in attrs
     return False

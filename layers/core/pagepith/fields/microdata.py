@@ -5,6 +5,8 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from pagepith.fields.survey import opening_text
+
 _MOST_PROPERTIES, _MOST_LEVELS, _LONGEST_TEXT = 1500, 40, 300
 # Reading the text of these would cost much, and no field wants it.
 _PROSE = ("description", "reviewBody", "text", "articleBody", "mainContentOfPage")
@@ -52,4 +54,4 @@ def _value(node: LexborNode, name: str) -> str:
     for attribute in ("content", *_VALUE_ATTRIBUTES.get(node.tag or "", ("href", "resource") * is_address)):
         if value := attrs.get(attribute):
             return value
-    return node.text()[:_LONGEST_TEXT]
+    return opening_text(node)[:_LONGEST_TEXT]

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
 
 from pagepith.arrays import Floats
 from pagepith.page.addresses import Addresses
@@ -15,6 +17,7 @@ MOST_BLOCKS_FOR_FIELDS = 20_000
 _NAMING_ATTRIBUTES = ("class", "id", "itemprop", "rel", "data-testid", "data-test", "data-hook")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LONGEST_NAMES, _MOST_MARKS, _MOST_PIECES = 200, 6, 60
+_MOST_NODES, _LONGEST_OPENING = 200, 2000
 
 
 class Phrase(NamedTuple):
@@ -76,6 +79,15 @@ def marks_from(mark: Mark | None) -> tuple[Mark, ...]:
         marks.append(mark)
         mark = mark.outer
     return tuple(marks)
+
+
+def opening_text(node: LexborNode) -> str:
+    """Enough of its text for a label or a value. Nested elements may each hold the whole page."""
+    text = ""
+    for inner in islice(node.traverse(include_text=True), _MOST_NODES):
+        if inner.is_text_node and len(text := text + (inner.text_content or "")) > _LONGEST_OPENING:
+            break
+    return " ".join(text[:_LONGEST_OPENING].split())
 
 
 def names_of(*elements: Container | Mark) -> str:
