@@ -1,6 +1,7 @@
 """What is written for a page in each format. A batch's workers do this, where the page is still at hand."""
 
 import json
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from pagepith.batch.rows import Row, as_json, csv_line, row_of
@@ -15,7 +16,8 @@ class Written(NamedTuple):
     data: str | Row
 
 
-class Form(NamedTuple):
+@dataclass(frozen=True)
+class Form:
     name: Format
     cutting: Cutting
     json_as_text: bool = False

@@ -4,7 +4,7 @@ import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter, deque
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import fields
 from itertools import islice
@@ -14,7 +14,7 @@ from typing import get_args
 from tqdm import tqdm
 
 from pagepith.batch.files import Kind, list_files
-from pagepith.batch.formats import Form, Format, Written
+from pagepith.batch.formats import Form, Format
 from pagepith.batch.guidance import Guidance
 from pagepith.batch.items import Failure
 from pagepith.batch.ledger import Version
@@ -136,8 +136,7 @@ def _extract_all(
                 versions.append(version)
                 yield source
 
-    outcomes: Generator[Written | Failure, None, None] = run_all(unfinished(), setup, args.workers, form)
-    with closing(outcomes):
+    with closing(run_all(unfinished(), setup, args.workers, form)) as outcomes:
         for outcome in outcomes:
             version = versions.popleft()
             if isinstance(outcome, Failure):
