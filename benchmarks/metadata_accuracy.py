@@ -1,6 +1,6 @@
 """Scores titles, dates and authors on corpora in WCXB's layout.
 
-    python -m benchmarks.metadata_accuracy --folds 5 DATA/wcxb DATA/articles
+    python -m benchmarks.metadata_accuracy --folds 4 DATA/wcxb DATA/articles
 
 With --folds, each page is read by rankers that were trained without its site. Without it, the shipped rankers
 read it, which is fair only on sites that they never saw.

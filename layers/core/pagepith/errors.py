@@ -31,7 +31,7 @@ class TooLargeError(InputError):
 
 
 class TooComplexError(InputError):
-    """Past the limit on nesting, attributes or table spans."""
+    """Past a limit on nesting, tags, attributes or blocks."""
 
     code = "too_complex"
 

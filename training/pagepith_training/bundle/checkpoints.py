@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pagepith.errors import DataError
-from pagepith_training.files import write_atomically
+from pagepith.files import write_atomically
 
 FORMAT_VERSION = 2
 _FIRST_NEEDS = {"format_version": 1, "feature_version": 1}

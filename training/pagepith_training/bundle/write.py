@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from pagepith.evaluation.corpus import CorpusPage
+from pagepith.files import write_atomically
 from pagepith.scoring.bundle import MANIFEST
-from pagepith_training.files import write_atomically
 
 
 def fingerprint(pages: Sequence[CorpusPage]) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pagepith.arrays import Floats, Mask
+from pagepith.arrays import Floats
 from pagepith.select.scored import ScoredPage
 from pagepith.sites.evidence import SiteEvidence
 
@@ -16,10 +16,6 @@ class Target:
     matched: Floats
     """How many of them are in the reference."""
     reference_tokens: float
-
-    def f1(self, keep: Mask) -> float:
-        total = float(self.tokens @ keep) + self.reference_tokens
-        return 2 * float(self.matched @ keep) / total if total else 1.0
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from pagepith.errors import BundleError, OptionError
+from pagepith.files import write_atomically
 from pagepith.policy.actions import ACTIONS, CANDIDATES, STOP
 from pagepith.policy.serve import IDLE
 from pagepith.policy.state import EDITED_COLUMN, STATE_SIZE, STATE_VERSION
 from pagepith_training.export import torch_to_onnx
-from pagepith_training.files import write_atomically
 from pagepith_training.rl.agent import Agent
 from pagepith_training.rl.algorithms import make_agent
 from pagepith_training.rl.forecast import Forecast

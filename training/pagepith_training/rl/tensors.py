@@ -9,8 +9,8 @@ from safetensors.torch import save
 from torch import Tensor
 
 from pagepith.errors import BundleError
+from pagepith.files import write_atomically
 from pagepith.policy.state import STATE_VERSION
-from pagepith_training.files import write_atomically
 
 FORMAT_VERSION = 1
 Tensors = dict[str, Tensor]

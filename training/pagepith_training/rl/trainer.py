@@ -13,7 +13,7 @@ import numpy as np
 from tqdm import tqdm
 
 from pagepith.errors import PagepithError
-from pagepith_training.files import write_atomically
+from pagepith.files import write_atomically
 from pagepith_training.rl.algorithms import make_config
 from pagepith_training.rl.forecast import Forecast
 from pagepith_training.rl.pages import EpisodePage

@@ -12,7 +12,7 @@ from optuna.trial import TrialState
 from tqdm import tqdm
 
 from pagepith.errors import OptionError
-from pagepith_training.files import write_atomically
+from pagepith.files import write_atomically
 from pagepith_training.rl.algorithms import AGENTS
 from pagepith_training.rl.arguments import HYPERPARAMETERS_VERSION, best_hyperparameters_file
 from pagepith_training.rl.play import mean_score

@@ -10,11 +10,11 @@ import torch
 
 from pagepith.errors import PagepithError
 from pagepith.evaluation.corpus import CorpusPage
+from pagepith.files import write_atomically
 from pagepith.scoring.bundle import MANIFEST, read_manifest
 from pagepith_training.bundle.episodes import load_episode_pages
 from pagepith_training.bundle.run import train_bundle
 from pagepith_training.bundle.write import fingerprint
-from pagepith_training.files import write_atomically
 from pagepith_training.rl.algorithms import make_config
 from pagepith_training.rl.arguments import best_hyperparameters_file
 from pagepith_training.rl.split import split_by_site

@@ -165,6 +165,11 @@ def extract_page(args: Namespace) -> Result:
     return extractor_from(args).extract(html, args.url, content_type=args.content_type)
 
 
+def for_terminal(text: str) -> str:
+    """A page's name or address may hold line breaks or terminal escapes."""
+    return text if text.isprintable() else ascii(text)
+
+
 def write_output(text: str, path: Path | None) -> None:
     """Always UTF-8, whatever the locale. None and `-` are standard output."""
     data = f"{text}\n".encode() if text else b""

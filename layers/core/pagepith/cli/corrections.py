@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from pagepith.cli.arguments import write_output
+from pagepith.cli.arguments import for_terminal, write_output
 from pagepith.errors import DataError, OptionError
 from pagepith.extractor import BASELINE, Extractor
 from pagepith.settings import path_setting
@@ -40,12 +40,8 @@ def run(args: Namespace) -> int:
         print(f"{extractor.export_corrections(args.folder):,} pages in {args.folder}", file=sys.stderr)
     else:
         lines = (
-            f"{each.id}  {each.created_at:%Y-%m-%d %H:%M}  {_printable(each.url or '(no address)')}"
+            f"{each.id}  {each.created_at:%Y-%m-%d %H:%M}  {for_terminal(each.url or '(no address)')}"
             for each in extractor.corrections(args.site)
         )
         write_output("\n".join(lines), None)
     return 0
-
-
-def _printable(text: str) -> str:
-    return text if text.isprintable() else ascii(text)

@@ -10,9 +10,8 @@ from pagepith.result import Result
 from pagepith.web.fetch import DEFAULT_TIMEOUT, fetch
 
 _FORMAT_OF_SUFFIX = {
-    **{".txt": "text", ".md": "markdown", ".json": "json", ".html": "html"},
-    **{".jsonl": "chunks", ".xml": "tei"},
-}
+    ".txt": "text", ".md": "markdown", ".json": "json", ".html": "html", ".jsonl": "chunks", ".xml": "tei",
+}  # fmt: skip
 
 
 def configure(parser: ArgumentParser) -> None:

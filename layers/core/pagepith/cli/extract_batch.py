@@ -141,7 +141,7 @@ def _extract_all(
             version = versions.popleft()
             if isinstance(outcome, Failure):
                 output.add_failure(outcome)
-                name = outcome.source if outcome.source.isprintable() else ascii(outcome.source)
+                name = arguments.for_terminal(outcome.source)
                 progress.write(f"{name}: {outcome.message} [{outcome.code}]", file=sys.stderr)
             else:
                 output.add(outcome, version)

@@ -88,7 +88,7 @@ def _roll_back(store: ModelStore, args: Namespace) -> None:
         try:
             load_release(store, earlier[0])
             break
-        except BundleError as error:  # After an upgrade, every earlier bundle may be incompatible.
+        except BundleError as error:  # It is damaged or, after a downgrade, too new.
             print(f"skipping {earlier.pop(0).model_version}: {error}")
     store.roll_back(earlier, etag)
     print(f"{earlier[0].model_version if earlier else 'the shipped bundle'} is in service")

@@ -1,11 +1,11 @@
 """Where corrections are kept: each site's lessons, and the corrected pages as a corpus."""
 
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
+from pagepith.files import write_atomically
 from pagepith.sites.store import FolderStore, StoreError
 
 CORPUS = "corrections"
@@ -44,12 +44,8 @@ class FolderCorrections(FolderStore):
         return None
 
     def write(self, key: str, data: bytes) -> None:
-        path = self._root / key
         with self._reporting():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            partial = path.with_name(f".{uuid.uuid4().hex}")
-            partial.write_bytes(data)
-            partial.replace(path)
+            write_atomically(self._root / key, data)
 
     def delete(self, key: str) -> None:
         with self._reporting():

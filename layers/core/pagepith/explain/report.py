@@ -81,7 +81,7 @@ def _facts(result: Result, selection: Selection) -> str:
 
 def _steps(selection: Selection) -> str:
     if not selection.steps:
-        return "<p>None: the policy did not run. It needs a bundle with one, and a page in doubt.</p>"
+        return "<p>None: the policy did not run. It runs only if training kept it, on pages in doubt.</p>"
     items = []
     for action, lo, hi in selection.steps:
         blocks = f"block {lo}" if hi - lo == 1 else f"blocks {lo} to {hi - 1}"

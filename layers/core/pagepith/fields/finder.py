@@ -35,14 +35,13 @@ class Fields:
         selection, survey = self._selection, self._survey
         if selection.page_type == "product":
             return read_product(survey, self._metadata)
-        chance = selection.chance_of("product")
-        if self._is_list() or not (chance > _CONCEIVABLE or (chance > 0 and states_one_product(survey.page))):
+        chance, is_stated = selection.chance_of("product"), states_one_product(survey.page)
+        if self._is_list() or chance <= (0 if is_stated else _CONCEIVABLE):
             return None
         # An article may name a price, but does not offer to sell.
         product = read_product(survey, self._metadata)
-        return (
-            product if product.price and (product.availability or product.sku or chance > _LIKELY) else None
-        )
+        is_sold = product.availability or product.sku or chance > (_POSSIBLE if is_stated else _LIKELY)
+        return product if product.price and is_sold else None
 
     @cached_property
     def items(self) -> list[Item]:

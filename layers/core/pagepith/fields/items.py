@@ -16,6 +16,7 @@ from pagepith.fields.repeats import frames_of, repeats, running_sums
 from pagepith.fields.survey import Survey, names_of
 from pagepith.page.model import Container
 from pagepith.render._core import image_source
+from pagepith.source.tags import HEADING_TAGS
 
 _TITLE_NAME = re.compile(r"title|name|headline|heading")
 _LEAST_ITEMS, _MOST_CANDIDATES, _MOST_ASKED = 3, 8, 6
@@ -23,7 +24,6 @@ _MOST_BLOCKS, _MOST_LINKS, _LONGEST_TITLE = 60, 3, 300
 _LONGEST_PRICE_LABEL = 30
 _MOST_BLOCKS_ASKED, _SURE_TITLE = 10, 4.5
 _LEAST_SCORE = 1.5
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 class _Title(NamedTuple):
@@ -106,7 +106,7 @@ class _Titles:
         inner = [each for each in survey.around(survey.container_of(block), 2) if each.hi - each.lo <= 2]
         links = [phrase for phrase in phrases if phrase.href[:1] not in ("", "#")]
         href = max(links, key=lambda phrase: len(phrase.text)).href if links else None
-        is_marked = is_heading = any(each.tag in _HEADINGS for each in inner)
+        is_marked = is_heading = any(each.tag in HEADING_TAGS for each in inner)
         if not is_heading:
             named = [
                 each.text for each in phrases if each.marks and _TITLE_NAME.search(names_of(each.marks[0]))

@@ -25,21 +25,12 @@ _PRICE = re.compile(
 _BARE_AMOUNT = re.compile(rf"\W{{0,3}}(?P<first>{_AMOUNT})\W{{0,3}}")
 _MACHINE_AMOUNT = re.compile(r"\d{1,12}(?:\.\d{1,2}|\.\d{4,20}|\.\d\d0)?")
 _CODES = {
-    **{"€": "EUR", "£": "GBP", "₹": "INR", "₽": "RUB", "₺": "TRY", "₩": "KRW", "₴": "UAH", "₪": "ILS"},
-    **{"₫": "VND", "₱": "PHP", "฿": "THB", "₦": "NGN", "₸": "KZT", "₾": "GEL", "円": "JPY", "원": "KRW"},
-    **{"us$": "USD", "ca$": "CAD", "au$": "AUD", "a$": "AUD", "nz$": "NZD", "hk$": "HKD", "r$": "BRL"},
-    **{
-        "zł": "PLN",
-        "kč": "CZK",
-        "kn": "HRK",
-        "lei": "RON",
-        "ft": "HUF",
-        "tl": "TRY",
-        "rm": "MYR",
-        "rp": "IDR",
-    },
-    **{"руб": "RUB", "грн": "UAH", "лв": "BGN", "euro": "EUR", "euros": "EUR"},
-}
+    "€": "EUR", "£": "GBP", "₹": "INR", "₽": "RUB", "₺": "TRY", "₩": "KRW", "₴": "UAH", "₪": "ILS",
+    "₫": "VND", "₱": "PHP", "฿": "THB", "₦": "NGN", "₸": "KZT", "₾": "GEL", "円": "JPY", "원": "KRW",
+    "us$": "USD", "ca$": "CAD", "au$": "AUD", "a$": "AUD", "nz$": "NZD", "hk$": "HKD", "r$": "BRL",
+    "zł": "PLN", "kč": "CZK", "kn": "HRK", "lei": "RON", "ft": "HUF", "tl": "TRY", "rm": "MYR", "rp": "IDR",
+    "руб": "RUB", "грн": "UAH", "лв": "BGN", "euro": "EUR", "euros": "EUR",
+}  # fmt: skip
 _FORMER_NAME = re.compile(
     r"\b(?:old|was|compare|before|original|list|rrp|msrp|uvp|strike|previous|former)\w{0,8}"
 )

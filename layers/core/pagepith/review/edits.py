@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from pagepith.arrays import Mask
 from pagepith.errors import DataError
+from pagepith.files import write_atomically
 
 
 class Edit(BaseModel):
@@ -42,7 +43,4 @@ class EditStore:
             raise DataError(f"{path} is damaged, or from a newer pagepith") from error
 
     def store(self, page_id: str, edits: Edits) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        partial = self._folder / f".{page_id}"
-        partial.write_text(edits.model_dump_json(), "utf-8")
-        partial.replace(self._folder / f"{page_id}.json")
+        write_atomically(self._folder / f"{page_id}.json", edits.model_dump_json().encode())

@@ -30,7 +30,7 @@ class ScoredPage:
     scores: Floats
     """Each block's probability of being content."""
     keep: Mask
-    """The decoded selection that the policy starts from."""
+    """The best-F1 selection that the policy starts from."""
     words: Floats
     """Each block's length, comparable across scripts."""
     evidence: Floats

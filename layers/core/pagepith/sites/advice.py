@@ -12,7 +12,7 @@ from pagepith.sites.evidence import SiteEvidence
 
 
 def advise(scored: ScoredPage, evidence: SiteEvidence, spec: Spec, recall: float = 0.5) -> ScoredPage:
-    """The page with revised scores, decoded again."""
+    """The page with revised scores, and the selection that they give."""
     repeated = (
         spec.site_repeated + spec.site_repeated_in_article * scored.page_types[PAGE_TYPES.index("article")]
     )

@@ -14,7 +14,5 @@ BLOCK_TAGS = HEADING_TAGS | names(
 VOID_TAGS = names(
     "area base basefont bgsound br col embed frame hr image img input keygen link meta param source track wbr"
 )
-LIST_TAGS = names("ul ol menu dir")
-CELL_TAGS = names("td th")
 PREFORMATTED_TAGS = names("pre listing plaintext xmp")
 MEDIA_TAGS = names("img iframe video audio embed object amp-img amp-iframe amp-youtube lite-youtube")
