@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, MotoRequestHandler, create_backend_app
+from moto.s3.models import FakeKey
 from werkzeug.serving import make_server
 from werkzeug.wrappers import Request, Response
 
@@ -15,6 +16,9 @@ Interceptor = Callable[[Request], Response | None]
 """Sees each request first, and may answer in moto's place."""
 
 _LONG_POLL = re.compile(rb'"WaitTimeSeconds": ?[1-9]')
+
+# To list one key's versions, moto copies every object in the bucket, and never frees the copies.
+FakeKey.__deepcopy__ = lambda self, memo: self  # type: ignore[attr-defined]
 
 
 class LoopbackServer:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from moto.s3.models import FakeKey
 
 from infra.soak.audit import readable
 from infra.soak.faults import FAULTS
@@ -31,6 +32,14 @@ def test_run_copies_one_result_for_each_sample(tmp_path):
 @pytest.fixture(scope="module")
 def files():
     return readable(sorted((ROOT / "samples").iterdir()))
+
+
+def test_listing_versions_leaves_no_copies_of_the_bucket_in_memory(aws):
+    for key in ("a.html", "b.html"):
+        aws.pages.put(key, b"<p>Text")
+    held = len(FakeKey.instances_tracked)
+    assert len(aws.pages.versions("a.html")) == 1
+    assert len(FakeKey.instances_tracked) == held
 
 
 def test_a_small_soak(files, tmp_path):
