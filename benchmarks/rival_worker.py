@@ -38,7 +38,7 @@ def load_pagesift() -> Extract:
     from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
     # It takes only text.
-    return lambda html, url: pagesift.convert(bytes_to_str(html, detect_encoding(html)), url)
+    return lambda html, url: pagesift.convert(bytes_to_str(html, detect_encoding(html)), url).markdown or ""
 
 
 def load_trafilatura() -> Extract:
