@@ -21,6 +21,8 @@ from pagepith.errors import InputError
 _PLANNED_ERRORS = {"empty": "empty_input", "binary": "not_html", "poison": "gave_up"}
 _BOOKKEEPING = tuple(RESERVED_PREFIX + name for name in ("scratch/", "deleted/", "labels/", "corrections/"))
 _WORD = re.compile(r"[a-z]{4,}")
+_INSIDE_WORDS = re.compile("<[^<>]*>|â?\xad")
+"""Tags and soft hyphens. UTF-8's, read as Latin-1 and lowered, has a letter before it."""
 _LEAST_WORDS_ON_PAGE = 0.8
 
 
@@ -97,7 +99,7 @@ class Audit:
         stored = record.result.model_dump(exclude={"stages"})
         if differing := [name for name, value in stored.items() if value != direct[name]]:
             return f"its {', '.join(differing)} are not those of a direct extraction"
-        return None if _is_from(record.result.content, upload.body) else "its content is not the page's words"
+        return None if is_from(record.result.content, upload.body) else "its content is not the page's words"
 
     def _extract(self, upload: Upload, options: Options) -> dict[str, object]:
         with tempfile.TemporaryDirectory() as folder:
@@ -108,10 +110,9 @@ class Audit:
             return extractor.extract(upload.body, upload.url, options=options).to_record().model_dump()
 
 
-def _is_from(content: str, body: bytes) -> bool:
+def is_from(content: str, body: bytes) -> bool:
     """A check that shares no code with the library, in case that is what is broken."""
     source = (gzip.decompress(body) if body.startswith(b"\x1f\x8b") else body).replace(b"\0", b"")
     page, words = html.unescape(source.decode("latin-1")).lower(), set(_WORD.findall(content.lower()))
-    # Tags may cut a word in two.
-    known = {*_WORD.findall(page), *_WORD.findall(re.sub("<[^<>]*>", "", page))}
+    known = {*_WORD.findall(page), *_WORD.findall(_INSIDE_WORDS.sub("", page))}
     return len(words & known) >= _LEAST_WORDS_ON_PAGE * len(words)

@@ -7,7 +7,7 @@ import sys
 import pytest
 from moto.s3.models import FakeKey
 
-from infra.soak.audit import readable
+from infra.soak.audit import is_from, readable
 from infra.soak.faults import FAULTS
 from infra.soak.run import soak
 from infra.templates import ROOT
@@ -40,6 +40,12 @@ def test_listing_versions_leaves_no_copies_of_the_bucket_in_memory(aws):
     held = len(FakeKey.instances_tracked)
     assert len(aws.pages.versions("a.html")) == 1
     assert len(FakeKey.instances_tracked) == held
+
+
+@pytest.mark.parametrize("cut", [b"<wbr>", b"&shy;", b"\xad", b"\xc2\xad"])
+def test_the_audit_knows_a_word_that_the_markup_cuts(cut):
+    page = b"<p>Appli%bcations" % cut
+    assert is_from("Applications", page) and not is_from("Something else", page)
 
 
 def test_a_small_soak(files, tmp_path):
