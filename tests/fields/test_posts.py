@@ -49,6 +49,12 @@ def test_posts_are_found_by_their_repeated_structure(layout):
     assert "<h2>cyd7 · 2024-03-03</h2>\n<p>Thanks!</p>" in result.html
 
 
+def test_posts_need_no_dates():
+    post = "<div class=x><a href=/members/{0}>{0}</a><div class=w><p>{1}</div><a href=/reply>Reply</a></div>"
+    posts = thread("".join(post.format(*said) for said in SAID)).posts
+    assert [(post.author, post.text, post.date) for post in posts] == [(*said, None) for said in SAID]
+
+
 def test_each_post_is_a_chunk_with_its_own_address():
     result = thread(posted("divs"))
     for chunks in (result.chunks(), result.to_record().chunks()):

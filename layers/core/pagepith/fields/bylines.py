@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pagepith.fields.stamps import ANOTHER_DAY, STAMP
 from pagepith.fields.survey import Phrase, Survey, names_of
-from pagepith.fields.threads import BYLINE_BLOCKS_IN_BODY, Place
+from pagepith.fields.threads import BYLINE_BLOCKS_IN_BODY, PROFILE, Place
 from pagepith.metadata.calendar import days_in, stated_day
 from pagepith.page.model import Container
 
@@ -18,7 +18,6 @@ _PERSON = re.compile(r"user|member|name|profile|byline")
 _NOT_WRITER = re.compile(
     r"title|rank|badge|avatar|count|stat|role|group|location|date|time|like|react|edit|extra|button|quote|sig"
 )
-_PROFILE = re.compile(r"user|member|profil|people|author|/u/|[?&-]u(?:id)?[=-]|/@|/~", re.IGNORECASE)
 _LEAD_IN = re.compile(r"^(?:(?:\w+ )?by|von|par|por|автор|作者)[ :：]+|^@", re.IGNORECASE)
 _LEAD_OUT = re.compile(r" ?(?:\b(?:says|said|wrote|writes|sagt|schrieb|dit|on|am) ?:?|[,:：|·•»–—-])$")
 _NO_NAME = re.compile(r"[#(]|[\d,.]+k? ")
@@ -83,7 +82,7 @@ def _slots(survey: Survey, place: Place) -> Slots:
     short = takewhile(lambda block: len(survey.texts[block]) <= _LONGEST_LINE // 2, heads)
     opening = [phrase for block in short for phrase in survey.phrases(block)]
     if not any(map(_stamp_in, opening)):
-        opening = [phrase for phrase in survey.phrases(first)[:1] if _PROFILE.search(phrase.href)]
+        opening = [phrase for phrase in survey.phrases(first)[:1] if PROFILE.search(phrase.href)]
         closing = (
             survey.phrases(last) if first < last and len(survey.texts[last]) <= _LONGEST_LINE // 2 else []
         )
@@ -155,7 +154,7 @@ def _signs_of_name(survey: Survey, phrase: Phrase) -> float:
     near = f"{own} {names_of(*around)}"
     score = 2.5 if _WRITER.search(own) else 1.5 * bool(_PERSON.search(own)) + 0.7 * bool(_WRITER.search(near))
     score -= 1.5 * bool(_NOT_WRITER.search(own)) + 1.5 * phrase.text.endswith((":", "："))
-    score += 1.5 * bool(_PROFILE.search(phrase.href)) + 0.5 * bool(phrase.link)
+    score += 1.5 * bool(PROFILE.search(phrase.href)) + 0.5 * bool(phrase.link)
     score += 0.5 * any(mark.tag in ("b", "strong", "cite") for mark in phrase.marks)
     return score + 0.5 * bool(_LEAD_IN.search(phrase.text)) - bool(STAMP.search(phrase.text))
 

@@ -14,6 +14,7 @@ from pagepith.fields.stamps import STAMP
 from pagepith.fields.survey import Survey, names_of
 from pagepith.page.model import Container
 
+PROFILE = re.compile(r"user|member|profil|people|author|/u/|[?&-]u(?:id)?[=-]|/@|/~", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+")
 _LONGEST_BYLINE, LONGEST_LABEL = 160, 8
 _MOST_BYLINE_BLOCKS, _MOST_CANDIDATES = 25, 60
@@ -60,9 +61,21 @@ def find_thread(survey: Survey) -> list[Place]:
     aside = survey.layout.lies_in("navigation", "sidebar", "footer", after=survey.layout.headline)
     prose = survey.layout.blocks["prose"] * ~(evidence.furniture | evidence.linked | aside)
     gains = evidence.weights * (np.maximum(written, 0.6 * prose) - 0.25)
-    places = likeliest_posts(survey, evidence, gains, list(repeats(survey, 2)))
+    groups = list(repeats(survey, 2))
+    places = likeliest_posts(survey, evidence, gains, groups)
+    if len(places) < 2:
+        # Some forums print no dates. This comes second, since a list of members has such links too.
+        evidence.signing |= _links_to_profiles(survey, evidence)
+        places = likeliest_posts(survey, evidence, gains, groups)
     opening = _opening_post(survey, gains, places) if places else None
     return [opening, *places] if opening else places
+
+
+def _links_to_profiles(survey: Survey, evidence: Evidence) -> Mask:
+    found = evidence.linked & (survey.layout.words <= _TEASER_WORDS)
+    for block in np.flatnonzero(found).tolist():
+        found[block] = any(PROFILE.search(phrase.href) for phrase in survey.phrases(block))
+    return found
 
 
 def bodies_of(places: list[Place], count: int) -> Mask:
