@@ -33,7 +33,8 @@ def main() -> None:
     args = parser.parse_args()
     by_site = defaultdict(list)
     for page in read_corpus(args.data_dir):
-        by_site[page.corpus, page.site].append(page)
+        if page.labelled:
+            by_site[page.corpus, page.site].append(page)
     sites = [pages for pages in by_site.values() if len(pages) > 1]
     folds = OutOfFold(args.folds)
     before = folds.scores([page for pages in sites for page in pages])
