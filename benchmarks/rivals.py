@@ -7,6 +7,7 @@ import subprocess
 import sys
 from argparse import ArgumentParser
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -79,7 +80,10 @@ def held_out_scores(scores: list[PageScore], folds: Path) -> list[PageScore]:
     if not any(seen):
         return scores
     redone = iter(OutOfFold(folds).scores([s.page for s, known in zip(scores, seen, strict=True) if known]))
-    return [next(redone) if known else score for score, known in zip(scores, seen, strict=True)]
+    # The other pages have no quality score, so a figure for it would be of these alone.
+    return [
+        replace(next(redone), quality=None) if known else s for s, known in zip(scores, seen, strict=True)
+    ]
 
 
 def table(figures: Figures) -> str:
