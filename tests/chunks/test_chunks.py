@@ -17,8 +17,8 @@ def entry(name, body):
 
 @pytest.fixture(params=["live", "stored"])
 def chunks_of(request):
-    def chunks(html, *arguments, **settings):
-        result = whole(html)
+    def chunks(html, *arguments, headline=False, **settings):
+        result = whole(html, headline=headline)
         stored = ResultRecord.model_validate_json(result.to_record().model_dump_json())
         return (result if request.param == "live" else stored).chunks(*arguments, **settings)
 
@@ -31,6 +31,17 @@ def test_each_has_the_nearest_anchor_a_title_and_a_position(chunks_of):
     chunks = chunks_of(page)
     assert [chunk.url.removeprefix(URL) for chunk in chunks] == ["", "#own", "#own", "#around", "#old%20way"]
     assert [(chunk.title, chunk.position) for chunk in chunks] == [("Boats", n) for n in range(5)]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<title>Boats</title><div id=fb-root></div><p>a<h2>A</h2><p>b",
+        "<title>Boats</title><p>a<h2><svg><clipPath id=clip0></clipPath></svg>A</h2><p>b",
+    ],
+)
+def test_an_id_that_is_not_the_headings_place_is_no_anchor(chunks_of, page):
+    assert [chunk.url for chunk in chunks_of(page, headline=True)] == [URL, URL]
 
 
 def test_an_id_outlasts_changes_elsewhere_and_is_never_shared(chunks_of):

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from urllib.parse import quote
+
+from selectolax.lexbor import LexborNode
 
 from pagepith.chunks.model import SectionStart
 from pagepith.page.model import Page
@@ -13,6 +16,7 @@ Piece = Node | str
 
 _ENTRY_LEVEL = 7
 _LONGEST_HEADING, _LONGEST_ANCHOR, _MOST_LEVELS_TO_ANCHOR = 200, 200, 3
+_MOST_NODES_IN_HEADING = 20
 
 
 @dataclass
@@ -98,8 +102,10 @@ def _line(node: Node) -> str:
 
 def _anchor(page: Page, index: int) -> str | None:
     """The id of a heading, of something in it or just before it, or of the section that it opens."""
+    if not index:  # a headline that the metadata supplied stands nowhere on the page
+        return None
     container = page.containers[index]
-    nodes = [container.node, *container.node.css("[id], a[name]")[:1]]
+    nodes = list(islice(_outside_drawings(container.node), _MOST_NODES_IN_HEADING))
     before = container.node.prev
     before = before.prev if before is not None and before.is_text_node else before
     if before is not None and before.is_element_node and before.child is None:
@@ -111,3 +117,11 @@ def _anchor(page: Page, index: int) -> str | None:
     names = (node.attributes.get("id") or (node.tag == "a" and node.attributes.get("name")) for node in nodes)
     name = next(filter(None, names), None)
     return quote(name, safe="/:@!$&'*+,;=()") if name and len(name) <= _LONGEST_ANCHOR else None
+
+
+def _outside_drawings(node: LexborNode) -> Iterator[LexborNode]:
+    """An id in an icon names a shape or a clip path, and no place on the page."""
+    if node.tag != "svg":
+        yield node
+        for child in node.iter():
+            yield from _outside_drawings(child)
