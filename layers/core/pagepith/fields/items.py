@@ -40,16 +40,14 @@ def find_items(survey: Survey) -> list[Item]:
     gains = np.sqrt(layout.words) * (survey.scores + np.where(aside, -0.1, 0.15))
     sums = running_sums(gains)
 
-    def gain(card: Container) -> float:
+    def gain(cards: list[Container]) -> float:
         """Many small members are worth more than a few rows of them, but not than whole cards."""
-        return max(sums[card.hi] - sums[card.lo], 0) ** 0.7
+        return sum(own**0.7 for card in cards if (own := sums[card.hi] - sums[card.lo]) > 0)
 
-    groups = nlargest(
-        3 * _MOST_CANDIDATES, repeats(survey, _LEAST_ITEMS), key=lambda group: sum(map(gain, group))
-    )
+    groups = nlargest(3 * _MOST_CANDIDATES, repeats(survey, _LEAST_ITEMS), key=gain)
     listed = (_cards(survey, group) for group in groups if not _is_menu(survey, group))
     distinct = {tuple(card.index for card in cards): cards for cards in listed if len(cards) >= _LEAST_ITEMS}
-    worths = ((sum(map(gain, cards)) * _evenness(cards) ** 2, cards) for cards in distinct.values())
+    worths = ((gain(cards) * _evenness(cards) ** 2, cards) for cards in distinct.values())
     titles, best, most = _Titles(survey), [], _LEAST_SCORE
     for worth, cards in nlargest(_MOST_CANDIDATES, worths, key=itemgetter(0)):
         if worth > most and (score := worth * _likeness_to_items(titles, cards)) > most:

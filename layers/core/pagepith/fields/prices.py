@@ -77,9 +77,9 @@ def prices_in(survey: Survey, block: int) -> list[Shown]:
     text = survey.texts[block]
     if len(text) > _LONGEST_LINE or not any(map(str.isdigit, text)):
         return []
-    container = survey.container_of(block)
     if not _PRICE.search(text) and not _BARE_AMOUNT.fullmatch(text):
         return []
+    container = survey.container_of(block)
     line, marks = "", list[Mark | None]()  # the mark of each character
     for piece, mark in survey.page.blocks[block].pieces[:_MOST_PIECES]:
         piece = " ".join(f"x{piece}x".split())[1:-1]

@@ -43,9 +43,8 @@ class Evidence:
         short = [text if len(text) <= _LONGEST_BYLINE else "" for text in texts]
         forms = [_NUMBER.sub("0", text) for text in short]
         copies = Counter(forms)
-        self.stamped = np.array([STAMP.search(text) is not None for text in short]) | (
-            layout.share_in("time") > 0
-        )
+        stamps = set(filter(STAMP.search, set(short)))
+        self.stamped = np.array([text in stamps for text in short]) | (layout.share_in("time") > 0)
         self.linked = layout.share_in("link") > 0.5
         labels = np.array([copies[form] > 2 for form in forms]) & (layout.words <= LONGEST_LABEL)
         self.furniture = labels | (layout.share_in("control") > 0.5)
