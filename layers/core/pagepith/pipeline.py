@@ -102,9 +102,10 @@ def measure(layout: Layout, bundle: Bundle, page_type: PageType | None = None) -
 def score(features: Features, bundle: Bundle, network: Floats | None = None) -> Logits:
     """The network, or on a small page all of them, unless their verdict is given; and then the trees."""
     if network is None:
-        network = scorer.run_network(features, bundle)
         if scorer.is_small(features, bundle.spec) and "fallback_network" in bundle:
-            network = scorer.with_other_networks(features, bundle, network)
+            network = scorer.ensemble(*scorer.run_networks(features, bundle, "network", "fallback_network"))
+        else:
+            (network,) = scorer.run_networks(features, bundle, "network")
     return _adjusted(features, bundle, network, scorer.run_trees(features, bundle, network))
 
 
@@ -112,7 +113,7 @@ def score_again(features: Features, bundle: Bundle, first: Logits) -> Logits:
     """The heavier tier: an ensemble of networks, blended with the larger trees that read it."""
     network = first.network
     if not scorer.is_small(features, bundle.spec):
-        network = scorer.with_other_networks(features, bundle, network)
+        network = scorer.ensemble(network, *scorer.run_networks(features, bundle, "fallback_network"))
     trees = scorer.run_trees(features, bundle, network, "fallback_trees")
     return _adjusted(features, bundle, network, scorer.blend(trees, network, bundle.spec))
 

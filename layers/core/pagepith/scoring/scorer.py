@@ -27,18 +27,15 @@ def predict_types(page: PageFeatures, bundle: Bundle) -> Floats:
     return bundle.run("page_type", type_inputs(page, bundle.spec))
 
 
-def run_network(features: Features, bundle: Bundle, name: str = "network") -> Floats:
-    """Each block's log-odds; from an ensemble, a row of them for each member."""
+def run_networks(features: Features, bundle: Bundle, *names: str) -> list[Floats]:
+    """From each network, the blocks' log-odds; from an ensemble, a row of them for each member."""
     graphs = (build_graph(features, bundle.spec, window) for window in _windows(len(features.layout.blocks)))
-    return np.concatenate([bundle.run(name, graph) for graph in graphs], axis=-1)
+    by_window = [[bundle.run(name, graph) for name in names] for graph in graphs]
+    return [np.concatenate(parts, axis=-1) for parts in zip(*by_window, strict=True)]
 
 
 def is_small(features: Features, spec: Spec) -> bool:
     return len(features.layout.blocks) <= spec.ensemble_blocks
-
-
-def with_other_networks(features: Features, bundle: Bundle, first: Floats) -> Floats:
-    return ensemble(first, run_network(features, bundle, "fallback_network"))
 
 
 def ensemble(first: Floats, others: Floats) -> Floats:
