@@ -104,7 +104,7 @@ def test_the_documented_query_runs_and_the_athena_table_has_every_column(corpus,
 
 
 def left_of(aws):
-    """All but tombstones and the site's emptied lessons."""
+    """All but tombstones and the site's emptied corrections."""
     buckets = (aws.results.bucket, aws.stack.bucket("Training"))
     keys = [item["Key"] for bucket in buckets for item in bucket.objects()]
     versions = client("s3").list_object_versions(Bucket=aws.pages.name)

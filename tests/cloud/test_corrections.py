@@ -86,7 +86,7 @@ def test_a_bad_correction_is_refused(api, asked, status):
     assert api.post("/corrections", json=asked).status_code == status
 
 
-def test_corrections_from_before_lessons_are_listed_in_pages_and_withdrawn(aws, api):
+def test_corrections_of_the_first_release_are_listed_in_pages_and_withdrawn(aws, api):
     training, names = aws.stack.bucket("Training"), [f"{n:024x}" for n in range(correcting.PAGE_SIZE + 1)]
     for name in names:
         training.put(

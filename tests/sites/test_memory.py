@@ -8,7 +8,7 @@ from pagepith.page.read import read_page
 from pagepith.scoring.spec import first_spec
 from pagepith.select.best_f1 import best_f1
 from pagepith.sites.advice import advise
-from pagepith.sites.memory import RETIRE_AFTER_MISSES, Visit
+from pagepith.sites.memory import RETIRE_AFTER_MISSES, SiteMemory
 from pagepith.sites.profile import MAX_PAGES, parse_profile
 from pagepith.sites.store import FolderStore
 from tests.rl.tasks import make_page
@@ -17,7 +17,7 @@ PLEA = "Support our work with a small gift today, and help us to keep every stor
 STORY_PATTERN = '//div[@id="page"]//div[contains(@class,"story")]'
 
 
-def visit(store, number, url=None, wrapper="story", plea=PLEA, paragraphs=4):
+def memory_of(store, number, url=None, wrapper="story", plea=PLEA, paragraphs=4):
     """A page whose scorer mistakes the site's standing plea for content."""
     story = "".join(f"<p>Story {number}, part {part}: {'and so on ' * 20}</p>" for part in range(paragraphs))
     html = (
@@ -30,11 +30,11 @@ def visit(store, number, url=None, wrapper="story", plea=PLEA, paragraphs=4):
     ]
     scored = make_page([blocks[:1], blocks[1:]]).scored
     scored = replace(scored, keep=best_f1(scored.scores, scored.words))
-    return Visit(store, page, scored), scored
+    return SiteMemory(store, page, scored), scored
 
 
 def learn(store, number, quality=0.9, **changes):
-    seen, scored = visit(store, number, **changes)
+    seen, scored = memory_of(store, number, **changes)
     seen.learn(scored.keep, quality)
     return seen
 
@@ -51,7 +51,7 @@ def store(tmp_path):
 def test_text_that_other_pages_repeat_is_dropped_in_a_later_run(store):
     learn(store, 1)
     learn(store, 2, quality=0.7)
-    seen, scored = visit(FolderStore(store.folder), 3, url="http://daily.test/3")
+    seen, scored = memory_of(FolderStore(store.folder), 3, url="http://daily.test/3")
     assert seen.evidence.repeated.tolist() == [1, 0, 0, 0, 0, 1]
     assert np.sign(seen.evidence.placed).tolist() == [-1, 1, 1, 1, 1, -1]
     assert (seen.evidence.pages, seen.evidence.quality) == (2, pytest.approx(0.8))
@@ -79,7 +79,7 @@ def test_a_page_seen_again_is_not_its_own_boilerplate(store, again):
 
 def test_sites_do_not_share_memory(store):
     learn(store, 1)
-    assert visit(store, 2, url="https://weekly.test/2")[0].evidence is None
+    assert memory_of(store, 2, url="https://weekly.test/2")[0].evidence is None
 
 
 @pytest.mark.parametrize("url", ["", "file:///pages/1.html", "http://[broken"])
@@ -91,12 +91,12 @@ def test_a_page_without_a_site_leaves_no_profile(store, url):
 def test_a_redesign_retires_the_old_pattern_and_the_old_boilerplate(store):
     for number in range(5):
         learn(store, number)
-    assert not visit(store, 50, wrapper="feature")[0].evidence.placed.any()
+    assert not memory_of(store, 50, wrapper="feature")[0].evidence.placed.any()
     for number in range(MAX_PAGES):
         learn(store, 100 + number, wrapper="feature", plea="A new look")
         known = STORY_PATTERN in [pattern.xpath for pattern in profile(store).patterns]
         assert known == (number + 1 < RETIRE_AFTER_MISSES)
-    assert visit(store, 50)[0].evidence.repeated[-1] == 0
+    assert memory_of(store, 50)[0].evidence.repeated[-1] == 0
 
 
 def test_a_doubtful_extraction_teaches_no_pattern(store):
@@ -110,7 +110,7 @@ def test_a_profile_stays_under_100_kb_and_holds_no_text(store):
     text = store.load("daily.test")
     assert 60_000 < len(text.encode()) < 100_000
     assert "Support our work" not in text
-    assert visit(store, 99, paragraphs=1000)[0].evidence.repeated[[0, -1]].tolist() == [1, 1]
+    assert memory_of(store, 99, paragraphs=1000)[0].evidence.repeated[[0, -1]].tolist() == [1, 1]
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_an_unusable_folder_is_a_warning(tmp_path):
 
 
 def test_pages_recalled_together_are_all_learned(store):
-    visits = [visit(store, number) for number in range(3)]
-    for seen, scored in visits:
+    memories = [memory_of(store, number) for number in range(3)]
+    for seen, scored in memories:
         seen.learn(scored.keep, 0.9)
     assert profile(store).pages_seen == 3

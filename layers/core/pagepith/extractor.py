@@ -29,9 +29,9 @@ from pagepith.sites.store import FolderStore, ProfileStore
 from pagepith.source.markup import read_markup
 
 if TYPE_CHECKING:
-    from pagepith.corrections.book import CorrectionBook
-    from pagepith.corrections.lesson import Lesson
-    from pagepith.draft import Draft
+    from pagepith.corrections.corrected_page import CorrectedPage
+    from pagepith.corrections.repository import CorrectionRepository
+    from pagepith.editable import EditablePage
 
 BASELINE = "baseline"
 """Given as the model, it asks for the heuristic alone."""
@@ -92,8 +92,8 @@ class Extractor:
         """Extract one page. `content_type` is its HTTP header, and `options` replace the extractor's own."""
         page, options = self._read(html, url, content_type, _checked(options) or self.options)
         options = replace(options, fallback=True) if self._language_model else options
-        lessons, warnings = self._lessons_for(page)
-        page, selection = select_content(page, options, self._bundle, self._stores.profiles, lessons)
+        corrected, warnings = self._corrected_pages_for(page)
+        page, selection = select_content(page, options, self._bundle, self._stores.profiles, corrected)
         selection = replace(selection, warnings=selection.warnings + warnings + self._warnings)
         result = Result(page, selection, options, self.model_version)
         if self._language_model and result.quality_score < options.quality_threshold:
@@ -114,38 +114,41 @@ class Extractor:
 
         From then on the page is extracted so, and its site's pages of the same template follow it.
         """
-        return self.draft(html, url, content_type).save_as_asked(text, keep, drop)
+        return self.editable(html, url, content_type).save_as_asked(text, keep, drop)
 
     def corrections(self, site: str | None = None) -> list[Correction]:
         """All, or those of one host. The oldest come first."""
-        listed = self._book.listed(None if site is None else site_of(site))
+        listed = self._corrections.listed(None if site is None else site_of(site))
         return sorted(listed, key=lambda correction: correction.created_at)
 
     def undo_correction(self, correction_id: str) -> None:
         """If the page had been corrected before, that correction counts again."""
-        self._book.undo(correction_id)
+        self._corrections.undo(correction_id)
 
     def export_corrections(self, folder: str | PathLike[str]) -> int:
         """Write the corrected pages as a corpus for `pagepith train`. Returns how many."""
-        return self._book.export(Path(folder))
+        return self._corrections.export(Path(folder))
 
-    def draft(
+    def editable(
         self, html: str | bytes, url: str | None, content_type: str | None, options: Options | None = None
-    ) -> Draft:
+    ) -> EditablePage:
         """Internal: the page as it now stands, for those who correct it block by block."""
-        from pagepith.draft import Draft  # brings in pydantic
+        from pagepith.editable import EditablePage  # brings in pydantic
 
-        book, (page, options) = self._book, self._read(html, url, content_type, options or self.options)
+        corrections, (page, options) = (
+            self._corrections,
+            self._read(html, url, content_type, options or self.options),
+        )
         utf8 = read_markup(html, content_type, options.max_bytes, []).utf8
-        return Draft(book, page, utf8, options, self._bundle)
+        return EditablePage(corrections, page, utf8, options, self._bundle)
 
     @property
-    def _book(self) -> CorrectionBook:
+    def _corrections(self) -> CorrectionRepository:
         if self._stores.corrections is None:
             raise OptionError("corrections need a folder to be kept in: give site_profiles")
-        from pagepith.corrections.book import CorrectionBook  # brings in pydantic
+        from pagepith.corrections.repository import CorrectionRepository  # brings in pydantic
 
-        return CorrectionBook(self._stores.corrections)
+        return CorrectionRepository(self._stores.corrections)
 
     def _read(
         self, html: str | bytes, url: str | None, content_type: str | None, options: Options
@@ -164,10 +167,12 @@ class Extractor:
             page = replace(page, warnings=(*page.warnings, UNMATCHED))
         return page, ruled
 
-    def _lessons_for(self, page: Page) -> tuple[Sequence[Lesson], tuple[str, ...]]:
+    def _corrected_pages_for(self, page: Page) -> tuple[Sequence[CorrectedPage], tuple[str, ...]]:
         """Trouble with the store becomes a warning."""
         try:
-            return self._book.lessons(site_of(address_of(page))) if self._stores.corrections else (), ()
+            return self._corrections.corrected_pages(
+                site_of(address_of(page))
+            ) if self._stores.corrections else (), ()
         except PagepithError as error:
             log.warning("extracting without corrections: %s", error)
             return (), (CORRECTIONS_UNREADABLE,)

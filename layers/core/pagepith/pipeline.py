@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pagepith.arrays import Floats, Mask
-from pagepith.fields.survey import MOST_BLOCKS_FOR_FIELDS, Survey
+from pagepith.fields.page_view import MOST_BLOCKS_FOR_FIELDS, PageView
 from pagepith.options import Options, PageType
 from pagepith.page.model import Page
 from pagepith.policy.serve import has_policy, refine
@@ -31,9 +31,9 @@ from pagepith.sites.evidence import SiteEvidence
 from pagepith.source.not_pages import MISTAKEN_INPUTS
 
 if TYPE_CHECKING:
+    from pagepith.corrections.corrected_page import CorrectedPage
     from pagepith.corrections.follow import Followed
-    from pagepith.corrections.lesson import Lesson
-    from pagepith.sites.memory import Visit
+    from pagepith.sites.memory import SiteMemory
     from pagepith.sites.store import ProfileStore
 
 Rules = Callable[[Mask], Mask]
@@ -50,22 +50,22 @@ def select_content(
     options: Options,
     bundle: Bundle | None,
     store: ProfileStore | None = None,
-    lessons: Sequence[Lesson] = (),
+    corrected: Sequence[CorrectedPage] = (),
 ) -> tuple[Page, Selection]:
     """The selection, and the page that it speaks of: this one, or a copy with its JSON-LD's text added."""
     layout = read_layout(page) if page.blocks else None
-    models = _Models(page, layout, options, bundle, store, lessons) if layout and bundle else None
+    models = _Models(page, layout, options, bundle, store, corrected) if layout and bundle else None
     if layout is None:
         selection = Selection.of_nothing(options.page_type or "article")
     else:
-        selection = models.select() if models else _by_baseline(page, layout, options, lessons)
+        selection = models.select() if models else _by_baseline(page, layout, options, corrected)
 
     kept_words = float(layout.words @ selection.keep) if layout else 0.0
     interstitial = find_interstitial(page, kept_words)
-    if models and models.visit:
+    if models and models.memory:
         if not (interstitial or options.exclude):
-            models.visit.learn(selection.keep, selection.quality)
-        selection = replace(selection, warnings=tuple(models.visit.warnings))
+            models.memory.learn(selection.keep, selection.quality)
+        selection = replace(selection, warnings=tuple(models.memory.warnings))
 
     selection, chosen = replace(selection, layout=layout), selection.keep
     if layout and (options.comments or options.page_type == "forum"):
@@ -145,14 +145,16 @@ def _adjusted(features: Features, bundle: Bundle, network: Floats, trees: Floats
     return Logits(network, trees + prior + scorer.run_adapters(features, bundle, network))
 
 
-def _by_baseline(page: Page, layout: Layout, options: Options, lessons: Sequence[Lesson]) -> Selection:
+def _by_baseline(
+    page: Page, layout: Layout, options: Options, corrected: Sequence[CorrectedPage]
+) -> Selection:
     page_types = certainly(options.page_type) if options.page_type else types_by_rules(layout)
     baseline = judge(layout, likeliest(page_types), options.recall)
     selection = Selection.first("baseline", baseline.keep, baseline.keep.astype(np.float32), page_types)
     rules = partial(apply_rules, layout, baseline=baseline, page_types=page_types)
     selection = selection.after("rules", rules(baseline.keep))
     selection, known_quality = replace(selection, scores=selection.keep.astype(np.float32)), None
-    if followed := _follow(lessons, page, layout, selection, options.recall, rules):
+    if followed := _follow(corrected, page, layout, selection, options.recall, rules):
         selection, _, known_quality = followed
     return replace(selection, quality=known_quality or baseline_quality(layout, selection.keep))
 
@@ -161,18 +163,23 @@ def _comments_by_structure(page: Page, layout: Layout, selection: Selection) -> 
     from pagepith.fields.comments import find_comments  # compiles many patterns
     from pagepith.fields.threads import bodies_of
 
-    found = bodies_of(find_comments(Survey(page, selection.scores, layout)), len(selection.keep))
+    found = bodies_of(find_comments(PageView(page, selection.scores, layout)), len(selection.keep))
     return found & (layout.share_in("control") < 1)
 
 
 def _follow(
-    lessons: Sequence[Lesson], page: Page, layout: Layout, selection: Selection, recall: float, rules: Rules
+    corrected: Sequence[CorrectedPage],
+    page: Page,
+    layout: Layout,
+    selection: Selection,
+    recall: float,
+    rules: Rules,
 ) -> Followed | None:
-    if not lessons:
+    if not corrected:
         return None
     from pagepith.corrections.follow import follow  # brings in pydantic
 
-    return follow(lessons, page, layout, selection, recall, rules)
+    return follow(corrected, page, layout, selection, recall, rules)
 
 
 def _rules_of(features: Features, bundle: Bundle) -> Rules:
@@ -192,18 +199,18 @@ class _Models:
         options: Options,
         bundle: Bundle,
         store: ProfileStore | None,
-        lessons: Sequence[Lesson],
+        corrected: Sequence[CorrectedPage],
     ) -> None:
-        self._page, self._options, self._bundle, self._lessons = page, options, bundle, lessons
+        self._page, self._options, self._bundle, self._corrected = page, options, bundle, corrected
         self._features = measure(layout, bundle, options.page_type)
         self._logits = score(self._features, bundle)
         self._scored = scored_page(self._features, self._logits.final, options.recall)
         self._may_revise = len(layout.blocks) <= _MOST_BLOCKS_TO_REVISE
-        self.visit: Visit | None = None
+        self.memory: SiteMemory | None = None
         if store is not None:
             from pagepith.sites import memory  # brings in pydantic
 
-            self.visit = memory.Visit(store, page, self._scored, page.head.canonical)
+            self.memory = memory.SiteMemory(store, page, self._scored, page.head.canonical)
 
     def select(self) -> Selection:
         options, uncorrected = self._options, self._logits
@@ -226,9 +233,9 @@ class _Models:
 
     def _decide(self, logits: Logits, scored: ScoredPage) -> tuple[Selection, Logits]:
         features, bundle, recall = self._features, self._bundle, self._options.recall
-        selection = decide(features, bundle, scored, recall, self.visit.evidence if self.visit else None)
+        selection = decide(features, bundle, scored, recall, self.memory.evidence if self.memory else None)
         rules, known_quality = _rules_of(features, bundle), None
-        if followed := _follow(self._lessons, self._page, features.layout, selection, recall, rules):
+        if followed := _follow(self._corrected, self._page, features.layout, selection, recall, rules):
             selection, log_odds, known_quality = followed
             logits = Logits(logits.network + log_odds - logits.final, log_odds)
         quality = known_quality or scorer.predict_quality(features, bundle, logits, selection.keep)

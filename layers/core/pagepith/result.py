@@ -12,7 +12,7 @@ from pagepith.chunks.model import DEFAULT_CHUNK_SIZE, Chunk, Cutting
 from pagepith.chunks.packing import to_chunks
 from pagepith.chunks.sections import Section, sections_of, starts_in
 from pagepith.fields.model import Item, Post, Product
-from pagepith.fields.survey import MOST_BLOCKS_FOR_FIELDS
+from pagepith.fields.page_view import MOST_BLOCKS_FOR_FIELDS
 from pagepith.metadata.read import read_metadata
 from pagepith.options import Options
 from pagepith.page.addresses import Addresses

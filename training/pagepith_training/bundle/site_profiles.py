@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pagepith.page.read import read_page
-from pagepith.sites.memory import Visit
+from pagepith.sites.memory import SiteMemory
 from pagepith.sites.store import FolderStore
 from pagepith_training.data.examples import Example
 from pagepith_training.rl.pages import EpisodePage
@@ -19,8 +19,8 @@ def learn_site_profiles(examples: Sequence[Example], episodes: Sequence[EpisodeP
         if not example.weight:
             continue
         page = read_page(example.source.path.read_bytes(), example.source.url)
-        visit = Visit(store, page, episode.scored)
+        memory = SiteMemory(store, page, episode.scored)
         if example.labels and example.labels.complete and example.teaches:
-            visit.learn(example.labels.content > 0.5, 1.0)
+            memory.learn(example.labels.content > 0.5, 1.0)
         else:
-            visit.learn(episode.scored.keep, _UNLABELLED_QUALITY)
+            memory.learn(episode.scored.keep, _UNLABELLED_QUALITY)

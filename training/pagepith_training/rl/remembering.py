@@ -8,7 +8,7 @@ from pagepith.evaluation.corpus import CorpusPage
 from pagepith.page.read import read_page
 from pagepith.scoring.spec import Spec
 from pagepith.sites.advice import advise
-from pagepith.sites.memory import Visit
+from pagepith.sites.memory import SiteMemory
 from pagepith.sites.profile import MAX_PAGES
 from pagepith_training.rl.pages import EpisodePage
 
@@ -51,16 +51,16 @@ def _leave_one_out(
 ) -> list[EpisodePage]:
     parsed = [read_page(source.path.read_bytes(), source.url) for source in sources]
 
-    def visit(store: MemoryStore, index: int) -> Visit:
-        return Visit(store, parsed[index], pages[index].scored, f"//{site}/{index}")
+    def memory_of(store: MemoryStore, index: int) -> SiteMemory:
+        return SiteMemory(store, parsed[index], pages[index].scored, f"//{site}/{index}")
 
     advised = []
     for index, page in enumerate(pages):
         store = MemoryStore()
         for other, scored in enumerate(each.scored for each in pages):
             if other != index:
-                visit(store, other).learn(scored.keep, scored.expected_f1)
-        evidence = visit(store, index).evidence
+                memory_of(store, other).learn(scored.keep, scored.expected_f1)
+        evidence = memory_of(store, index).evidence
         advised.append(
             replace(page, scored=advise(page.scored, evidence, spec), memory=evidence) if evidence else page
         )

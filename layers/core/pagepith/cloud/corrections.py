@@ -1,4 +1,4 @@
-"""A stack's corrections: lessons in the results bucket, and the pages in the training bucket."""
+"""A stack's corrections: hashed verdicts in the results bucket, and the pages in the training bucket."""
 
 import hashlib
 import uuid
@@ -29,7 +29,7 @@ class BucketCorrections:
     def __init__(self, results: Bucket, training: Bucket | None = None) -> None:
         self._results, self._training_bucket = results, training
         self._index: Index | None = None
-        self._lessons = lru_cache(_CACHED_SITES)(self._read_lessons)
+        self._site = lru_cache(_CACHED_SITES)(self._read_site)
 
     def look_again(self) -> None:
         self._index = None
@@ -40,7 +40,7 @@ class BucketCorrections:
                 raw = self._results.read(_INDEX)[0]
                 self._index = Index.parse(raw) if raw else Index()
             revision = self._index.revisions.get(_name(site))
-            return self._lessons(site, revision) if revision else None
+            return self._site(site, revision) if revision else None
 
     def update(self, site: str, change: Callable[[str | None], str]) -> None:
         def with_new_revision(text: str | None) -> str:
@@ -70,7 +70,7 @@ class BucketCorrections:
         assert self._training_bucket, "only the API and the command line keep corrected pages"
         return self._training_bucket
 
-    def _read_lessons(self, site: str, revision: str) -> str | None:
+    def _read_site(self, site: str, revision: str) -> str | None:
         raw = self._results.read(_PREFIX + _name(site))[0]
         return raw.decode(errors="replace") if raw else None
 

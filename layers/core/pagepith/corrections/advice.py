@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pagepith.arrays import Floats, Mask
-from pagepith.corrections.lesson import Lesson
+from pagepith.corrections.corrected_page import CorrectedPage
 from pagepith.corrections.paths import Paths
 from pagepith.sites.profile import Hashes
 
-_MOST_LESSONS = 50
+_MOST_CORRECTIONS = 50
 # In log-odds, for markup that was all content on the corrected page; and against, for markup that was none.
 _BY_PATH, _BY_PLACE, _BY_TAIL, _BY_CONTAINER = 2.0, 1.0, 1.4, 1.5
 _PURE, _OVERTURNED = 0.9, 0.95
@@ -46,8 +46,8 @@ class _Opinion(NamedTuple):
 
 
 class _Comparison:
-    def __init__(self, lesson: Lesson, paths: Paths, expected_words: Floats) -> None:
-        self.lesson, theirs, (words, kept, kept_by_model) = lesson, lesson.paths, lesson.verdicts
+    def __init__(self, corrected: CorrectedPage, paths: Paths, expected_words: Floats) -> None:
+        self.corrected, theirs, (words, kept, kept_by_model) = corrected, corrected.paths, corrected.verdicts
         sums = np.column_stack([words, words * (2.0 * kept - 1), words * (1.0 * kept - kept_by_model)])
         self.path, self.place, self.tail, self.identity = (
             _opinion(getattr(theirs, key), sums, getattr(paths, key))
@@ -87,19 +87,21 @@ class _Comparison:
         return np.where(self.path.known, _BY_PATH * self.path.kept + _BY_PLACE * self.place.kept, unknown)
 
 
-def advise(lessons: Sequence[Lesson], paths: Paths, expected_words: Floats) -> Advice | None:
-    """`lessons` are the site's, oldest first. `expected_words` are each block's words times its score."""
-    own = [lesson for lesson in lessons if np.array_equal(lesson.paths.identity, paths.identity)]
+def advise(corrections: Sequence[CorrectedPage], paths: Paths, expected_words: Floats) -> Advice | None:
+    """`corrections` are the site's, oldest first. `expected_words` are each block's words times its score."""
+    own = [corrected for corrected in corrections if np.array_equal(corrected.paths.identity, paths.identity)]
     if own:
         kept = own[-1].verdicts.kept
         return Advice(np.zeros_like(expected_words), kept, ~kept, (own[-1].id,), own[-1].quality)
-    comparisons = (_Comparison(lesson, paths, expected_words) for lesson in lessons[-_MOST_LESSONS:])
+    comparisons = (
+        _Comparison(corrected, paths, expected_words) for corrected in corrections[-_MOST_CORRECTIONS:]
+    )
     advising = [comparison for comparison in comparisons if comparison.advises]
     if not advising:
         return None
     shift, final = np.zeros((2, len(expected_words)), np.float32)
     by_path = np.zeros(len(shift), bool)
-    # A later lesson has its way on all that it knows, but a guess from a container never beats a known path.
+    # A later correction wins where it knows the markup, but a container's guess never beats a known path.
     for each in advising:
         speaks = each.path.known | ((each.markup.known | each.tail.known) & ~by_path)
         side = np.sign(each.markup.kept) * (abs(each.markup.kept) > _PURE)
@@ -107,11 +109,11 @@ def advise(lessons: Sequence[Lesson], paths: Paths, expected_words: Floats) -> A
         final = np.where(speaks & each.markup.known, side * insists, final)
         shift, by_path = np.where(speaks, each.shift(), shift), by_path | each.path.known
     for each in advising:
-        corrected = each.binds & (each.identity.changed != 0)
-        final = np.where(corrected | (each.identity.known & (final != 0)), each.identity.kept, final)
+        overturned = each.binds & (each.identity.changed != 0)
+        final = np.where(overturned | (each.identity.known & (final != 0)), each.identity.kept, final)
     for each in (each for each in advising if each.is_same_page):
         final = np.where(each.identity.known, each.identity.kept, final)
-    ids = tuple(each.lesson.id for each in advising)
+    ids = tuple(each.corrected.id for each in advising)
     return Advice(shift.astype(np.float32), final > 0, final < 0, ids, None)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pagepith.arrays import Floats, Mask, sigmoid
 from pagepith.corrections.advice import advise
-from pagepith.corrections.lesson import Lesson
+from pagepith.corrections.corrected_page import CorrectedPage
 from pagepith.corrections.paths import read_paths
 from pagepith.page.model import Page
 from pagepith.scoring.layout import Layout
@@ -27,7 +27,7 @@ class Followed(NamedTuple):
 
 
 def follow(
-    lessons: Sequence[Lesson],
+    corrected: Sequence[CorrectedPage],
     page: Page,
     layout: Layout,
     selection: Selection,
@@ -35,7 +35,7 @@ def follow(
     rules: Callable[[Mask], Mask],
 ) -> Followed | None:
     """None if no correction is of this page's template."""
-    advice = advise(lessons, read_paths(page, layout), selection.scores * layout.words)
+    advice = advise(corrected, read_paths(page, layout), selection.scores * layout.words)
     if advice is None:
         return None
     doubt = _BASELINE_DOUBT if selection.method == "baseline" else _MODEL_DOUBT

@@ -1,6 +1,6 @@
 """Where each block stands in its page's markup, as hashes that are the same on every page of a template.
 
-Stored lessons hold these hashes, so their meaning may not change.
+Stored corrections hold these hashes, so their meaning may not change.
 """
 
 import re

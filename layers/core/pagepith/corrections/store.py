@@ -1,4 +1,4 @@
-"""Where corrections are kept: each site's lessons, and the corrected pages as a corpus."""
+"""Where corrections are kept: each site's hashed verdicts, and the corrected pages as a corpus."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,10 +15,10 @@ class CorrectionStore(Protocol):
     """Every method raises a PagepithError when the store is unreachable."""
 
     def load(self, site: str) -> str | None:
-        """The site's lessons, or None if it has none."""
+        """The site's corrections, or None if it has none."""
 
     def update(self, site: str, change: Callable[[str | None], str]) -> None:
-        """Replace them by `change(lessons)` atomically. `change` may be called more than once."""
+        """Replace them by `change(corrections)` atomically. `change` may be called more than once."""
 
     def read(self, key: str) -> bytes | None:
         """A file of the corpus."""

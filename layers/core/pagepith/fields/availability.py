@@ -2,7 +2,7 @@
 
 import re
 
-from pagepith.fields.survey import Survey, opening_text
+from pagepith.fields.page_view import PageView, opening_text
 
 _NAMES = (
     *("InStock", "OutOfStock", "SoldOut", "PreOrder", "PreSale", "BackOrder", "Discontinued"),
@@ -37,12 +37,12 @@ def stated_availability(value: str) -> str | None:
     return _BY_KEY.get(key) or _said_in(value)
 
 
-def shown_availability(survey: Survey, headline: int, price: int | None) -> str | None:
+def shown_availability(view: PageView, headline: int, price: int | None) -> str | None:
     """What the lines by the price say, or else a button that offers to sell it."""
     # A notice beside a working button is of another size or colour, or one that a script would reveal.
-    if price is not None and _has_order_button(survey):
+    if price is not None and _has_order_button(view):
         return "InStock"
-    blocks = survey.texts[max(headline - _REACH // 2, 0) : (price or headline + 2 * _REACH) + _REACH]
+    blocks = view.texts[max(headline - _REACH // 2, 0) : (price or headline + 2 * _REACH) + _REACH]
     lines = [line for text in blocks for line in text.split("\n") if len(line) <= _LONGEST_NOTICE]
     is_offered = price is not None and any(map(_ORDER.search, lines))
     return next(filter(None, map(_said_in, lines)), "InStock" if is_offered else None)
@@ -52,9 +52,9 @@ def _said_in(text: str) -> str | None:
     return "OutOfStock" if _UNAVAILABLE.search(text) else "InStock" if _AVAILABLE.search(text) else None
 
 
-def _has_order_button(survey: Survey) -> bool:
+def _has_order_button(view: PageView) -> bool:
     buttons = ":is(button, input[type=submit], input[type=button], a[class*=btn], a[class*=button])"
-    for node in survey.page.tree.css(f"{buttons}:not(header *, nav *, footer *)")[:_MOST_BUTTONS]:
+    for node in view.page.tree.css(f"{buttons}:not(header *, nav *, footer *)")[:_MOST_BUTTONS]:
         attrs = node.attributes
         label = (attrs.get("value") or "").strip() if node.tag == "input" else opening_text(node)
         if len(label) <= _LONGEST_NOTICE and (_UNAVAILABLE.search(label) or _ORDER.search(label)):

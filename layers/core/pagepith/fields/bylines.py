@@ -7,8 +7,8 @@ from itertools import pairwise, takewhile
 from statistics import fmean
 from typing import NamedTuple
 
+from pagepith.fields.page_view import PageView, Phrase, names_of
 from pagepith.fields.stamps import ANOTHER_DAY, STAMP
-from pagepith.fields.survey import Phrase, Survey, names_of
 from pagepith.fields.threads import BYLINE_BLOCKS_IN_BODY, PROFILE, Place
 from pagepith.metadata.calendar import days_in, stated_day
 from pagepith.page.model import Container
@@ -41,55 +41,53 @@ class Byline(NamedTuple):
 Slots = dict[object, Phrase]
 
 
-def read_bylines(survey: Survey, places: list[Place], language: str | None) -> list[Byline]:
-    slots = [_slots(survey, place) for place in places]
-    names = _ranked(slots, _name_in, lambda phrases: _name_score(survey, phrases), _LEAST_NAME_SCORE)
-    stamps = _ranked(slots, _stamp_in, lambda phrases: _stamp_score(survey, phrases, language), 0)
+def read_bylines(view: PageView, places: list[Place], language: str | None) -> list[Byline]:
+    slots = [_slots(view, place) for place in places]
+    names = _ranked(slots, _name_in, lambda phrases: _name_score(view, phrases), _LEAST_NAME_SCORE)
+    stamps = _ranked(slots, _stamp_in, lambda phrases: _stamp_score(view, phrases, language), 0)
     bylines = []
     for place, own in zip(places, slots, strict=True):
-        author = _first(own, names, _name_in) or _best_alone(survey, own)
+        author = _first(own, names, _name_in) or _best_alone(view, own)
         stamp = _first(own, stamps, _stamp_in)
         bylines.append(
             Byline(
                 _name_in(author) if author else None,
-                survey.addresses.resource(author.href) if author and author.href[:1] != "#" else None,
-                _day(survey, stamp, language) if stamp else None,
+                view.addresses.resource(author.href) if author and author.href[:1] != "#" else None,
+                _day(view, stamp, language) if stamp else None,
                 _stamp_in(stamp) if stamp else None,
-                _permalink(survey, place, own),
-                _blocks_saying(survey, place.body, author, stamp),
+                _permalink(view, place, own),
+                _blocks_saying(view, place.body, author, stamp),
             )
         )
     return bylines
 
 
 def _blocks_saying(
-    survey: Survey, body: Container, author: Phrase | None, stamp: Phrase | None
+    view: PageView, body: Container, author: Phrase | None, stamp: Phrase | None
 ) -> frozenset[int]:
     said = {stamp.block} if stamp else set()
-    if author and (not body.lo <= author.block < body.hi or survey.texts[author.block] == author.text):
+    if author and (not body.lo <= author.block < body.hi or view.texts[author.block] == author.text):
         said.add(author.block)
     if stamp and stamp.block < body.hi - 1:
         said.update(range(body.lo, stamp.block))
-    return frozenset(block for block in said if len(survey.texts[block]) <= _LONGEST_LINE // 2)
+    return frozenset(block for block in said if len(view.texts[block]) <= _LONGEST_LINE // 2)
 
 
-def _slots(survey: Survey, place: Place) -> Slots:
+def _slots(view: PageView, place: Place) -> Slots:
     """The short phrases beside a body, or at its ends, each under the name of its place."""
     slots: Slots = {}
     seen: Counter[object] = Counter()
     first, last = place.body.lo, place.body.hi - 1
     heads = range(first, min(first + BYLINE_BLOCKS_IN_BODY, last))
-    short = takewhile(lambda block: len(survey.texts[block]) <= _LONGEST_LINE // 2, heads)
-    opening = [phrase for block in short for phrase in survey.phrases(block)]
+    short = takewhile(lambda block: len(view.texts[block]) <= _LONGEST_LINE // 2, heads)
+    opening = [phrase for block in short for phrase in view.phrases(block)]
     if not any(map(_stamp_in, opening)):
-        opening = [phrase for phrase in survey.phrases(first)[:1] if PROFILE.search(phrase.href)]
-        closing = (
-            survey.phrases(last) if first < last and len(survey.texts[last]) <= _LONGEST_LINE // 2 else []
-        )
+        opening = [phrase for phrase in view.phrases(first)[:1] if PROFILE.search(phrase.href)]
+        closing = view.phrases(last) if first < last and len(view.texts[last]) <= _LONGEST_LINE // 2 else []
         opening = [*opening, *filter(_stamp_in, closing)] if not place.before else []
-    beside = [block for block in (*place.before, *place.after) if len(survey.texts[block]) <= _LONGEST_LINE]
-    for phrase in (*opening, *(phrase for block in beside for phrase in survey.phrases(block))):
-        around = tuple(map(_kind, survey.around(survey.container_of(phrase.block), 2)))
+    beside = [block for block in (*place.before, *place.after) if len(view.texts[block]) <= _LONGEST_LINE]
+    for phrase in (*opening, *(phrase for block in beside for phrase in view.phrases(block))):
+        around = tuple(map(_kind, view.around(view.container_of(phrase.block), 2)))
         slot = around, phrase.block >= place.body.hi, bool(phrase.link), bool(phrase.marks)
         seen[slot] += 1
         slots[slot, seen[slot]] = phrase
@@ -120,9 +118,9 @@ def _first(own: Slots, ranked: list[object], read: Callable[[Phrase], str | None
     return next((own[slot] for slot in ranked if slot in own and read(own[slot])), None)
 
 
-def _best_alone(survey: Survey, own: Slots) -> Phrase | None:
+def _best_alone(view: PageView, own: Slots) -> Phrase | None:
     """For a post with markup of its own, such as the question, or a guest's."""
-    scored = [(_name_score(survey, [phrase]), phrase) for phrase in own.values() if _name_in(phrase)]
+    scored = [(_name_score(view, [phrase]), phrase) for phrase in own.values() if _name_in(phrase)]
     score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
     return best if score > 2 * _LEAST_NAME_SCORE else None
 
@@ -136,9 +134,9 @@ def _name_in(phrase: Phrase) -> str | None:
     return name if is_short and not _NO_NAME.match(name) and any(map(str.isalpha, name)) else None
 
 
-def _name_score(survey: Survey, phrases: list[Phrase]) -> float:
+def _name_score(view: PageView, phrases: list[Phrase]) -> float:
     names = [_name_in(phrase) or "" for phrase in phrases]
-    signs = fmean(_signs_of_name(survey, phrase) for phrase in phrases[:5])
+    signs = fmean(_signs_of_name(view, phrase) for phrase in phrases[:5])
     if len(phrases) == 1:
         return signs
     forms = len({_NUMBER.sub("", name) for name in names})
@@ -148,8 +146,8 @@ def _name_score(survey: Survey, phrases: list[Phrase]) -> float:
     return signs + variety - (1.5 if links > len(set(names)) + 1 else 0)
 
 
-def _signs_of_name(survey: Survey, phrase: Phrase) -> float:
-    around = list(survey.around(survey.container_of(phrase.block), 3))
+def _signs_of_name(view: PageView, phrase: Phrase) -> float:
+    around = list(view.around(view.container_of(phrase.block), 3))
     own = names_of(*phrase.marks) or names_of(around[0])
     near = f"{own} {names_of(*around)}"
     score = 2.5 if _WRITER.search(own) else 1.5 * bool(_PERSON.search(own)) + 0.7 * bool(_WRITER.search(near))
@@ -169,40 +167,40 @@ def _stamp_in(phrase: Phrase) -> str | None:
     return phrase.text[start:].strip(" ,:|·•»–—-")
 
 
-def _stamp_score(survey: Survey, phrases: list[Phrase], language: str | None) -> float:
-    days = [day for phrase in phrases if (day := _day(survey, phrase, language))]
+def _stamp_score(view: PageView, phrases: list[Phrase], language: str | None) -> float:
+    days = [day for phrase in phrases if (day := _day(view, phrase, language))]
     steps = [(later > day) - (later < day) for day, later in pairwise(days)]
     in_order = max(steps.count(1), steps.count(-1)) + steps.count(0)
     first = phrases[0]
-    lines = survey.texts[max(first.block - 1, 0) : first.block + 1]
+    lines = view.texts[max(first.block - 1, 0) : first.block + 1]
     label = lines[-1].partition(first.text)[0] + first.text
     if label == first.text and len(lines[0]) < _LONGEST_NAME // 2:
         label = lines[0] + label
-    named = names_of(*first.marks, survey.container_of(first.block))
+    named = names_of(*first.marks, view.container_of(first.block))
     is_other = ANOTHER_DAY.search(label) or ANOTHER_DAY.search(named.replace("last", ""))
     return 2.5 + len(days) / len(phrases) + (in_order + 1) / (len(steps) + 1) - 5 * bool(is_other)
 
 
-def _day(survey: Survey, stamp: Phrase, language: str | None) -> str | None:
-    for attrs in (*(mark.attrs for mark in stamp.marks[:3]), survey.container_of(stamp.block).attrs):
+def _day(view: PageView, stamp: Phrase, language: str | None) -> str | None:
+    for attrs in (*(mark.attrs for mark in stamp.marks[:3]), view.container_of(stamp.block).attrs):
         for name in _DAY_ATTRIBUTES:
             if name in attrs and (day := stated_day(attrs[name], language)):
                 return day
     return next((found.day for found in days_in(stamp.text, language)), None)
 
 
-def _permalink(survey: Survey, place: Place, own: Slots) -> str | None:
+def _permalink(view: PageView, place: Place, own: Slots) -> str | None:
     """A link beside the post that names one of its ids, or else the page's address with that id."""
-    ids = list(_ids(survey, place))
+    ids = list(_ids(view, place))
     serials = [serial for name in ids for serial in _NUMBER.findall(name) if len(serial) > 2]
     for phrase in own.values():
         href, is_dated = phrase.href, _stamp_in(phrase) or phrase.text.startswith("#")
         if is_dated and (href.partition("#")[2] or any(serial in href for serial in serials)):
-            return survey.addresses.resource(href)
-    return survey.addresses.resource(f"#{ids[0]}") if ids else None
+            return view.addresses.resource(href)
+    return view.addresses.resource(f"#{ids[0]}") if ids else None
 
 
-def _ids(survey: Survey, place: Place) -> Iterator[str]:
+def _ids(view: PageView, place: Place) -> Iterator[str]:
     """Those with a number, outermost first."""
-    around = [each for each in survey.around(place.body, 12) if each.index >= place.frame.index]
+    around = [each for each in view.around(place.body, 12) if each.index >= place.frame.index]
     return (name for each in reversed(around) if _NUMBER.search(name := each.attrs.get("id", "")))

@@ -2,8 +2,8 @@
 
 import re
 
+from pagepith.fields.page_view import PageView
 from pagepith.fields.stated_product import Stated
-from pagepith.fields.survey import Survey
 
 _SKU_LABEL = (
     r"sku|asin|(?:item|product|article|art|catalog(?:ue)?|cat|style|stock|part|ad|listing|post)\.? ?(?:#"
@@ -24,9 +24,9 @@ _SERIAL = re.compile(r"(?<!\d)\d{5,14}(?!\d)")
 _LONGEST_LINE, _LONGEST_LABEL, _BLOCKS_BEFORE, _MOST_BLOCKS = 120, 30, 10, 1500
 
 
-def find_sku(survey: Survey, headline: int, stated: Stated, named: list[str]) -> str | None:
+def find_sku(view: PageView, headline: int, stated: Stated, named: list[str]) -> str | None:
     """The stated code, unless it is nowhere to be seen and the page prints one. Shoppers quote that one."""
-    lines, url = _lines(survey, headline), survey.page.url or survey.page.head.canonical or ""
+    lines, url = _lines(view, headline), view.page.url or view.page.head.canonical or ""
     printed = [found[1] for line in lines if (found := _SKU.search(line)) and not _ANOTHER_CODE.search(line)]
     seen = [sku for sku in stated.sku[:20] if any(sku in line for line in lines)]
     in_address = _SERIAL.findall(url[:500])
@@ -34,18 +34,16 @@ def find_sku(survey: Survey, headline: int, stated: Stated, named: list[str]) ->
     return next(iter([*seen, *printed, *stated.sku, *named, *repeated, *stated.product_id]), None)
 
 
-def find_gtin(survey: Survey, headline: int, stated: Stated) -> str | None:
-    printed = (found[1] for line in _lines(survey, headline) if (found := _GTIN.search(line)))
+def find_gtin(view: PageView, headline: int, stated: Stated) -> str | None:
+    printed = (found[1] for line in _lines(view, headline) if (found := _GTIN.search(line)))
     return next(filter(_is_gtin, (re.sub(r"[ -]", "", code) for code in (*stated.gtin, *printed))), None)
 
 
-def _lines(survey: Survey, headline: int) -> list[str]:
+def _lines(view: PageView, headline: int) -> list[str]:
     """The short lines of the page's own part. One that may be a label has the next joined to it."""
-    aside = survey.layout.lies_in("footer", "related", "carousel", after=headline)
+    aside = view.layout.lies_in("footer", "related", "carousel", after=headline)
     start = max(headline - _BLOCKS_BEFORE, 0)
-    texts = [
-        text for block, text in enumerate(survey.texts[start:][:_MOST_BLOCKS], start) if not aside[block]
-    ]
+    texts = [text for block, text in enumerate(view.texts[start:][:_MOST_BLOCKS], start) if not aside[block]]
     lines = [line for text in texts for line in text.split("\n") if len(line) <= _LONGEST_LINE]
     pairs = zip(lines, [*lines[1:], ""], strict=False)
     return [

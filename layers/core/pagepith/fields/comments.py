@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from pagepith.fields.bylines import read_bylines
+from pagepith.fields.page_view import PageView, names_of
 from pagepith.fields.repeats import repeats
-from pagepith.fields.survey import Survey, names_of
 from pagepith.fields.threads import MOSTLY, Evidence, Place, likeliest_posts
 from pagepith.page.model import Container
 
@@ -17,28 +17,28 @@ _FURNITURE = re.compile(r"respond|form\b|related|teaser")
 _LEVELS_ASKED, _FULL_WORDS = 6, 6
 
 
-def find_comments(survey: Survey) -> list[Place]:
+def find_comments(view: PageView) -> list[Place]:
     """Much of a page is repeated, so those of no such name count only if they are both signed and dated."""
-    evidence, layout, content = Evidence(survey), survey.layout, survey.scores > 0.5
+    evidence, layout, content = Evidence(view), view.layout, view.scores > 0.5
     written = ~(evidence.furniture | evidence.stamped | evidence.linked | layout.heading)
     gains = evidence.weights * np.where(written, np.minimum(layout.words / _FULL_WORDS, 1) - 0.3, -0.5)
     first = max(layout.headline, int(content.argmax()))
     aside = layout.lies_in("navigation", "consent", after=first) | layout.has_character("copyright")
-    groups = [group for group in repeats(survey, 1) if group[0].lo > first and not aside[group[0].lo]]
+    groups = [group for group in repeats(view, 1) if group[0].lo > first and not aside[group[0].lo]]
     named = [
         group
         for group in groups
-        if _is_named_as_readers(survey, group[0]) and _is_named_as_readers(survey, group[-1])
+        if _is_named_as_readers(view, group[0]) and _is_named_as_readers(view, group[-1])
     ]
     unnamed = [group for group in groups if len(group) > 1 and not content[[each.lo for each in group]].any()]
 
     def are_by_readers(places: list[Place], is_named: bool) -> bool:
-        bylines = read_bylines(survey, places, None)
+        bylines = read_bylines(view, places, None)
         signed = np.mean([bool(byline.author) for byline in bylines]) > MOSTLY
         dated = np.mean([bool(byline.printed_date) for byline in bylines]) > MOSTLY
         is_varied = len({byline.author for byline in bylines}) > 1
         if not is_named:
-            return bool(signed and dated and is_varied) and not _lead_elsewhere(survey, evidence, places)
+            return bool(signed and dated and is_varied) and not _lead_elsewhere(view, evidence, places)
         is_own_name = _READERS.search(names_of(places[0].body, places[0].frame)) is not None
         # A story's own reviews of products are named as a shop's are, but they are its content.
         is_added = np.mean([content[place.body.lo] for place in places]) < 0.5
@@ -46,18 +46,18 @@ def find_comments(survey: Survey) -> list[Place]:
         return bool((signed and dated) or is_list)
 
     return likeliest_posts(
-        survey, evidence, gains, named, lambda places: are_by_readers(places, True), named=True
-    ) or likeliest_posts(survey, evidence, gains, unnamed, lambda places: are_by_readers(places, False))
+        view, evidence, gains, named, lambda places: are_by_readers(places, True), named=True
+    ) or likeliest_posts(view, evidence, gains, unnamed, lambda places: are_by_readers(places, False))
 
 
-def _is_named_as_readers(survey: Survey, member: Container) -> bool:
+def _is_named_as_readers(view: PageView, member: Container) -> bool:
     """A wrapper that begins above the headline is named for what the page has, and not for what it is."""
-    around = [each for each in survey.around(member, _LEVELS_ASKED) if each.lo > survey.layout.headline]
+    around = [each for each in view.around(member, _LEVELS_ASKED) if each.lo > view.layout.headline]
     is_form = any(each.tag == "form" for each in around) or _FURNITURE.search(names_of(*around[:3]))
     return not is_form and _READERS.search(names_of(*around)) is not None
 
 
-def _lead_elsewhere(survey: Survey, evidence: Evidence, places: list[Place]) -> bool:
+def _lead_elsewhere(view: PageView, evidence: Evidence, places: list[Place]) -> bool:
     """Teasers have authors and dates too, and a title that links to their story."""
-    titles = evidence.linked & ~evidence.stamped & (survey.layout.words > 3)
+    titles = evidence.linked & ~evidence.stamped & (view.layout.words > 3)
     return bool(np.mean([titles[place.before.start : place.after.stop].any() for place in places]) > 0.5)

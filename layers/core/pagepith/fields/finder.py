@@ -8,11 +8,11 @@ import numpy as np
 from pagepith.fields.comments import find_comments
 from pagepith.fields.items import find_items
 from pagepith.fields.model import Item, Post, Product
+from pagepith.fields.page_view import PageView
 from pagepith.fields.posts import Posts
 from pagepith.fields.prices import prices_in
 from pagepith.fields.product import read_product
 from pagepith.fields.stated_product import states_one_product
-from pagepith.fields.survey import Survey
 from pagepith.fields.threads import find_thread
 from pagepith.metadata.model import Metadata
 from pagepith.options import Options
@@ -28,26 +28,24 @@ _THREADS_ADDRESS = re.compile(r"forum|thread|discuss|/(?:view)?topic\b|//(?:bbs|
 class Fields:
     def __init__(self, page: Page, selection: Selection, options: Options, metadata: Metadata) -> None:
         self._selection, self._options, self._metadata = selection, options, metadata
-        self._survey = Survey(page, selection.scores, selection.layout)
+        self._view = PageView(page, selection.scores, selection.layout)
 
     @cached_property
     def product(self) -> Product | None:
-        selection, survey = self._selection, self._survey
+        selection, view = self._selection, self._view
         if selection.page_type == "product":
-            return read_product(survey, self._metadata)
-        chance, is_stated = selection.chance_of("product"), states_one_product(survey.page)
+            return read_product(view, self._metadata)
+        chance, is_stated = selection.chance_of("product"), states_one_product(view.page)
         if self._is_list() or chance <= (0 if is_stated else _CONCEIVABLE):
             return None
         # An article may name a price, but does not offer to sell.
-        product = read_product(survey, self._metadata)
+        product = read_product(view, self._metadata)
         is_sold = product.availability or product.sku or chance > (_POSSIBLE if is_stated else _LIKELY)
         return product if product.price and is_sold else None
 
     @cached_property
     def items(self) -> list[Item]:
-        return (
-            find_items(self._survey) if self._selection.chance_of("collection", "listing") > _LIKELY else []
-        )
+        return find_items(self._view) if self._selection.chance_of("collection", "listing") > _LIKELY else []
 
     @cached_property
     def posts(self) -> list[Post]:
@@ -75,7 +73,7 @@ class Fields:
         kept = (
             price
             for block in np.flatnonzero(selection.keep).tolist()
-            for price in prices_in(self._survey, block)
+            for price in prices_in(self._view, block)
         )
         if any(price.amount == product.price for price in kept):
             return None
@@ -89,16 +87,16 @@ class Fields:
 
     @cached_property
     def _posts(self) -> Posts | None:
-        selection, survey, language = self._selection, self._survey, self._metadata.language
+        selection, view, language = self._selection, self._view, self._metadata.language
         is_chosen = self._options.only or selection.correction_ids
         wanted = selection.keep if is_chosen else np.ones_like(selection.keep)
-        is_addressed = not self._options.page_type and _THREADS_ADDRESS.search((survey.page.url or "")[:500])
+        is_addressed = not self._options.page_type and _THREADS_ADDRESS.search((view.page.url or "")[:500])
         if selection.chance_of("forum") > _POSSIBLE or is_addressed:
-            posts = Posts(survey, find_thread(survey), language, wanted, level=2)
+            posts = Posts(view, find_thread(view), language, wanted, level=2)
             if posts and (selection.page_type == "forum" or posts.are_a_discussion(selection.keep)):
                 return posts
         if self._options.comments:
-            return Posts(survey, find_comments(survey), language, wanted, level=3)
+            return Posts(view, find_comments(view), language, wanted, level=3)
         return None
 
 

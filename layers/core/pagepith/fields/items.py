@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pagepith.fields.model import Item
+from pagepith.fields.page_view import PageView, names_of
 from pagepith.fields.prices import Shown, prices_in
 from pagepith.fields.repeats import frames_of, repeats, running_sums
-from pagepith.fields.survey import Survey, names_of
 from pagepith.page.model import Container
 from pagepith.render._core import image_source
 from pagepith.source.tags import HEADING_TAGS
@@ -33,37 +33,37 @@ class _Title(NamedTuple):
     score: float
 
 
-def find_items(survey: Survey) -> list[Item]:
-    layout = survey.layout
+def find_items(view: PageView) -> list[Item]:
+    layout = view.layout
     aside = layout.lies_in("navigation", "footer", "filter", "consent", "sidebar", after=layout.headline)
     aside[: layout.headline] = True
-    gains = np.sqrt(layout.words) * (survey.scores + np.where(aside, -0.1, 0.15))
+    gains = np.sqrt(layout.words) * (view.scores + np.where(aside, -0.1, 0.15))
     sums = running_sums(gains)
 
     def gain(cards: list[Container]) -> float:
         """Many small members are worth more than a few rows of them, but not than whole cards."""
         return sum(own**0.7 for card in cards if (own := sums[card.hi] - sums[card.lo]) > 0)
 
-    groups = nlargest(3 * _MOST_CANDIDATES, repeats(survey, _LEAST_ITEMS), key=gain)
-    listed = (_cards(survey, group) for group in groups if not _is_menu(survey, group))
+    groups = nlargest(3 * _MOST_CANDIDATES, repeats(view, _LEAST_ITEMS), key=gain)
+    listed = (_cards(view, group) for group in groups if not _is_menu(view, group))
     distinct = {tuple(card.index for card in cards): cards for cards in listed if len(cards) >= _LEAST_ITEMS}
     worths = ((gain(cards) * _evenness(cards) ** 2, cards) for cards in distinct.values())
-    titles, best, most = _Titles(survey), [], _LEAST_SCORE
+    titles, best, most = _Titles(view), [], _LEAST_SCORE
     for worth, cards in nlargest(_MOST_CANDIDATES, worths, key=itemgetter(0)):
         if worth > most and (score := worth * _likeness_to_items(titles, cards)) > most:
             best, most = cards, score
-    items = (_item(survey, card, title) for card in best if (title := titles.of(card)))
+    items = (_item(view, card, title) for card in best if (title := titles.of(card)))
     # A carousel repeats its cards, and a page may have them once for each width of screen.
     return list({(item.title, item.url): item for item in items}.values())
 
 
-def _is_menu(survey: Survey, group: list[Container]) -> bool:
-    return any(each.tag in ("nav", "footer") for each in survey.around(group[len(group) // 2], 8))
+def _is_menu(view: PageView, group: list[Container]) -> bool:
+    return any(each.tag in ("nav", "footer") for each in view.around(group[len(group) // 2], 8))
 
 
-def _cards(survey: Survey, group: list[Container]) -> list[Container]:
+def _cards(view: PageView, group: list[Container]) -> list[Container]:
     """Each with its picture and its link, which may lie beside the text."""
-    pairs = zip(group, frames_of(survey, group), strict=True)
+    pairs = zip(group, frames_of(view, group), strict=True)
     cards = (frame if frame.hi - frame.lo <= each.hi - each.lo + 8 else each for each, frame in pairs)
     return [card for card in cards if card.hi - card.lo <= _MOST_BLOCKS]
 
@@ -78,9 +78,9 @@ def _evenness(cards: list[Container]) -> float:
 
 
 class _Titles:
-    def __init__(self, survey: Survey) -> None:
-        self._survey = survey
-        self._is_common = (survey.layout.blocks["copies"] > 2).tolist()
+    def __init__(self, view: PageView) -> None:
+        self._view = view
+        self._is_common = (view.layout.blocks["copies"] > 2).tolist()
         self._known: dict[int, _Title | None] = {}
 
     def of(self, card: Container) -> _Title | None:
@@ -97,11 +97,11 @@ class _Titles:
         return best
 
     def _read(self, block: int) -> _Title | None:
-        survey, text = self._survey, self._survey.texts[block]
+        view, text = self._view, self._view.texts[block]
         if not any(map(str.isalpha, text)):
             return None
-        phrases = survey.phrases(block)
-        inner = [each for each in survey.around(survey.container_of(block), 2) if each.hi - each.lo <= 2]
+        phrases = view.phrases(block)
+        inner = [each for each in view.around(view.container_of(block), 2) if each.hi - each.lo <= 2]
         links = [phrase for phrase in phrases if phrase.href[:1] not in ("", "#")]
         href = max(links, key=lambda phrase: len(phrase.text)).href if links else None
         is_marked = is_heading = any(each.tag in HEADING_TAGS for each in inner)
@@ -140,14 +140,14 @@ def _is_asked(price: Shown) -> bool:
     return not price.is_former and len(price.before) + len(price.after) <= _LONGEST_PRICE_LABEL
 
 
-def _item(survey: Survey, card: Container, title: _Title) -> Item:
-    blocks, is_control = range(card.lo, card.hi), survey.layout.share_in("control")[card.lo : card.hi] > 0.5
-    prices = (price.amount for block in blocks for price in prices_in(survey, block) if _is_asked(price))
-    images = (image_source(image, survey.addresses) for image in card.node.css("img")[:3])
+def _item(view: PageView, card: Container, title: _Title) -> Item:
+    blocks, is_control = range(card.lo, card.hi), view.layout.share_in("control")[card.lo : card.hi] > 0.5
+    prices = (price.amount for block in blocks for price in prices_in(view, block) if _is_asked(price))
+    images = (image_source(image, view.addresses) for image in card.node.css("img")[:3])
     return Item(
         title=title.text,
-        url=survey.addresses.resource(title.href),
+        url=view.addresses.resource(title.href),
         image=next(filter(None, images), None),
         price=next(prices, None),
-        text="\n".join(compress(survey.texts[card.lo : card.hi], ~is_control)),
+        text="\n".join(compress(view.texts[card.lo : card.hi], ~is_control)),
     )

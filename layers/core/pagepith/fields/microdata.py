@@ -5,7 +5,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pagepith.fields.survey import opening_text
+from pagepith.fields.page_view import opening_text
 
 _MOST_PROPERTIES, _MOST_LEVELS, _LONGEST_TEXT = 1500, 40, 300
 # Reading the text of these would cost much, and no field wants it.

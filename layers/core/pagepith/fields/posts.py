@@ -8,7 +8,7 @@ import numpy as np
 from pagepith.arrays import Mask, covered
 from pagepith.fields.bylines import Byline, read_bylines
 from pagepith.fields.model import Post
-from pagepith.fields.survey import Survey
+from pagepith.fields.page_view import PageView
 from pagepith.fields.threads import LONGEST_LABEL, Place, bodies_of
 from pagepith.options import Options
 from pagepith.page.model import Container
@@ -21,14 +21,14 @@ class Posts:
     """`wanted` are the blocks that a post may have, and `level` is that of the heading over each."""
 
     def __init__(
-        self, survey: Survey, places: list[Place], language: str | None, wanted: Mask, level: int
+        self, view: PageView, places: list[Place], language: str | None, wanted: Mask, level: int
     ) -> None:
-        self._survey, self._level = survey, level
-        bylines = read_bylines(survey, places, language)
+        self._view, self._level = view, level
+        bylines = read_bylines(view, places, language)
         self._said = np.zeros_like(wanted)
         self._said[[block for byline in bylines for block in byline.blocks]] = True
         self._written = bodies_of(places, len(wanted)) & wanted & ~self._said
-        self._written &= survey.layout.share_in("control") < 1
+        self._written &= view.layout.share_in("control") < 1
         pairs = zip(places, bylines, strict=True)
         self._found = [(at, byline) for at, byline in pairs if self._written[at.body.lo : at.body.hi].any()]
         self._nodes: list[list[Node]] = [[] for _ in self._found]
@@ -39,7 +39,7 @@ class Posts:
     def are_a_discussion(self, keep: Mask) -> bool:
         """Whether several people's dated posts are most of what was kept."""
         signed = [byline.author for _, byline in self._found if byline.author and byline.printed_date]
-        words = self._survey.layout.words * keep
+        words = self._view.layout.words * keep
         replies = bodies_of([place for place, _ in self._found[1:]], len(keep))
         is_signed = len(signed) >= max(_MOSTLY * len(self._found), 3) and len(set(signed)) > 1
         return is_signed and bool(words @ replies > words.sum() / 3)
@@ -51,12 +51,12 @@ class Posts:
 
     def arranged(self, keep: Mask, options: Options) -> list[Node]:
         """The kept content. The short lines around a post's body give way to a heading."""
-        page, layout = self._survey.page, self._survey.layout
+        page, layout = self._view.page, self._view.layout
         bodies = [place.body.index for place, _ in self._found]
         lo, hi = np.array([(place.frame.lo, place.frame.hi) for place, _ in self._found]).T
         is_label = (layout.words <= LONGEST_LABEL) & ~layout.heading & (not options.include)
         blocks = keep & ~self._said & ~(is_label & covered(lo, hi, len(keep))) | self._written
-        root = build_document(page, blocks, options, self._survey.addresses, bodies)
+        root = build_document(page, blocks, options, self._view.addresses, bodies)
         frames = [place.frame.index for place, _ in self._found]
         nodes: list[Node] = []
         self._nodes, headed = [[] for _ in self._found], -1
@@ -80,7 +80,7 @@ class Posts:
         for (place, byline), nodes in zip(self._found, self._nodes, strict=True):
             blocks = slice(place.body.lo, place.body.hi)
             own[blocks] = self._written[blocks]
-            text = to_text(self._survey.page, own)
+            text = to_text(self._view.page, own)
             own[blocks] = False
             posts.append(
                 Post(byline.author, byline.author_url, byline.date, text, to_markdown(nodes), byline.url)
@@ -88,7 +88,7 @@ class Posts:
         return posts
 
     def _holds(self, outer: Container, node: Node) -> bool:
-        around = self._survey.around(self._survey.containers[node.container])
+        around = self._view.around(self._view.containers[node.container])
         return next(each.index for each in around if each.index <= outer.index) == outer.index
 
     def _heading(self, place: Place, byline: Byline) -> Node:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from price_parser import Price as Parsed
 
-from pagepith.fields.survey import Survey, marks_from, names_of
+from pagepith.fields.page_view import PageView, marks_from, names_of
 from pagepith.page.model import Mark
 
 _SIGN = (
@@ -73,15 +73,15 @@ def currency_of(sign: str | None) -> str | None:
     return _CODES.get(sign.lower(), sign.upper() if len(sign) == 3 and sign.isascii() else sign) or None
 
 
-def prices_in(survey: Survey, block: int) -> list[Shown]:
-    text = survey.texts[block]
+def prices_in(view: PageView, block: int) -> list[Shown]:
+    text = view.texts[block]
     if len(text) > _LONGEST_LINE or not any(map(str.isdigit, text)):
         return []
     if not _PRICE.search(text) and not _BARE_AMOUNT.fullmatch(text):
         return []
-    container = survey.container_of(block)
+    container = view.container_of(block)
     line, marks = "", list[Mark | None]()  # the mark of each character
-    for piece, mark in survey.page.blocks[block].pieces[:_MOST_PIECES]:
+    for piece, mark in view.page.blocks[block].pieces[:_MOST_PIECES]:
         piece = " ".join(f"x{piece}x".split())[1:-1]
         # Cents are often raised, with no point before them.
         if mark and (cents := re.fullmatch(r" ?\^?(\d\d) ?", piece)) and line.rstrip()[-1:].isdigit():

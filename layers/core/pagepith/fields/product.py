@@ -7,11 +7,11 @@ from typing import TypeVar
 from pagepith.fields.availability import shown_availability, stated_availability
 from pagepith.fields.codes import find_gtin, find_sku
 from pagepith.fields.model import Product
+from pagepith.fields.page_view import PageView, names_of
 from pagepith.fields.prices import currency_of
 from pagepith.fields.shown_price import Asked, find_price
 from pagepith.fields.specifications import labelled_values
 from pagepith.fields.stated_product import Stated, read_stated
-from pagepith.fields.survey import Survey, names_of
 from pagepith.metadata.model import Metadata
 
 T = TypeVar("T")
@@ -33,22 +33,22 @@ _BLOCKS_BEFORE, _BLOCKS_AFTER = 3, 25
 _LEAST_SCORE_OF_SPECIFICATION = 0.2
 
 
-def read_product(survey: Survey, metadata: Metadata) -> Product:
-    stated = read_stated(survey.page, metadata.title)
-    headline = survey.layout.headline
+def read_product(view: PageView, metadata: Metadata) -> Product:
+    stated = read_stated(view.page, metadata.title)
+    headline = view.layout.headline
     if metadata.title_block is not None and metadata.title_block < headline + 4 * _BLOCKS_AFTER:
         headline = metadata.title_block
-    near = range(max(headline - _BLOCKS_BEFORE, 0), min(headline + _BLOCKS_AFTER, len(survey.texts)))
-    asked = find_price(survey, headline, stated.price)
-    pairs = list(labelled_values(survey, headline))
+    near = range(max(headline - _BLOCKS_BEFORE, 0), min(headline + _BLOCKS_AFTER, len(view.texts)))
+    asked = find_price(view, headline, stated.price)
+    pairs = list(labelled_values(view, headline))
     brands = (
         *(brand.rpartition(": ")[2] for brand in stated.brand),
         *(value for _, name, value in pairs if _BRAND.fullmatch(name)),
-        *_named(survey, near, "brand", "vendor", "manufacturer"),
+        *_named(view, near, "brand", "vendor", "manufacturer"),
     )
-    rating, reviews = _said(survey, near, _RATING), _said(survey, near, _REVIEWS)
-    listed = {name: value for at, name, value in pairs if survey.scores[at] > _LEAST_SCORE_OF_SPECIFICATION}
-    images = map(survey.addresses.resource, stated.images or [metadata.image or ""])
+    rating, reviews = _said(view, near, _RATING), _said(view, near, _REVIEWS)
+    listed = {name: value for at, name, value in pairs if view.scores[at] > _LEAST_SCORE_OF_SPECIFICATION}
+    images = map(view.addresses.resource, stated.images or [metadata.image or ""])
     return Product(
         # The heading, where there is one: a stated name often has the shop's or a variant's added.
         name=metadata.title if metadata.title_block is not None else _first(stated.name) or metadata.title,
@@ -56,11 +56,11 @@ def read_product(survey: Survey, metadata: Metadata) -> Product:
         currency=_currency(asked, stated),
         regular_price=asked.regular_price
         or _first(amount for amount in stated.regular_price if asked.price and amount > asked.price),
-        sku=find_sku(survey, headline, stated, _named(survey, near, "sku")),
-        gtin=find_gtin(survey, headline, stated),
+        sku=find_sku(view, headline, stated, _named(view, near, "sku")),
+        gtin=find_gtin(view, headline, stated),
         brand=_first(brand for brand in brands if not _UNFILLED.match(brand)),
         availability=_first(map(stated_availability, stated.availability))
-        or shown_availability(survey, headline, asked.block),
+        or shown_availability(view, headline, asked.block),
         rating=stated.rating or (min(float(rating.replace(",", ".")), 5) if rating else None),
         review_count=stated.review_count
         or (int(re.sub(r"\D", "", reviews)) if reviews else stated.review_count),
@@ -81,16 +81,16 @@ def _currency(asked: Asked, stated: Stated) -> str | None:
     return currency_of(_first(stated.currency)) or printed
 
 
-def _said(survey: Survey, blocks: range, pattern: re.Pattern[str]) -> str | None:
-    lines = (survey.texts[block] for block in blocks if len(survey.texts[block]) <= _LONGEST_LINE)
+def _said(view: PageView, blocks: range, pattern: re.Pattern[str]) -> str | None:
+    lines = (view.texts[block] for block in blocks if len(view.texts[block]) <= _LONGEST_LINE)
     return _first(found[1] for line in lines if (found := pattern.search(line)))
 
 
-def _named(survey: Survey, blocks: range, *names: str) -> list[str]:
+def _named(view: PageView, blocks: range, *names: str) -> list[str]:
     """The short phrases whose own element has one of these names, and that are no label."""
     return [
         phrase.text
-        for phrase in (phrase for block in blocks for phrase in survey.phrases(block))
+        for phrase in (phrase for block in blocks for phrase in view.phrases(block))
         if len(phrase.text) <= _LONGEST_NAME and ":" not in phrase.text and phrase.text.lower() not in names
-        if set(names) & {*re.split(r"[\W_]+", names_of(*phrase.marks[:2], survey.container_of(phrase.block)))}
+        if set(names) & {*re.split(r"[\W_]+", names_of(*phrase.marks[:2], view.container_of(phrase.block)))}
     ]

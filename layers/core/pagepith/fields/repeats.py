@@ -7,17 +7,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from pagepith.fields.survey import Survey
+from pagepith.fields.page_view import PageView
 from pagepith.page.model import Container
 
 _SERIAL = re.compile(r"\d+")
 _MOST_CLASSES, _LONGEST_CLASSES = 6, 300
 
 
-def repeats(survey: Survey, least: int) -> Iterator[list[Container]]:
+def repeats(view: PageView, least: int) -> Iterator[list[Container]]:
     """Each group of `least` or more like containers that hold text, none of them inside another."""
     seen = set()
-    for group in _by_likeness(survey).values():
+    for group in _by_likeness(view).values():
         if len(group) >= least and (key := tuple(map(id, group))) not in seen:
             seen.add(key)
             innermost = _innermost(group)
@@ -25,13 +25,13 @@ def repeats(survey: Survey, least: int) -> Iterator[list[Container]]:
             yield from (apart for apart in ways if len(apart) >= least)
 
 
-def frames_of(survey: Survey, group: list[Container]) -> list[Container]:
+def frames_of(view: PageView, group: list[Container]) -> list[Container]:
     """For each member of a group, the largest container that holds it and no other member."""
     frames = []
     for position, frame in enumerate(group):
         lo = group[position - 1].hi if position else 0
-        hi = group[position + 1].lo if position + 1 < len(group) else len(survey.texts)
-        for outer in survey.around(frame):
+        hi = group[position + 1].lo if position + 1 < len(group) else len(view.texts)
+        for outer in view.around(frame):
             if outer.lo < lo or outer.hi > hi:
                 break
             frame = outer
@@ -44,14 +44,14 @@ def running_sums(gains: np.ndarray) -> list[float]:
     return [0.0, *gains.cumsum().tolist()]
 
 
-def _by_likeness(survey: Survey) -> dict[object, list[Container]]:
+def _by_likeness(view: PageView) -> dict[object, list[Container]]:
     """Containers are alike by a class, by an id but for its number, or by their place under like ones."""
     groups: dict[object, list[Container]] = defaultdict(list)
     places: dict[object, int] = {}
-    place_of = [0] * len(survey.containers)
+    place_of = [0] * len(view.containers)
     earlier: dict[tuple[int, str], int] = defaultdict(int)
     known_classes: dict[str, list[str]] = {}
-    for each in survey.containers[1:]:
+    for each in view.containers[1:]:
         if each.lo == each.hi:
             continue
         tag, attrs, parent = each.tag, each.attrs, each.parent

@@ -5,8 +5,8 @@ from decimal import Decimal
 from math import log1p
 from typing import NamedTuple
 
+from pagepith.fields.page_view import PageView, names_of
 from pagepith.fields.prices import Shown, prices_in
-from pagepith.fields.survey import Survey, names_of
 
 _PRICE_NAME = re.compile(r"pri(?:ce|x|js|s\b)|preis|precio|prezzo|pre[cç]o|\bcena|\bpret|amount")
 _CURRENT_NAME = re.compile(r"sale|special|current|final|now|our|new|actual|main|offer")
@@ -31,13 +31,13 @@ class Asked(NamedTuple):
     block: int | None = None
 
 
-def find_price(survey: Survey, headline: int, stated: list[Decimal]) -> Asked:
+def find_price(view: PageView, headline: int, stated: list[Decimal]) -> Asked:
     """A stated price stands, unless the page strikes it out, or plainly shows another in its place."""
-    blocks = range(max(headline - _BLOCKS_BEFORE, 0), min(headline + _BLOCKS_AFTER, len(survey.texts)))
-    shown = [price for block in blocks for price in prices_in(survey, block)]
-    elsewhere = survey.layout.lies_in("navigation", "footer", "related", "review", "dialog", after=headline)
+    blocks = range(max(headline - _BLOCKS_BEFORE, 0), min(headline + _BLOCKS_AFTER, len(view.texts)))
+    shown = [price for block in blocks for price in prices_in(view, block)]
+    elsewhere = view.layout.lies_in("navigation", "footer", "related", "review", "dialog", after=headline)
     scores = [
-        _score(survey, price, headline) + 2.5 * (price.amount in stated) - 2 * elsewhere[price.block]
+        _score(view, price, headline) + 2.5 * (price.amount in stated) - 2 * elsewhere[price.block]
         for price in shown
     ]
     if not shown or max(scores) < (_SURE_SCORE if stated else _LEAST_SCORE):
@@ -62,14 +62,14 @@ def _with_former(price: Shown, shown: list[Shown]) -> Asked:
     return Asked(price.amount, price.sign, next(former, None), price.block)
 
 
-def _score(survey: Survey, price: Shown, headline: int) -> float:
-    around = list(survey.around(survey.container_of(price.block), 12))
+def _score(view: PageView, price: Shown, headline: int) -> float:
+    around = list(view.around(view.container_of(price.block), 12))
     apart = [each for each in around if not each.lo <= headline < each.hi]
     own = f"{price.names} {names_of(*apart[:2])}"
     score = 1.5 + 1.5 * bool(_PRICE_NAME.search(own)) + 0.5 * bool(_CURRENT_NAME.search(own))
     score -= 4 * price.is_former + 1.5 * bool(_ANOTHER_NAME.search(f"{price.names} {names_of(*apart)}"))
     score -= 2.5 * bool(_ANOTHER_AMOUNT.search(price.before) or _ANOTHER_AMOUNT.search(price.after[:30]))
     score -= 0.3 * log1p(len(price.before) + len(price.after)) + 0.5 * (price.sign is None)
-    score -= 1.5 * (survey.layout.share_in("link")[price.block] > 0.5)
+    score -= 1.5 * (view.layout.share_in("link")[price.block] > 0.5)
     distance = price.block - headline
     return score - 0.45 * log1p(distance if distance >= 0 else -4 * distance)

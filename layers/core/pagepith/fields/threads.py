@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pagepith.arrays import Floats, Mask, covered, range_sums
+from pagepith.fields.page_view import PageView, names_of
 from pagepith.fields.repeats import frames_of, repeats, running_sums
 from pagepith.fields.stamps import STAMP
-from pagepith.fields.survey import Survey, names_of
 from pagepith.page.model import Container
 
 PROFILE = re.compile(r"user|member|profil|people|author|/u/|[?&-]u(?:id)?[=-]|/@|/~", re.IGNORECASE)
@@ -38,8 +38,8 @@ class Place(NamedTuple):
 class Evidence:
     """What each block says for, or against, being part of what a person wrote."""
 
-    def __init__(self, survey: Survey) -> None:
-        layout, texts = survey.layout, survey.texts
+    def __init__(self, view: PageView) -> None:
+        layout, texts = view.layout, view.texts
         short = [text if len(text) <= _LONGEST_BYLINE else "" for text in texts]
         forms = [_NUMBER.sub("0", text) for text in short]
         copies = Counter(forms)
@@ -53,27 +53,27 @@ class Evidence:
         self.weights = np.sqrt(layout.words)
 
 
-def find_thread(survey: Survey) -> list[Place]:
+def find_thread(view: PageView) -> list[Place]:
     """The posts that are a page's own content."""
-    evidence, scores = Evidence(survey), survey.scores
+    evidence, scores = Evidence(view), view.scores
     written = np.where(evidence.furniture | evidence.stamped, np.minimum(scores, 0.3) / 2, scores)
-    aside = survey.layout.lies_in("navigation", "sidebar", "footer", after=survey.layout.headline)
-    prose = survey.layout.blocks["prose"] * ~(evidence.furniture | evidence.linked | aside)
+    aside = view.layout.lies_in("navigation", "sidebar", "footer", after=view.layout.headline)
+    prose = view.layout.blocks["prose"] * ~(evidence.furniture | evidence.linked | aside)
     gains = evidence.weights * (np.maximum(written, 0.6 * prose) - 0.25)
-    groups = list(repeats(survey, 2))
-    places = likeliest_posts(survey, evidence, gains, groups)
+    groups = list(repeats(view, 2))
+    places = likeliest_posts(view, evidence, gains, groups)
     if len(places) < 2:
         # Some forums print no dates. This comes second, since a list of members has such links too.
-        evidence.signing |= _links_to_profiles(survey, evidence)
-        places = likeliest_posts(survey, evidence, gains, groups)
-    opening = _opening_post(survey, gains, places) if places else None
+        evidence.signing |= _links_to_profiles(view, evidence)
+        places = likeliest_posts(view, evidence, gains, groups)
+    opening = _opening_post(view, gains, places) if places else None
     return [opening, *places] if opening else places
 
 
-def _links_to_profiles(survey: Survey, evidence: Evidence) -> Mask:
-    found = evidence.linked & (survey.layout.words <= _TEASER_WORDS)
+def _links_to_profiles(view: PageView, evidence: Evidence) -> Mask:
+    found = evidence.linked & (view.layout.words <= _TEASER_WORDS)
     for block in np.flatnonzero(found).tolist():
-        found[block] = any(PROFILE.search(phrase.href) for phrase in survey.phrases(block))
+        found[block] = any(PROFILE.search(phrase.href) for phrase in view.phrases(block))
     return found
 
 
@@ -83,7 +83,7 @@ def bodies_of(places: list[Place], count: int) -> Mask:
 
 
 def likeliest_posts(
-    survey: Survey,
+    view: PageView,
     evidence: Evidence,
     gains: Floats,
     groups: list[list[Container]],
@@ -98,8 +98,8 @@ def likeliest_posts(
     for position in sorted(range(len(groups)), key=lambda position: -worth[position])[:_MOST_CANDIDATES]:
         if worth[position] < most:
             break
-        places = _places(survey, groups[position])
-        score = worth[position] * _likeness_to_posts(survey, evidence, places, named)
+        places = _places(view, groups[position])
+        score = worth[position] * _likeness_to_posts(view, evidence, places, named)
         if score > 0 and score >= most and accepts(places):
             best, most = places, score
     if not best:
@@ -110,7 +110,7 @@ def likeliest_posts(
         group for group, own in zip(groups, worth, strict=True) if own >= least and _lines(group, bodies)
     )
     bodies = min(inner, key=lambda group: (sum(e.hi - e.lo for e in group), -group[0].index), default=bodies)
-    return _without_strays(evidence, sums, _places(survey, bodies))
+    return _without_strays(evidence, sums, _places(view, bodies))
 
 
 def _lines(inner: list[Container], outer: list[Container]) -> bool:
@@ -132,12 +132,12 @@ def _without_strays(evidence: Evidence, sums: list[float], places: list[Place]) 
     ]
 
 
-def _places(survey: Survey, bodies: list[Container]) -> list[Place]:
+def _places(view: PageView, bodies: list[Container]) -> list[Place]:
     if len(bodies) == 1:
-        frame = next((each for each in survey.around(bodies[0], 4) if each.lo < bodies[0].lo), bodies[0])
+        frame = next((each for each in view.around(bodies[0], 4) if each.lo < bodies[0].lo), bodies[0])
         frames = [frame if frame.hi - frame.lo <= bodies[0].hi - bodies[0].lo + LONGEST_LABEL else bodies[0]]
     else:
-        frames = frames_of(survey, bodies)
+        frames = frames_of(view, bodies)
     gaps = [after.lo - frame.hi for frame, after in pairwise(frames)]
     # In an old table, the line above a post is a row of its own.
     reach = min(sorted(gaps)[len(gaps) // 2], _MOST_BYLINE_BLOCKS) if gaps else 0
@@ -152,14 +152,14 @@ def _places(survey: Survey, bodies: list[Container]) -> list[Place]:
     return places
 
 
-def _likeness_to_posts(survey: Survey, evidence: Evidence, places: list[Place], named: bool) -> float:
+def _likeness_to_posts(view: PageView, evidence: Evidence, places: list[Place], named: bool) -> float:
     """From 0 to 1. Posts are signed, and teasers for other pages have a title that links there."""
     lo, start, end, hi = np.array([(p.before.start, p.body.lo, p.body.hi, p.after.stop) for p in places]).T
 
     def beside(blocks: Mask) -> Mask:
         return range_sums(blocks, lo, start) + range_sums(blocks, end, hi) > 0
 
-    layout = survey.layout
+    layout = view.layout
     signed = beside(evidence.signing).astype(float)
     opening = np.minimum(start + BYLINE_BLOCKS_IN_BODY, end - 1)
     is_closed = evidence.stamped[end - 1] & (end - start > 1)
@@ -177,17 +177,17 @@ def _likeness_to_posts(survey: Survey, evidence: Evidence, places: list[Place], 
     return share**2 / crowding**0.25 * len(places) / (len(places) + 1) if share >= _LEAST_SIGNED else 0.0
 
 
-def _opening_post(survey: Survey, gains: Floats, replies: list[Place]) -> Place | None:
+def _opening_post(view: PageView, gains: Floats, replies: list[Place]) -> Place | None:
     """A question is often marked up unlike its answers."""
-    end, layout = replies[0].before.start, survey.layout
+    end, layout = replies[0].before.start, view.layout
     start = layout.headline + 1 if layout.headline < end else 0
     # With no other post to show which short lines are the template's, none counts for it.
     sums = running_sums(np.where(layout.words > LONGEST_LABEL, gains, -0.01))
-    above = (each for each in survey.containers if start <= each.lo < each.hi <= end)
+    above = (each for each in view.containers if start <= each.lo < each.hi <= end)
     body = max(above, key=lambda each: (sums[each.hi] - sums[each.lo], each.index), default=None)
     if body is None:
         return None
-    if (layout.words * survey.scores)[body.lo : body.hi].sum() < _LEAST_OPENING_WORDS:
+    if (layout.words * view.scores)[body.lo : body.hi].sum() < _LEAST_OPENING_WORDS:
         return None
     before = range(max(body.lo - _MOST_BYLINE_BLOCKS, min(start, body.lo) - 4, 0), body.lo)
     return Place(body, body, before, range(body.hi, min(end, body.hi + _MOST_BYLINE_BLOCKS)))

@@ -9,7 +9,7 @@ from typing import Any
 from pagepith.arrays import Mask
 from pagepith.batch.items import Failure
 from pagepith.batch.sources import Source
-from pagepith.draft import Draft
+from pagepith.editable import EditablePage
 from pagepith.errors import DataError, InputError
 from pagepith.extractor import Extractor
 from pagepith.review.edits import Edit, Edits, EditStore
@@ -60,31 +60,31 @@ class Folder:
         }
 
     def page(self, number: int) -> View:
-        draft = self._refresh(self._entries[number])
-        blocks, regions = draft.layout.blocks, draft.layout.regions
-        containers = draft.page.containers
+        editable = self._refresh(self._entries[number])
+        blocks, regions = editable.layout.blocks, editable.layout.regions
+        containers = editable.page.containers
         return {
-            **self._state(number, draft),
-            "url": draft.url,
+            **self._state(number, editable),
+            "url": editable.url,
             "blocks": [
                 {"text": block.text, "tag": containers[block.container].tag, "region": region}
-                for block, region in zip(draft.page.blocks, blocks["region"].tolist(), strict=True)
+                for block, region in zip(editable.page.blocks, blocks["region"].tolist(), strict=True)
             ],
             "regions": regions[["lo", "hi", "parent"]].tolist(),
         }
 
     def edit(self, number: int, edit: Edit) -> View:
-        draft = self._refresh(self._entries[number])
-        edits = self._edits.load(draft.id)
+        editable = self._refresh(self._entries[number])
+        edits = self._edits.load(editable.id)
         edits.pending.append(edit)
-        self._edits.store(draft.id, edits)
-        return self._state(number, draft)
+        self._edits.store(editable.id, edits)
+        return self._state(number, editable)
 
     def save(self, number: int) -> View:
-        draft = self._refresh(self._entries[number])
-        edits = self._edits.load(draft.id)
-        draft.save(edits.applied_to(draft.selection.keep))
-        self._edits.store(draft.id, Edits(saved=edits.pending))
+        editable = self._refresh(self._entries[number])
+        edits = self._edits.load(editable.id)
+        editable.save(edits.applied_to(editable.selection.keep))
+        self._edits.store(editable.id, Edits(saved=edits.pending))
         changed = self._changes(number)
         following = next((each for each in self._in_order() if not self._entries[each].is_corrected), None)
         return {"changed": changed, "next": following}
@@ -100,15 +100,15 @@ class Folder:
         self._edits.store(entry.id, Edits(pending=edits.saved))
         return {"changed": self._changes(number)}
 
-    def _refresh(self, entry: _Entry) -> Draft:
+    def _refresh(self, entry: _Entry) -> EditablePage:
         source = entry.source
         assert isinstance(source.html, bytes)
-        draft = self._extractor.draft(zlib.decompress(source.html), source.url, source.content_type)
-        selection = draft.selection
-        entry.id, entry.site, entry.keep = draft.id, site_of(draft.url), selection.keep
-        entry.title = draft.result(selection.keep).title or source.name
-        entry.quality, entry.is_corrected = selection.quality, draft.id in selection.correction_ids
-        return draft
+        editable = self._extractor.editable(zlib.decompress(source.html), source.url, source.content_type)
+        selection = editable.selection
+        entry.id, entry.site, entry.keep = editable.id, site_of(editable.url), selection.keep
+        entry.title = editable.result(selection.keep).title or source.name
+        entry.quality, entry.is_corrected = selection.quality, editable.id in selection.correction_ids
+        return editable
 
     def _changes(self, number: int) -> list[View]:
         """Extracts the page's site again, and tells which of its other pages now differ."""
@@ -140,12 +140,12 @@ class Folder:
             "corrected": entry.is_corrected,
         }
 
-    def _state(self, number: int, draft: Draft) -> View:
-        edits = self._edits.load(draft.id)
-        keep = edits.applied_to(draft.selection.keep)
+    def _state(self, number: int, editable: EditablePage) -> View:
+        edits = self._edits.load(editable.id)
+        keep = edits.applied_to(editable.selection.keep)
         return {
             **self._summary(number),
             "keep": keep.tolist(),
             "edits": len(edits.pending),
-            "markdown": draft.result(keep).markdown,
+            "markdown": editable.result(keep).markdown,
         }

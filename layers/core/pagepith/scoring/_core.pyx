@@ -24,7 +24,7 @@ include "names.pxi"
 include "structure.pxi"
 include "lists_and_tables.pxi"
 include "wording.pxi"
-include "echoes.pxi"
+include "repeated_words.pxi"
 include "baseline.pxi"
 include "page_features.pxi"
 include "block_features.pxi"
@@ -48,7 +48,7 @@ def measure_table(Table table not None, Lexicon lexicon not None, bytes host not
         structure.read(stats, site)
         find_lists_and_tables(table, arena, ranges)
         wording.read(stats)
-        find_echoes(wording, stats, structure.region(0), structure.regions.size // sizeof(RegionStats))
+        count_repeated_words(wording, stats, structure.region(0), structure.regions.size // sizeof(RegionStats))
     return {
         "blocks": blocks,
         "regions": array_of(&structure.regions, REGION_STATS),

@@ -301,7 +301,7 @@ cdef class BlockFeatures(Measured):
         elif equals(name, "on_topic"):
             for k in range(n): out[k] = blocks[at[k]].on_topic
         elif equals(name, "echo"):
-            for k in range(n): out[k] = 2 * blocks[at[k]].echo
+            for k in range(n): out[k] = 2 * blocks[at[k]].repeated_words
         elif equals(name, "in_lead"):
             for k in range(n): out[k] = 2 * blocks[at[k]].in_lead
         else:
@@ -406,9 +406,9 @@ cdef class BlockFeatures(Measured):
         elif equals(name, "twins"):
             for k in range(n): out[k] = squeezed(regions[at[k]].twins - 1)
         elif equals(name, "kin"):
-            for k in range(n): out[k] = 2 * squeezed(max(regions[at[k]].kin - 1, 0))
+            for k in range(n): out[k] = 2 * squeezed(max(regions[at[k]].like_siblings - 1, 0))
         elif equals(name, "echo"):
-            for k in range(n): out[k] = 2 * regions[at[k]].echo
+            for k in range(n): out[k] = 2 * regions[at[k]].repeated_words
         elif equals(name, "in_lead"):
             for k in range(n): out[k] = 2 * sums[at[k]].in_lead / sums[at[k]].words
         elif equals(name, "holds_headline"):

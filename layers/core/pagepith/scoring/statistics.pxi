@@ -30,7 +30,7 @@ cdef struct BlockStats:
     float in_description
     float in_structured
     float on_topic
-    float echo  # the share of its words that the head, the lead or an earlier block has
+    float repeated_words  # the share of its words that the head, the lead or an earlier block has
     float in_lead
     float depth
     float links
@@ -58,15 +58,15 @@ cdef struct RegionStats:  # the whole page, then each distinct range of two or m
     int name_count
     int twins  # how many regions share its path of tags and classes
     int path
-    int kin  # how many of its parent's regions have an id, and its own tag and classes
-    float echo  # the share of its words that were first said outside it
+    int like_siblings  # how many of its parent's regions have an id, and its own tag and classes
+    float repeated_words  # the share of its words that first occur outside it
 
 
 BLOCK_STATS = np.dtype(
     [
         ("roles", "u8"),
         *[(name, "f4") for name in "words prose stop_share copies seen_before in_title of_title".split()],
-        *[(name, "f4") for name in "in_description in_structured on_topic echo in_lead".split()],
+        *[(name, "f4") for name in "in_description in_structured on_topic repeated_words in_lead".split()],
         *[(name, "f4") for name in "depth links images".split()],
         ("characters", "f4", len(vocabulary.CHARACTER_KINDS)),
         ("styles", "f4", len(vocabulary.STYLES)),
@@ -80,8 +80,8 @@ BLOCK_STATS = np.dtype(
 REGION_STATS = np.dtype(
     [
         ("roles", "u8"),
-        *[(name, "i4") for name in "lo hi parent name_count twins path kin".split()],
-        ("echo", "f4"),
+        *[(name, "i4") for name in "lo hi parent name_count twins path like_siblings".split()],
+        ("repeated_words", "f4"),
     ],
     align=True,
 )

@@ -107,7 +107,7 @@ cdef class Structure:
             place.region = self.add_region(
                 RegionStats(name.roles, container.lo, container.hi, place.region, 0, 0, place.path, 0, 0), index
             )
-            self.region(place.region).kin = self.family_of(container)
+            self.region(place.region).like_siblings = self.family_of(container)
         return 0
 
     cdef int family_of(self, const ContainerRow* container) except -1 nogil:
@@ -193,14 +193,14 @@ cdef class Structure:
 
     cdef int finish_regions(self) except -1 nogil:
         cdef int* twins = self.arena.indexes(self.paths.count + 1)
-        cdef int* kin = self.arena.indexes(self.families.count + 1)
+        cdef int* like_siblings = self.arena.indexes(self.families.count + 1)
         cdef int index, container, most, count = self.regions.size // sizeof(RegionStats)
         for index in range(count):
             twins[self.region(index).path] += 1
-            kin[self.region(index).kin] += self.region(index).kin > 0
+            like_siblings[self.region(index).like_siblings] += self.region(index).like_siblings > 0
         for index in range(count):
             self.region(index).twins = twins[self.region(index).path]
-            self.region(index).kin = kin[self.region(index).kin]  # until now, its family's number
+            self.region(index).like_siblings = like_siblings[self.region(index).like_siblings]  # until now, its family's number
             container = (<int*> self.innermost_of_region.data)[index]
             most = MOST_TOKENS if self.places[container].outer >= 0 else self.places[container].token_count
             self.region(index).name_count = self.add_container_tokens(&self.region_names, container, most)

@@ -9,7 +9,7 @@ from pagepith.errors import PagepithError
 from pagepith.page.model import Page
 from pagepith.select.scored import ScoredPage
 from pagepith.sites.evidence import SiteEvidence
-from pagepith.sites.outline import Outline, read_outline
+from pagepith.sites.fingerprint import Fingerprint, read_fingerprint
 from pagepith.sites.patterns import blocks_at, content_pattern
 from pagepith.sites.profile import (
     MAX_PAGES,
@@ -29,7 +29,7 @@ _HELD_SHARE = 0.8
 _LEAST_QUALITY = 0.5
 
 
-class Visit:
+class SiteMemory:
     """One page's use of its site's profile. Trouble with the store becomes a warning, never an error.
 
     `url` stands in for the page's own, when that has none.
@@ -37,23 +37,25 @@ class Visit:
 
     def __init__(self, store: ProfileStore, page: Page, scored: ScoredPage, url: str | None = None) -> None:
         self._store, self._page = store, page
-        self._outline = outline = read_outline(page, scored.words, page.url or url)
+        self._fingerprint = fingerprint = read_fingerprint(page, scored.words, page.url or url)
         self._places: dict[str, Mask] = {}
         self._may_learn = True
         self.warnings: list[str] = []
         self.evidence: SiteEvidence | None = None
-        if outline:
+        if fingerprint:
             try:
-                self.evidence = self._recall(outline, parse_profile(store.load(outline.site)), scored.keep)
+                self.evidence = self._recall(
+                    fingerprint, parse_profile(store.load(fingerprint.site)), scored.keep
+                )
             except PagepithError as error:
-                self._report(outline, error)
+                self._report(fingerprint, error)
                 # A damaged profile is started again; one from a newer pagepith is left as it is.
                 self._may_learn = isinstance(error, DamagedProfileError)
 
     def learn(self, keep: Mask, quality: float) -> None:
         """Add the page to its site's profile, with the selection that was finally made."""
-        outline = self._outline
-        if not outline or not self._may_learn or not keep.any():
+        fingerprint = self._fingerprint
+        if not fingerprint or not self._may_learn or not keep.any():
             return
 
         def change(text: str | None) -> str:
@@ -61,18 +63,18 @@ class Visit:
                 profile = parse_profile(text)
             except DamagedProfileError:
                 profile = SiteProfile()
-            return self._with_page(outline, profile, keep, quality).model_dump_json()
+            return self._with_page(fingerprint, profile, keep, quality).model_dump_json()
 
         try:
-            self._store.update(outline.site, change)
+            self._store.update(fingerprint.site, change)
         except PagepithError as error:
-            self._report(outline, error)
+            self._report(fingerprint, error)
 
-    def _recall(self, outline: Outline, profile: SiteProfile, keep: Mask) -> SiteEvidence | None:
-        others = [other for other in profile.pages if not outline.is_copy_of(other, keep)]
+    def _recall(self, fingerprint: Fingerprint, profile: SiteProfile, keep: Mask) -> SiteEvidence | None:
+        others = [other for other in profile.pages if not fingerprint.is_copy_of(other, keep)]
         if not others:
             return None
-        repeated = np.array([outline.among(other.blocks) for other in others], np.float32).mean(0)
+        repeated = np.array([fingerprint.among(other.blocks) for other in others], np.float32).mean(0)
         quality = float(np.mean([other.quality for other in others]))
         return SiteEvidence(repeated, self._placed(profile.patterns), len(others), quality)
 
@@ -87,14 +89,16 @@ class Visit:
                 voices += trust
         return votes / max(voices, 1)
 
-    def _with_page(self, outline: Outline, profile: SiteProfile, keep: Mask, quality: float) -> SiteProfile:
-        others = [other for other in profile.pages if not outline.is_copy_of(other, keep)]
+    def _with_page(
+        self, fingerprint: Fingerprint, profile: SiteProfile, keep: Mask, quality: float
+    ) -> SiteProfile:
+        others = [other for other in profile.pages if not fingerprint.is_copy_of(other, keep)]
         is_new = len(others) == len(profile.pages)
         patterns = profile.patterns
         # A page seen again votes no second time, but if none of the patterns fits it now, that is news.
         if quality >= _LEAST_QUALITY and (is_new or not self._placed(patterns).any()):
-            patterns = self._with_verdicts(patterns, outline.words * keep)
-        pages = [*others, outline.remembered(keep, quality)][-MAX_PAGES:]
+            patterns = self._with_verdicts(patterns, fingerprint.words * keep)
+        pages = [*others, fingerprint.remembered(keep, quality)][-MAX_PAGES:]
         return SiteProfile(pages_seen=profile.pages_seen + is_new, pages=pages, patterns=patterns)
 
     def _with_verdicts(self, patterns: list[Pattern], kept_words: Floats) -> list[Pattern]:
@@ -119,8 +123,8 @@ class Visit:
             self._places[xpath] = blocks_at(self._page, xpath)
         return self._places[xpath]
 
-    def _report(self, outline: Outline, error: PagepithError) -> None:
-        log.warning("site memory for %r: %s", outline.site, error)
+    def _report(self, fingerprint: Fingerprint, error: PagepithError) -> None:
+        log.warning("site memory for %r: %s", fingerprint.site, error)
         code = error.code if isinstance(error, DamagedProfileError | ProfileVersionError) else StoreError.code
         if code not in self.warnings:
             self.warnings.append(code)

@@ -50,12 +50,12 @@ _FOR_ARTICLES = _FOR_ANY_PAGE | {
 
 def with_splices(examples: Sequence[Example], folds: Indexes, seed: int) -> list[Example]:
     """A page gets text only from its own fold, so no model meets a held-out site in another's page."""
-    kin = defaultdict(list)
+    groups = defaultdict(list)
     for index, (example, fold) in enumerate(zip(examples, folds.tolist(), strict=True)):
         if example.teaches and example.source.text is not None and len(example.texts) <= _MOST_BLOCKS:
-            kin[fold, example.locked, example.source.language or "en"].append(index)
+            groups[fold, example.locked, example.source.language or "en"].append(index)
     spliced = list(examples)
-    for indexes in tqdm(kin.values(), "Splicing pages", unit="group", disable=None):
+    for indexes in tqdm(groups.values(), "Splicing pages", unit="group", disable=None):
         donors = Donors([examples[index] for index in indexes])
         for index in indexes:
             example, rng = examples[index], np.random.default_rng([seed, index, 1])

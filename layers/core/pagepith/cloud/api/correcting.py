@@ -11,8 +11,8 @@ from pagepith.cloud.extraction.archives import is_archive
 from pagepith.cloud.extraction.ingest import Ingest
 from pagepith.cloud.extraction.records import Submission
 from pagepith.cloud.extraction.sources import open_source
-from pagepith.corrections.book import CorrectionBook
-from pagepith.draft import Draft
+from pagepith.corrections.repository import CorrectionRepository
+from pagepith.editable import EditablePage
 from pagepith.sites.names import site_of
 
 PAGE_SIZE = 50
@@ -25,30 +25,30 @@ class Correcting:
     def add(self, asked: schemas.CorrectionRequest, key: str | None) -> schemas.CorrectionAnswer:
         if key is None:
             html = (asked.html or "").encode()
-            draft = self.ingest.service.draft(html, schemas.UTF8_HTML, Submission(url=asked.url))
+            editable = self.ingest.service.editable(html, schemas.UTF8_HTML, Submission(url=asked.url))
         else:
-            draft = self._draft_of_object(key, asked.url)
-        if not site_of(draft.url):
+            editable = self._editable_of_object(key, asked.url)
+        if not site_of(editable.url):
             raise BadRequestError("url: needed, because corrections and training tell sites apart by it")
         if key is not None:
-            self.ingest.service.results.note_label(self._pointer(key), draft.id)
-        correction = draft.save_as_asked(
+            self.ingest.service.results.note_label(self._pointer(key), editable.id)
+        correction = editable.save_as_asked(
             asked.text, asked.keep, asked.drop, title=asked.title, page_type=asked.page_type, key=key
         )
-        return self._spread(correction.id, draft.url, key, asked.redo_site)
+        return self._spread(correction.id, editable.url, key, asked.redo_site)
 
     def listed(self, site: str | None, after: str) -> schemas.CorrectionList:
-        found = list(islice(self._book.listed(site and site_of(site), after), PAGE_SIZE))
+        found = list(islice(self._corrections.listed(site and site_of(site), after), PAGE_SIZE))
         return schemas.CorrectionList(
             corrections=[schemas.ListedCorrection(**asdict(each)) for each in found],
             next=found[-1].id if len(found) == PAGE_SIZE else None,
         )
 
     def withdraw(self, name: str, redo_site: bool) -> schemas.CorrectionAnswer:
-        origin = self._book.undo(name, every_revision=True)
+        origin = self._corrections.undo(name, every_revision=True)
         return self._spread(name, origin.url, origin.key, redo_site)
 
-    def _draft_of_object(self, key: str, url: str | None) -> Draft:
+    def _editable_of_object(self, key: str, url: str | None) -> EditablePage:
         service, pointer = self.ingest.service, self._pointer(key)
         if is_archive(key):
             raise BadRequestError("key: a WARC file is many pages; send the one page's html instead")
@@ -59,11 +59,11 @@ class Correcting:
         sent = (record and record.submission) or Submission()
         with page:
             asked = Submission(url=url or sent.url or page.url, options=sent.options)
-            draft = service.draft(page.read(service.max_bytes), page.content_type, asked)
+            editable = service.editable(page.read(service.max_bytes), page.content_type, asked)
         if url and record and record.result and site_of(record.result.url) != site_of(url):
             # Or the page, whose own site is another or none, would not meet its correction.
             service.results.update(pointer, lambda stored: stored and stored.changed(submission=asked))
-        return draft
+        return editable
 
     def _spread(
         self, name: str, url: str | None, key: str | None, redo_site: bool
@@ -82,5 +82,5 @@ class Correcting:
         return Pointer(bucket=self.ingest.service.results.pages_bucket, key=key)
 
     @property
-    def _book(self) -> CorrectionBook:
-        return CorrectionBook(self.ingest.service.corrections)
+    def _corrections(self) -> CorrectionRepository:
+        return CorrectionRepository(self.ingest.service.corrections)

@@ -9,7 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from pagepith import __version__
 from pagepith.cloud.api import schemas
 from pagepith.cloud.api.routes import ROUTES, Route
-from pagepith.corrections.book import ID_PATTERN as CORRECTION_ID
+from pagepith.corrections.repository import ID_PATTERN as CORRECTION_ID
 
 _SIGNATURE = {
     "type": "apiKey",

@@ -10,9 +10,9 @@ from pagepith.cloud.extraction.records import PageRecord
 from pagepith.cloud.extraction.results import ResultStore
 from pagepith.cloud.extraction.sources import open_source
 from pagepith.cloud.training_data import MODEL_LABELLED
-from pagepith.corrections.book import CorrectionBook
 from pagepith.corrections.item import NoSuchCorrectionError
 from pagepith.corrections.label import Label, corpus_keys
+from pagepith.corrections.repository import CorrectionRepository
 from pagepith.errors import InputError
 from pagepith.options import DEFAULT_MAX_BYTES
 from pagepith.source.markup import read_markup
@@ -42,11 +42,11 @@ class Erasure:
         return True
 
     def _forget_labels(self, pointer: Pointer, record: PageRecord | None) -> None:
-        book = CorrectionBook(BucketCorrections(self.results.bucket, self.training))
+        corrections = CorrectionRepository(BucketCorrections(self.results.bucket, self.training))
         notes = [item["Key"] for item in self.results.bucket.objects(self.results.labels_prefix(pointer))]
         for name in {*(note.rpartition("/")[2] for note in notes), *_unnoted_label(pointer, record)}:
             with suppress(NoSuchCorrectionError):
-                book.undo(name, every_revision=True)
+                corrections.undo(name, every_revision=True)
             for key in corpus_keys(MODEL_LABELLED, name):
                 self.training.delete(key)
         for note in notes:

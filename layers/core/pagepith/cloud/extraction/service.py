@@ -8,7 +8,7 @@ from pagepith.cloud.extraction.records import Submission
 from pagepith.cloud.extraction.results import ResultStore
 from pagepith.cloud.extraction.serving import ServingModel
 from pagepith.cloud.extraction.sources import SourceObject
-from pagepith.draft import Draft
+from pagepith.editable import EditablePage
 from pagepith.errors import InputError, OptionError
 
 PAGE_ERRORS = (InputError, OptionError)
@@ -38,8 +38,8 @@ class Service:
         options = replace(asked.options, fallback=fallback)
         return self.extract(html, asked.url or page.url, page.content_type, options)
 
-    def draft(self, html: bytes, content_type: str | None, asked: Submission) -> Draft:
-        return self.model.current()[0].draft(html, asked.url, content_type, self._bounded(asked.options))
+    def editable(self, html: bytes, content_type: str | None, asked: Submission) -> EditablePage:
+        return self.model.current()[0].editable(html, asked.url, content_type, self._bounded(asked.options))
 
     def _bounded(self, options: Options) -> Options:
         return replace(

@@ -31,7 +31,7 @@ class Phrase(NamedTuple):
     href: str
 
 
-class Survey:
+class PageView:
     def __init__(self, page: Page, scores: Floats, layout: Layout | None = None) -> None:
         self.page, self.scores, self._layout = page, scores, layout
         self.addresses = Addresses(page, page.head.canonical)

@@ -32,7 +32,7 @@ class Verdicts(NamedTuple):
     kept_by_model: Mask
 
 
-class Lesson(BaseModel):
+class CorrectedPage(BaseModel):
     model_config = ConfigDict(arbitrary_types_allowed=True)
 
     id: str
@@ -80,19 +80,21 @@ class Lesson(BaseModel):
         return self
 
 
-class SiteLessons(BaseModel):
+class SiteCorrections(BaseModel):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
     format_version: int = FORMAT_VERSION
-    lessons: list[Lesson] = []
+    pages: list[CorrectedPage] = Field([], alias="lessons")
     """The oldest first. Of several with one id the last counts, and the others wait for an undo."""
 
-    def current(self) -> list[Lesson]:
-        latest = {lesson.id: lesson for lesson in self.lessons}
-        return [lesson for lesson in self.lessons if latest[lesson.id] is lesson]
+    def current(self) -> list[CorrectedPage]:
+        latest = {page.id: page for page in self.pages}
+        return [page for page in self.pages if latest[page.id] is page]
 
 
-def parse_lessons(site: str, text: str | None) -> SiteLessons:
+def parse_corrections(site: str, text: str | None) -> SiteCorrections:
     if text is None:
-        return SiteLessons()
+        return SiteCorrections()
     try:
         document = json.loads(text)
         if (version := document["format_version"]) != FORMAT_VERSION:
@@ -100,6 +102,6 @@ def parse_lessons(site: str, text: str | None) -> SiteLessons:
                 f"the corrections of {site} have format version {version}; "
                 f"this pagepith reads {FORMAT_VERSION}"
             )
-        return SiteLessons.model_validate(document)
+        return SiteCorrections.model_validate(document)
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise UnreadableCorrectionsError(f"the stored corrections of {site} are damaged") from error

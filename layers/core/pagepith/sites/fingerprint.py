@@ -16,7 +16,7 @@ _SAME_SHARE = 0.7
 
 
 @dataclass(frozen=True)
-class Outline:
+class Fingerprint:
     site: str
     address: int
     blocks: Hashes
@@ -53,7 +53,7 @@ class Outline:
         )
 
 
-def read_outline(page: Page, words: Floats, url: str | None) -> Outline | None:
+def read_fingerprint(page: Page, words: Floats, url: str | None) -> Fingerprint | None:
     """None for a page with no site, or no text."""
     try:
         parts = urlsplit(url or "")
@@ -63,7 +63,7 @@ def read_outline(page: Page, words: Floats, url: str | None) -> Outline | None:
         return None
     query = sorted(pair for pair in parse_qsl(parts.query) if not pair[0].startswith(_TRACKING))
     blocks = np.array([_hash(text) for text in page.table.texts()], np.uint32)
-    return Outline(site, _hash(f"{parts.path.rstrip('/')}?{query}"), blocks, words)
+    return Fingerprint(site, _hash(f"{parts.path.rstrip('/')}?{query}"), blocks, words)
 
 
 def _hash(text: str) -> int:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import compress
 
 from pagepith.arrays import Mask
-from pagepith.corrections.book import CorrectionBook
+from pagepith.corrections.corrected_page import CorrectedPage, Verdicts
 from pagepith.corrections.item import Correction
 from pagepith.corrections.label import Label
-from pagepith.corrections.lesson import Lesson, Verdicts
 from pagepith.corrections.paths import read_paths
+from pagepith.corrections.repository import CorrectionRepository
 from pagepith.corrections.wanted import blocks_of_text, with_selectors
 from pagepith.errors import DataError, OptionError
 from pagepith.options import Options, selectors_in
@@ -24,17 +24,22 @@ from pagepith.sites.names import address_of, site_of
 Selectors = str | Sequence[str] | None
 
 
-class Draft:
+class EditablePage:
     def __init__(
-        self, book: CorrectionBook, page: Page, utf8: bytes, options: Options, bundle: Bundle | None
+        self,
+        corrections: CorrectionRepository,
+        page: Page,
+        utf8: bytes,
+        options: Options,
+        bundle: Bundle | None,
     ) -> None:
         if not page.blocks:
             raise DataError("the page has no text to choose from")
-        self._book, self._utf8, self._options, self._bundle = book, utf8, options, bundle
+        self._corrections, self._utf8, self._options, self._bundle = corrections, utf8, options, bundle
         self.page, self.url, self.layout = page, address_of(page), read_layout(page)
         self.id = Label(url=self.url, text=None).page_id(utf8)
         """That of its correction, whether or not it has one yet."""
-        self.selection = self._select(book.lessons(site_of(self.url)))
+        self.selection = self._select(corrections.corrected_pages(site_of(self.url)))
 
     def result(self, keep: Mask) -> Result:
         return Result(self.page, replace(self.selection, keep=keep), self._options, None)
@@ -58,7 +63,7 @@ class Draft:
             raise DataError("the correction keeps none of the page")
         text = label.get("text") or "\n".join(compress(self.page.table.texts(), keep))
         by_models = (self._select(()) if self.selection.correction_ids else self.selection).keep
-        return self._book.add(
+        return self._corrections.add(
             self._utf8,
             Label.model_validate({**label, "url": self.url, "text": text}),
             read_paths(self.page, self.layout),
@@ -66,8 +71,8 @@ class Draft:
             quality,
         )
 
-    def _select(self, lessons: Sequence[Lesson]) -> Selection:
+    def _select(self, corrected: Sequence[CorrectedPage]) -> Selection:
         """Paragraphs that JSON-LD supplies are no blocks of the page, and cannot be corrected."""
-        selection = select_content(self.page, self._options, self._bundle, None, lessons)[1]
+        selection = select_content(self.page, self._options, self._bundle, None, corrected)[1]
         count = len(self.page.blocks)
         return replace(selection, keep=selection.keep[:count], scores=selection.scores[:count])

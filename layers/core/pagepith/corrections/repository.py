@@ -11,15 +11,15 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel
 
-from pagepith.corrections.item import Correction, NoSuchCorrectionError
-from pagepith.corrections.label import Label, corpus_keys
-from pagepith.corrections.lesson import (
-    Lesson,
-    SiteLessons,
+from pagepith.corrections.corrected_page import (
+    CorrectedPage,
+    SiteCorrections,
     UnreadableCorrectionsError,
     Verdicts,
-    parse_lessons,
+    parse_corrections,
 )
+from pagepith.corrections.item import Correction, NoSuchCorrectionError
+from pagepith.corrections.label import Label, corpus_keys
 from pagepith.corrections.paths import Paths, read_paths
 from pagepith.corrections.store import CORPUS, CorrectionStore
 from pagepith.page.read import read_page
@@ -40,44 +40,44 @@ class Origin(BaseModel):
     key: str | None = None
 
 
-class CorrectionBook:
+class CorrectionRepository:
     def __init__(self, store: CorrectionStore) -> None:
         self.store = store
 
-    def lessons(self, site: str) -> list[Lesson]:
+    def corrected_pages(self, site: str) -> list[CorrectedPage]:
         text = self.store.load(site)
-        return _current_lessons(site, text) if text else []
+        return _current_pages(site, text) if text else []
 
     def add(self, utf8: bytes, label: Label, paths: Paths, verdicts: Verdicts, quality: float) -> Correction:
         """The page comes first, so that whatever shapes a result can also be listed and undone."""
         site, name = site_of(label.url), label.page_id(utf8)
-        lesson = Lesson.model_validate(
+        corrected = CorrectedPage.model_validate(
             {"id": name, "created_at": datetime.now(UTC), "quality": min(round(quality, 3), 1)}
             | label.model_dump(include={"url", "title", "page_type"})
-            | Lesson.pack(paths, verdicts)
+            | CorrectedPage.pack(paths, verdicts)
         )
 
-        def with_lesson(text: str | None) -> str:
-            lessons = [each for each in parse_lessons(site, text).lessons if not _is_repeat(each, lesson)]
-            revisions = [index for index, each in enumerate(lessons) if each.id == name]
+        def with_page(text: str | None) -> str:
+            pages = [each for each in parse_corrections(site, text).pages if not _is_repeat(each, corrected)]
+            revisions = [index for index, each in enumerate(pages) if each.id == name]
             if len(revisions) >= _MOST_REVISIONS:
-                del lessons[revisions[0]]
-            return SiteLessons(lessons=[*lessons, lesson]).model_dump_json()
+                del pages[revisions[0]]
+            return SiteCorrections(pages=[*pages, corrected]).model_dump_json()
 
-        parse_lessons(site, self.store.load(site))
+        parse_corrections(site, self.store.load(site))
         page_key, label_key = corpus_keys(CORPUS, name)
         # The label first: a corpus is read by its pages, and one without a label would count as unlabelled.
         self.store.write(label_key, label.to_corpus_json("correction"))
         self.store.write(page_key, gzip.compress(utf8, mtime=0))
-        self.store.update(site, with_lesson)
-        return Correction(name, label.url, site, lesson.created_at)
+        self.store.update(site, with_page)
+        return Correction(name, label.url, site, corrected.created_at)
 
     def listed(self, site: str | None = None, after: str = "") -> Iterator[Correction]:
         """In the order of their ids."""
         if site is not None:
-            lessons = sorted(self.lessons(site), key=lambda lesson: lesson.id)
+            pages = sorted(self.corrected_pages(site), key=lambda corrected: corrected.id)
             yield from (
-                Correction(each.id, each.url, site, each.created_at) for each in lessons if each.id > after
+                Correction(each.id, each.url, site, each.created_at) for each in pages if each.id > after
             )
             return
         for key, written in self.store.files(_LABELS, after and corpus_keys(CORPUS, after)[1]):
@@ -93,15 +93,15 @@ class CorrectionBook:
             raise NoSuchCorrectionError(f"there is no correction with the id {name[:40]!r}")
         origin = _origin(label_key, label)
         site = site_of(origin.url)
-        earlier: list[Lesson] = []
+        earlier: list[CorrectedPage] = []
 
-        def without_lesson(text: str | None) -> str:
-            lessons = parse_lessons(site, text).lessons
-            earlier[:] = [] if every_revision else [each for each in lessons if each.id == name][:-1]
-            left = [each for each in lessons if each.id != name or any(each is kept for kept in earlier)]
-            return SiteLessons(lessons=left).model_dump_json()
+        def without_page(text: str | None) -> str:
+            pages = parse_corrections(site, text).pages
+            earlier[:] = [] if every_revision else [each for each in pages if each.id == name][:-1]
+            left = [each for each in pages if each.id != name or any(each is kept for kept in earlier)]
+            return SiteCorrections(pages=left).model_dump_json()
 
-        self.store.update(site, without_lesson)
+        self.store.update(site, without_page)
         if earlier and (page := self.store.read(page_key)):
             self.store.write(label_key, _label_of(earlier[-1], page).to_corpus_json("correction"))
         else:
@@ -123,13 +123,13 @@ class CorrectionBook:
 
 
 @lru_cache(maxsize=32)
-def _current_lessons(site: str, text: str) -> list[Lesson]:
-    return parse_lessons(site, text).current()
+def _current_pages(site: str, text: str) -> list[CorrectedPage]:
+    return parse_corrections(site, text).current()
 
 
-def _is_repeat(earlier: Lesson, lesson: Lesson) -> bool:
+def _is_repeat(earlier: CorrectedPage, corrected: CorrectedPage) -> bool:
     """As when a request is sent twice."""
-    return earlier.id == lesson.id and earlier.verdicts.kept.tobytes() == lesson.verdicts.kept.tobytes()
+    return earlier.id == corrected.id and earlier.verdicts.kept.tobytes() == corrected.verdicts.kept.tobytes()
 
 
 def _origin(key: str, label: bytes) -> Origin:
@@ -139,8 +139,10 @@ def _origin(key: str, label: bytes) -> Origin:
         raise UnreadableCorrectionsError(f"{key} is damaged") from error
 
 
-def _label_of(lesson: Lesson, html: bytes) -> Label:
-    page = read_page(html, lesson.url, max_bytes=_ANY_SIZE)
-    kept = np.isin(read_paths(page, read_layout(page)).identity, lesson.paths.identity[lesson.verdicts.kept])
+def _label_of(corrected: CorrectedPage, html: bytes) -> Label:
+    page = read_page(html, corrected.url, max_bytes=_ANY_SIZE)
+    kept = np.isin(
+        read_paths(page, read_layout(page)).identity, corrected.paths.identity[corrected.verdicts.kept]
+    )
     text = "\n".join(compress(page.table.texts(), kept))
-    return Label(url=lesson.url, text=text, title=lesson.title, page_type=lesson.page_type)
+    return Label(url=corrected.url, text=text, title=corrected.title, page_type=corrected.page_type)
