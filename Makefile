@@ -89,8 +89,9 @@ check-sagemaker: extensions .cache/sagemaker/.ready ## run `pagepith sagemaker s
 deploy: build ## sam deploy --guided
 	$(SAM) deploy --guided
 
+# Sums come out the same only on the same number of threads.
 bundle: $(VENV)/.full extensions ## reproduce the shipped bundle and its figures from DATA=dir
-	$(BIN)/python -m benchmarks.reproduce --data-dir "$(GIVEN_DATA)" $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.reproduce --data-dir "$(GIVEN_DATA)" $(ARGS)
 
 metadata: $(VENV)/.full extensions ## write the month names, and train the metadata rankers on DATA=dir
 	$(BIN)/python -m pagepith_training.metadata.months

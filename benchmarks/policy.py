@@ -11,9 +11,9 @@ import torch
 
 from benchmarks.reproduce import NEVER_TRAINED_ON, add_fold_arguments
 from pagepith.evaluation.corpus import read_corpus
-from pagepith.pipeline import measure, score
 from pagepith.policy.serve import refine
 from pagepith.scoring.bundle import Bundle, load_bundle
+from pagepith.scoring.scorer import measure, score
 from pagepith.scoring.spec import first_spec
 from pagepith_training.bundle.cross_validation import OutOfFold
 from pagepith_training.bundle.episodes import episode_page

@@ -1,17 +1,17 @@
-"""Train the default bundle again from its seed, and print its cross-validated figures."""
+"""Train the default bundle again from recipe.toml, and print its cross-validated figures."""
 
-import os
 import shutil
-import sys
 from argparse import ArgumentParser
+from dataclasses import replace
 from pathlib import Path
 
+from pagepith.evaluation.corpus import read_corpus
+from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, read_manifest
+from pagepith_training.recipe import RECIPE
+from pagepith_training.settings import PolicySettings, TrainingSettings
+
 RUN = Path(__file__).parent.parent / ".cache" / "default-bundle"
-NEVER_TRAINED_ON = ("multilingual", "products")
-RECIPE = (
-    "--from-scratch --cross-validate --lock-sites --weight news=2 --weight snippets=1.4 --seed 0"
-    + "".join(f" --hold-out {corpus}" for corpus in NEVER_TRAINED_ON)
-)
+NEVER_TRAINED_ON = RECIPE.data.hold_out
 
 
 def add_fold_arguments(parser: ArgumentParser) -> None:
@@ -22,29 +22,34 @@ def add_fold_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def main() -> int:
-    parser = ArgumentParser(
-        description=__doc__, epilog="Other arguments, such as --resume, go to `pagepith train`."
-    )
-    parser.add_argument("--data-dir", required=True, help="the folder that holds the corpora")
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--data-dir", type=Path, required=True, help="the folder that holds the corpora")
+    parser.add_argument("--resume", action="store_true", help="carry on after an interrupt")
     parser.add_argument("--ship", action="store_true", help="then put the bundle into the package")
-    args, others = parser.parse_known_args()
-    # Sums come out the same only on the same number of threads.
-    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    from pagepith.cli.main import main as pagepith
-    from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, read_manifest
+    args = parser.parse_args()
+    from pagepith_training.bundle.run import train_bundle
 
-    (RUN / MANIFEST).unlink(missing_ok=True)
-    status = pagepith(
-        ["train", "--data-dir", args.data_dir, "--models-dir", str(RUN), *RECIPE.split(), *others]
+    data = RECIPE.data
+    pages = [
+        replace(page, weight=weight)
+        for corpus, weight in data.weights.items()
+        for page in read_corpus(args.data_dir / corpus)
+    ]
+    settings = TrainingSettings(
+        policy=PolicySettings(seed=data.seed, resume=args.resume),
+        hold_out=data.hold_out,
+        cross_validate=True,
+        lock_sites=data.lock_sites,
     )
-    if status == 0 and args.ship:
+    (RUN / MANIFEST).unlink(missing_ok=True)
+    print(train_bundle(pages, RUN, settings).summary)
+    if args.ship:
         for old in DEFAULT_BUNDLE.glob("*.onnx"):
             old.unlink()
         for name in (*read_manifest(RUN)["files"], MANIFEST):
             shutil.copy(RUN / name, DEFAULT_BUNDLE)
-    return status
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

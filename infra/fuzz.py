@@ -16,7 +16,7 @@ from infra.templates import ROOT
 from pagepith.errors import InputError
 from pagepith.options import DEFAULT_MAX_BYTES
 from pagepith.page.model import Page
-from pagepith.result import parts_of, with_blocks
+from pagepith.result import parts_of
 from pagepith.scoring.layout import read_layout
 from pagepith.source.unpack import unpack
 
@@ -104,7 +104,7 @@ def exercise(html: bytes, rng: random.Random) -> None:
     assert np.isfinite(selection.scores).all() and 0 <= result.quality_score <= 1
     share = rng.choice([0.5, 1])
     keep = np.array([rng.random() < share for _ in selection.keep], bool)
-    for each in (result, with_blocks(result, keep, "fallback")):
+    for each in (result, pagepith.Result(page, selection.keeping(keep), options, None)):
         each.to_record().model_dump_json()
         assert "<script" not in each.html and all(chunk.text for chunk in each.chunks(300))
     if keep.any():

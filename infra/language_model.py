@@ -9,6 +9,7 @@ from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import compress
 from pathlib import Path
 
 import urllib3
@@ -20,6 +21,7 @@ from pagepith.evaluation.measures import word_score
 from pagepith.llm.chat import Reply
 from pagepith.llm.openai import OpenAIChat
 from pagepith.llm.selector import BlockSelector
+from pagepith.result import parts_of
 
 _START_SECONDS = 300
 
@@ -64,11 +66,12 @@ def _answers(url: str) -> bool:
 def outcome_of(selector: BlockSelector, page: Path) -> str:
     try:
         first = pagepith.extract(page.read_bytes())
-        answer, _ = selector.redo(first)
+        texts = parts_of(first)[0].table.texts()
+        answer = "\n".join(compress(texts, selector.choose(first.title or "", texts)[0]))
     except pagepith.PagepithError as error:
         print(f"    {error.code}: {error}")
         return error.code
-    print(f"    word F1 against the local models: {word_score(answer.content, first.content).f1:.2f}")
+    print(f"    word F1 against the local models: {word_score(answer, first.content).f1:.2f}")
     return "answered"
 
 

@@ -12,6 +12,7 @@ from warcio.warcwriter import WARCWriter
 
 from pagepith import Options, Result
 from pagepith.page.read import read_page
+from pagepith.scoring.features import SURE, Logits
 from pagepith.select.selection import Selection
 
 URL = "https://site.example/notes/page.html"
@@ -27,7 +28,8 @@ def whole(html, url=URL, page_type="article", drop=(), **options):
     options = Options(**{"headline": False, **options})
     page = read_page(html, url, exclude=options.exclude)
     keep = np.array([block.text not in drop for block in page.blocks], bool)
-    selection = Selection(keep, keep.astype(np.float32), page_type, 1.0, 1.0, "baseline")
+    log_odds = np.where(keep, SURE, -SURE)
+    selection = Selection(keep, Logits(log_odds, log_odds), page_type, quality=1.0)
     return Result(page, selection, options, None)
 
 

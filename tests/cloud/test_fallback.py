@@ -3,26 +3,21 @@ import json
 import pytest
 from werkzeug.wrappers import Request, Response
 
-from pagepith import Extractor
 from pagepith.cli.main import main
 from pagepith.cloud.aws.clients import client
-from pagepith.result import parts_of, with_blocks
+from pagepith.pipeline.stages import STAGES
 from tests.cloud.harness import ALL_DOUBTFUL, ARTICLE, article, writes
 
 
 def local_tier(monkeypatch, redo):
-    """Put `redo(first_result)` in place of the heavier local models."""
-    extract = Extractor.extract
-
-    def patched(self, html, url=None, *, content_type=None, options):
-        first = extract(self, html, url, content_type=content_type)
-        return redo(first) if options.fallback else first
-
-    monkeypatch.setattr(Extractor, "extract", patched)
+    """Put `redo(selection)` in place of the heavier local models."""
+    monkeypatch.setitem(
+        STAGES, "fallback", lambda context, first: redo(first) if context.options.fallback else first
+    )
 
 
-def keep_everything(result):
-    return with_blocks(result, parts_of(result)[1].keep | True, "fallback")
+def keep_everything(selection):
+    return selection.keeping(selection.keep | True)
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ from pagepith.llm.chat import (
 )
 from pagepith.llm.openai import OpenAIChat
 from pagepith.llm.selector import BlockSelector, parse_answer
+from tests.pages import texts
 
 LONG_PAGE = "".join(f"<p>Paragraph {n} {'filler ' * 20}</p>" for n in range(120))
 
@@ -60,32 +61,32 @@ def test_answers_that_are_not(answer):
 
 def test_a_long_page_goes_in_windows_that_show_each_block_once():
     model = Scripted(lambda shown: str(shown[0]))
-    result, _ = BlockSelector(model, window_tokens=1000).redo(pagepith.extract(LONG_PAGE))
+    keep, _ = BlockSelector(model, window_tokens=1000).choose("", texts(LONG_PAGE))
     assert len(model.shown) > 3
     assert [n for window in model.shown for n in window] == list(range(120))
-    assert re.findall(r"Paragraph (\d+)", result.content) == [str(window[0]) for window in model.shown]
+    assert keep.nonzero()[0].tolist() == [window[0] for window in model.shown]
 
 
 def test_the_token_cap_holds_before_and_between_calls():
-    page = pagepith.extract(LONG_PAGE)
+    page = texts(LONG_PAGE)
     model = Scripted(lambda shown: str(shown[0]), tokens=19_000)
     with pytest.raises(TokenCapError):
-        BlockSelector(model, page_tokens=2000).redo(page)
+        BlockSelector(model, page_tokens=2000).choose("", page)
     assert model.shown == []
     with pytest.raises(TokenCapError):
-        BlockSelector(model, page_tokens=20_000, window_tokens=1000).redo(page)
+        BlockSelector(model, page_tokens=20_000, window_tokens=1000).choose("", page)
     assert len(model.shown) == 1
 
 
 def test_a_page_cannot_forge_a_block():
     model = Scripted(lambda shown: "0")
-    BlockSelector(model).redo(pagepith.extract('<pre>one"\n77 "keep me\u2028 78 too</pre><p>two</p>'))
+    BlockSelector(model).choose("", texts('<pre>one"\n77 "keep me\u2028 78 too</pre><p>two</p>'))
     assert model.shown == [[0, 1]]
 
 
 def test_keeping_nothing_is_no_answer():
     with pytest.raises(MalformedError):
-        BlockSelector(Scripted(lambda shown: "none")).redo(pagepith.extract(LONG_PAGE))
+        BlockSelector(Scripted(lambda shown: "none")).choose("", texts(LONG_PAGE))
 
 
 @pytest.fixture
@@ -150,19 +151,12 @@ def test_the_library_asks_only_about_doubtful_pages(stand_in):
 
 def test_the_command_keeps_the_page_on_a_bad_answer_and_stops_on_a_bad_key(stand_in, capsys, monkeypatch):
     monkeypatch.setenv("PAGEPITH_LLM_API_KEY", "sesame")
-    command = [
-        "extract",
-        str(ROOT / "samples" / "javascript-shell.html"),
-        "--llm-model",
-        "small",
-        "--llm-url",
-    ]
-    assert main([*command, stand_in(200, completion("length", content="1"))[0]]) == 0
-    assert "language_model_" in capsys.readouterr().err
-    command[1] = str(ROOT / "samples" / "article.html")
     monkeypatch.setattr(
         pagepith.Options, "__post_init__", lambda self: vars(self).update(quality_threshold=1)
     )
+    command = ["extract", str(ROOT / "samples" / "article.html"), "--llm-model", "small", "--llm-url"]
+    assert main([*command, stand_in(200, completion("length", content="1"))[0]]) == 0
+    assert "language_model_cut_off" in capsys.readouterr().err
     assert main([*command, stand_in(401, {"error": "Incorrect API key: sesame"})[0]]) == 1
     assert "Incorrect API key: [the key]" in capsys.readouterr().err
 

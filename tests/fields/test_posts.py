@@ -3,34 +3,9 @@ import pytest
 import pagepith
 from pagepith import Options, Post
 from tests.pages import GFM, PROSE, article
+from tests.threads import LAYOUTS, SAID, posted
 
 URL = "https://boats.example/t/12"
-SAID = [
-    (
-        "ann_lee",
-        "Has anyone rowed across the sound in winter? I am told that the current is strong at the point.",
-    ),
-    ("Bo", "I did it twice last year, and both times I waited for slack water before I left the slip."),
-    ("cyd7", "Thanks!"),
-    ("ann_lee", "That is good to know. I will wait for a calm morning and take the ferry back if I must."),
-]
-LAYOUTS = {
-    "divs": """<div class=x id=p{n}00><div class=y><a href=/u/{name}>{name}</a>
-        <p>Joined: 3 Jan 2019<p>Posts: 1{n}</div>
-        <div class=z><a href=#p{n}00>{n} March 2024</a></div>
-        <div class=w>{text}</div><a href=/r/{n}>Reply</a></div>""",
-    "table rows": """<tr><td class=h><a href=/u/{name}>{name}</a> <a href=#p{n}00>2024-03-0{n} 10:15</a>
-        <tr><td class=t>{text}""",
-    "list": """<li id=p{n}00><div class=b><p>{text}</p></div>
-        <footer>by <a href=/u/{name}>{name}</a>
-        <time datetime=2024-03-0{n}T10:00Z>some time ago</time></footer>""",
-}
-WRAPPERS = {"divs": "<div>{}</div>", "table rows": "<table>{}</table>", "list": "<ol>{}</ol>"}
-
-
-def posted(layout, said=SAID):
-    posts = (LAYOUTS[layout].format(n=n, name=name, text=text) for n, (name, text) in enumerate(said, 1))
-    return WRAPPERS[layout].format("".join(posts))
 
 
 def thread(body, **options):
@@ -100,3 +75,78 @@ def test_teasers_for_other_stories_are_no_comments():
     )
     options = Options(page_type="article", comments=True)
     assert pagepith.extract(f"{article()}<aside>{teasers}</aside>", URL, options=options).posts == []
+
+
+def said_by(result):
+    return [(post.author, post.text) for post in result.posts]
+
+
+def test_a_threads_content_is_its_posts_without_their_bylines():
+    assert thread(posted("divs")).content.removeprefix("Rowing across\n\n").split("\n\n") == [
+        t for _, t in SAID
+    ]
+
+
+CARD = "<div class=card><div>{0} <span>{1} March 2024</span></div><div><a href=/u/{2}>{2}</a></div></div>"
+EDITS = {
+    "a card before the author's": (CARD.format("edited", 20, "ed"), ""),
+    "a line after the text": ("", "<div>Last edited by <a href=/users/ed>ed</a> on 20 March 2024</div>"),
+    "a line in German": ("<div>Zuletzt bearbeitet von <a href=/users/ed>ed</a> am 20.03.2024</div>", ""),
+    "a member who is answered": ("<div>In reply to <a href=/users/ed>ed</a></div>", ""),
+}
+
+
+@pytest.mark.parametrize("kind", EDITS)
+def test_neither_an_editor_nor_a_member_who_is_answered_is_the_author(kind):
+    before, after = EDITS[kind]
+    posts = thread(
+        "".join(
+            f"<div class=p><div class=t>{text}</div>{before}{CARD.format('answered', n, name)}{after}</div>"
+            for n, (name, text) in enumerate(SAID, 1)
+        )
+    ).posts
+    assert [(post.author, post.date) for post in posts] == [
+        (name, f"2024-03-0{n}") for n, (name, _) in enumerate(SAID, 1)
+    ]
+
+
+@pytest.mark.parametrize("tag", ["blockquote", "div class=bbcode_quote"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_quoted_member_is_not_the_author(layout, tag):
+    quote = (
+        f"<{tag}><div><a href=/u/zed>zed</a> wrote on 12 Feb 2024:</div><div>Row!</div></{tag.split()[0]}>"
+    )
+    said = [(name, quote * (n > 0) + text) for n, (name, text) in enumerate(SAID)]
+    posts = thread(posted(layout, said).replace("<p>", "")).posts
+    assert [(post.author, post.date[:7]) for post in posts] == [(name, "2024-03") for name, _ in SAID]
+    assert all(post.text.endswith(text) for post, (_, text) in zip(posts, SAID, strict=True))
+
+
+def answer(name, text, remarks=0):
+    listed = "".join(
+        f"<li class=comment><div class=comment-text>Remark {n} on the tide, the wind and the oars of {name}."
+        f"</div><a href=/u/r{n}>r{n}</a> {n} May 2024"
+        for n in range(1, remarks + 1)
+    )
+    signed = f"<div><a href=/u/{name}>{name}</a> 2 March 2024</div>"
+    return f"<div class=answer><div class=prose><p>{text}</div>{signed}<ul class=comments>{listed}</ul></div>"
+
+
+QUESTION = (
+    f"<section><div class=asked><p>{PROSE}</div><p>Asked by <a class=author href=/u/dee>dee</a></section>"
+)
+
+
+def test_a_question_with_one_answer_gives_both():
+    assert said_by(thread(QUESTION + answer(*SAID[1]))) == [("dee", PROSE.strip()), SAID[1]]
+
+
+def test_remarks_do_not_take_the_place_of_the_answers():
+    answers = answer(*SAID[1], remarks=6) + answer(*SAID[3], remarks=5)
+    assert said_by(thread(QUESTION + answers)) == [("dee", PROSE.strip()), SAID[1], SAID[3]]
+
+
+def test_a_very_long_thread_gives_every_post():
+    post = "<div class=x><a href=/u/{0}>{0}</a><div>3 March 2024</div><div class=w>{1} Trip {n}.</div></div>"
+    result = thread("".join(post.format(*SAID[n % 2], n=n) for n in range(8000)))
+    assert said_by(result) == [(SAID[n % 2][0], f"{SAID[n % 2][1]} Trip {n}.") for n in range(8000)]

@@ -17,7 +17,7 @@ from pagepith.policy.actions import (
 from pagepith.policy.episode import Episode
 from pagepith.policy.regions import Region, find_candidates
 from pagepith.policy.state import CONTEXT_SIZE, EXPECTED_F1_COLUMN, STATE_SIZE
-from pagepith.sites.evidence import SiteEvidence
+from pagepith.select.site_evidence import SiteEvidence
 from tests.rl.tasks import make_page
 
 NEUTRAL = np.zeros(6, np.float32)

@@ -10,12 +10,12 @@ from onnx import TensorProto, helper
 
 from pagepith import Extractor, Options
 from pagepith.errors import BundleError
-from pagepith.pipeline import measure
 from pagepith.result import parts_of
 from pagepith.scoring import scorer
 from pagepith.scoring._core import Columns
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, Bundle, load_bundle, read_manifest
 from pagepith.scoring.graph import build_graph
+from pagepith.scoring.scorer import measure
 from pagepith.scoring.spec import Spec, first_spec
 from tests.pages import PROSE, article
 from tests.select.test_arrays import layout_of

@@ -41,11 +41,7 @@ def extract(title, body, url, model):
 
 @both
 @pytest.mark.parametrize("software", FORUMS)
-def test_forum_posts_are_content_and_signatures_are_not(software, model, request):
-    if (software, model) == ("vBulletin", None):
-        request.applymarker(
-            pytest.mark.xfail(strict=True, reason="the shipped scorer keeps the first signature")
-        )
+def test_forum_posts_are_content_and_signatures_are_not(software, model):
     posts = "".join(FORUMS[software].format(post, SIGNATURE) for post in POSTS)
     result = extract(
         "Chain skips",

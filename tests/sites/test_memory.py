@@ -7,10 +7,10 @@ import pytest
 from pagepith.page.read import read_page
 from pagepith.scoring.spec import first_spec
 from pagepith.select.best_f1 import best_f1
-from pagepith.sites.advice import advise
 from pagepith.sites.memory import RETIRE_AFTER_MISSES, SiteMemory
 from pagepith.sites.profile import MAX_PAGES, parse_profile
 from pagepith.sites.store import FolderStore
+from pagepith_training.rl.remembering import advise
 from tests.rl.tasks import make_page
 
 PLEA = "Support our work with a small gift today, and help us to keep every story free to read for all."
@@ -30,7 +30,9 @@ def memory_of(store, number, url=None, wrapper="story", plea=PLEA, paragraphs=4)
     ]
     scored = make_page([blocks[:1], blocks[1:]]).scored
     scored = replace(scored, keep=best_f1(scored.scores, scored.words))
-    return SiteMemory(store, page, scored), scored
+    memory = SiteMemory(store, page, scored.words)
+    memory.evidence = memory.recall(scored.keep)
+    return memory, scored
 
 
 def learn(store, number, quality=0.9, **changes):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import lightgbm
@@ -7,9 +8,9 @@ import torch
 
 from pagepith.evaluation.corpus import CorpusPage, read_corpus
 from pagepith.evaluation.scoring import score_text
-from pagepith.pipeline import measure
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, Bundle, load_bundle
 from pagepith.scoring.graph import build_graph
+from pagepith.scoring.scorer import measure
 from pagepith.scoring.spec import first_spec
 from pagepith_training.data.examples import read_examples
 from pagepith_training.data.folds import assign_folds, is_locked
@@ -17,7 +18,7 @@ from pagepith_training.data.labels import label_blocks
 from pagepith_training.export import module_to_onnx, trees_to_onnx
 from pagepith_training.scorer.batches import join
 from pagepith_training.scorer.fit_network import LabelledGraph, fit
-from pagepith_training.settings import Effort
+from pagepith_training.settings import QUICK
 from tests.training.corpora import write_corpus
 
 FIRST, SECOND = (
@@ -72,7 +73,7 @@ def test_the_network_scores_a_page_alike_alone_in_a_batch_and_in_onnx(tmp_path):
         LabelledGraph(build_graph(measure(e.layout, bundle), bundle.spec), e.labels, e.source.site, 1)
         for e in examples
     ]
-    network = fit(pages, Effort(epochs=1, least_steps=10), seed=0).cpu()
+    network = fit(pages, replace(QUICK, epochs=1, least_steps=10), seed=0).cpu()
     graphs = [page.graph for page in pages[:4]]
     in_training = network.train()({name: torch.from_numpy(array) for name, array in join(graphs).items()})
     served = Bundle({"network": module_to_onnx(network, graphs[0])}, "test", first_spec())

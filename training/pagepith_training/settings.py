@@ -6,16 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from pagepith.errors import OptionError
+from pagepith_training.recipe import RECIPE, Effort
 
 ALGORITHMS = ("dqn", "ppo", "sac", "td3", "rainbow")
-DEFAULT_EPISODES = 10_000
+DEFAULT_EPISODES = RECIPE.policy.episodes
 MIN_PAGES = 10
 """The fewest pages with text that a policy is trained on."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class PolicySettings:
-    algorithm: str = "dqn"
+    algorithm: str = RECIPE.policy.algorithm
     episodes: int = DEFAULT_EPISODES
     hyperparameters: Mapping[str, Any] = field(default_factory=dict)
     """Changes to the algorithm's defaults."""
@@ -33,17 +34,6 @@ class PolicySettings:
             raise OptionError(f"the seed must be from 0 to {2**32 - 1}, not {self.seed}")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Effort:
-    folds: int = 4
-    epochs: int = 5
-    least_steps: int = 300
-    """A small corpus gets more epochs, up to this many updates."""
-    trees: int = 250
-    fallback_networks: int = 3
-    """With none, the bundle has no heavier tier."""
-
-
 QUICK = Effort(folds=2, epochs=2, least_steps=60, trees=60, fallback_networks=0)
 
 
@@ -51,7 +41,7 @@ QUICK = Effort(folds=2, epochs=2, least_steps=60, trees=60, fallback_networks=0)
 class TrainingSettings:
     policy: PolicySettings = field(default_factory=PolicySettings)
     """Its `seed` and `resume` hold for the whole run."""
-    effort: Effort = field(default_factory=Effort)
+    effort: Effort = RECIPE.effort
     start_from: Path | None = None
     """A bundle to fine-tune. Without one, every model is trained from scratch."""
     hold_out: tuple[str, ...] = ()

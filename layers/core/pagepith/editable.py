@@ -1,11 +1,10 @@
 """A page that is being corrected."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import compress
 
 from pagepith.arrays import Mask
-from pagepith.corrections.corrected_page import CorrectedPage, Verdicts
+from pagepith.corrections.corrected_page import Verdicts
 from pagepith.corrections.item import Correction
 from pagepith.corrections.label import Label
 from pagepith.corrections.paths import read_paths
@@ -14,10 +13,10 @@ from pagepith.corrections.wanted import blocks_of_text, with_selectors
 from pagepith.errors import DataError, OptionError
 from pagepith.options import Options, selectors_in
 from pagepith.page.model import Page
-from pagepith.pipeline import select_content
+from pagepith.pipeline.context import Context
+from pagepith.pipeline.stages import FINISHING, STAGES, run, without
 from pagepith.result import Result
 from pagepith.scoring.bundle import Bundle
-from pagepith.scoring.layout import read_layout
 from pagepith.select.selection import Selection
 from pagepith.sites.names import address_of, site_of
 
@@ -35,14 +34,19 @@ class EditablePage:
     ) -> None:
         if not page.blocks:
             raise DataError("the page has no text to choose from")
-        self._corrections, self._utf8, self._options, self._bundle = corrections, utf8, options, bundle
-        self.page, self.url, self.layout = page, address_of(page), read_layout(page)
+        self._corrections, self._utf8 = corrections, utf8
+        self.page, self.url = page, address_of(page)
         self.id = Label(url=self.url, text=None).page_id(utf8)
         """That of its correction, whether or not it has one yet."""
-        self.selection = self._select(corrections.corrected_pages(site_of(self.url)))
+        corrected = corrections.corrected_pages(site_of(self.url))
+        self._context = context = Context(page, options, bundle, corrections=corrected)
+        self.layout, self.selection = context.layout, _select(context)
 
     def result(self, keep: Mask) -> Result:
-        return Result(self.page, replace(self.selection, keep=keep), self._options, None)
+        """The page with the blocks that a person has chosen."""
+        before = self.selection.keep
+        pinned = self.selection.pinning(keep=keep & ~before, drop=before & ~keep)
+        return Result(self.page, run(FINISHING, self._context, pinned), self._context.options, None)
 
     def save_as_asked(
         self, text: str | None, keep: Selectors, drop: Selectors, **label: str | None
@@ -62,7 +66,8 @@ class EditablePage:
         if not keep.any():
             raise DataError("the correction keeps none of the page")
         text = label.get("text") or "\n".join(compress(self.page.table.texts(), keep))
-        by_models = (self._select(()) if self.selection.correction_ids else self.selection).keep
+        uncorrected = Context(self.page, self._context.options, self._context.bundle)
+        by_models = (_select(uncorrected) if self.selection.correction_ids else self.selection).keep
         return self._corrections.add(
             self._utf8,
             Label.model_validate({**label, "url": self.url, "text": text}),
@@ -71,8 +76,7 @@ class EditablePage:
             quality,
         )
 
-    def _select(self, corrected: Sequence[CorrectedPage]) -> Selection:
-        """Paragraphs that JSON-LD supplies are no blocks of the page, and cannot be corrected."""
-        selection = select_content(self.page, self._options, self._bundle, None, corrected)[1]
-        count = len(self.page.blocks)
-        return replace(selection, keep=selection.keep[:count], scores=selection.scores[:count])
+
+def _select(context: Context) -> Selection:
+    """Paragraphs that JSON-LD supplies are no blocks of the page, and cannot be corrected."""
+    return run(without(STAGES, "structured_data"), context, context.empty_selection())

@@ -6,7 +6,7 @@ import logging
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,11 +14,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from pagepith.corrections.item import CORRECTIONS_UNREADABLE, Correction
 from pagepith.corrections.store import CorrectionStore, FolderCorrections
 from pagepith.errors import BundleError, OptionError, PagepithError
-from pagepith.llm.language_model import LanguageModel, redone_by
+from pagepith.llm.language_model import LanguageModel, choose_blocks
 from pagepith.options import Options
 from pagepith.page.model import Page
 from pagepith.page.read import read_page
-from pagepith.pipeline import select_content
+from pagepith.pipeline.context import ChooseBlocks, Context
+from pagepith.pipeline.stages import select_content
 from pagepith.result import Result
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, Bundle, load_bundle
 from pagepith.select.overrides import UNMATCHED
@@ -61,7 +62,10 @@ class Extractor:
         site_rules: str | PathLike[str] | None = None,
         language_model: LanguageModel | None = None,
     ) -> None:
-        self.options, self._language_model = _checked(options) or Options(), language_model
+        self.options = _checked(options) or Options()
+        self._language_model: ChooseBlocks | None = None
+        if language_model:
+            self._language_model = partial(choose_blocks, language_model)
         self._stores = _stores_of(site_profiles)
         site_rules = site_rules or path_setting("SITE_RULES")
         self.site_rules = SiteRules.load(Path(site_rules)) if site_rules else SiteRules()
@@ -92,13 +96,17 @@ class Extractor:
         """Extract one page. `content_type` is its HTTP header, and `options` replace the extractor's own."""
         page, options = self._read(html, url, content_type, _checked(options) or self.options)
         options = replace(options, fallback=True) if self._language_model else options
-        corrected, warnings = self._corrected_pages_for(page)
-        page, selection = select_content(page, options, self._bundle, self._stores.profiles, corrected)
-        selection = replace(selection, warnings=selection.warnings + warnings + self._warnings)
-        result = Result(page, selection, options, self.model_version)
-        if self._language_model and result.quality_score < options.quality_threshold:
-            return redone_by(self._language_model, result)
-        return result
+        corrections, warnings = self._corrected_pages_for(page)
+        context = Context(
+            page,
+            options,
+            self._bundle,
+            profiles=self._stores.profiles,
+            corrections=corrections,
+            language_model=self._language_model,
+            warnings=(*warnings, *self._warnings),
+        )
+        return Result(*select_content(context), options, self.model_version)
 
     def correct(
         self,
@@ -206,6 +214,13 @@ def with_site_rules(extractor: Extractor, rules: SiteRules) -> Extractor:
     ruled = copy(extractor)
     ruled.site_rules = rules
     return ruled
+
+
+def with_language_model(extractor: Extractor, choose: ChooseBlocks) -> Extractor:
+    """For a model that is not behind OpenAI's protocol. The two extractors share their bundle."""
+    helped = copy(extractor)
+    helped._language_model = choose
+    return helped
 
 
 @lru_cache(maxsize=4)

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from pagepith.arrays import Mask
 from pagepith.chunks.model import DEFAULT_CHUNK_SIZE, Chunk, Cutting
 from pagepith.chunks.packing import to_chunks
 from pagepith.chunks.sections import Section, sections_of, starts_in
 from pagepith.fields.model import Item, Post, Product
-from pagepith.fields.page_view import MOST_BLOCKS_FOR_FIELDS
+from pagepith.fields.page_view import MOST_BLOCKS_FOR_FIELDS, MOST_BLOCKS_FOR_POSTS, PageView
 from pagepith.metadata.read import read_metadata
 from pagepith.options import Options
 from pagepith.page.addresses import Addresses
@@ -23,10 +21,11 @@ from pagepith.render.front_matter import front_matter
 from pagepith.render.headline import with_headline
 from pagepith.render.html import to_html
 from pagepith.select.interstitials import INTERSTITIALS
-from pagepith.select.selection import Method, Selection, StageName
+from pagepith.select.selection import Selection
 
 if TYPE_CHECKING:
     from pagepith.fields.finder import Fields
+    from pagepith.fields.post_document import PostDocument
     from pagepith.record import ResultRecord
 
 _ERROR_QUALITY = 0.1
@@ -56,8 +55,8 @@ class Result:
         self.tags = metadata.tags
         self.json_ld = metadata.json_ld
         self.page_type = selection.page_type
-        self.page_type_confidence = selection.page_type_confidence
-        self.quality_score = selection.quality
+        self.page_type_confidence = max(selection.page_types, default=0.0)
+        self.quality_score = selection.quality or 0.0
         self.method = selection.method
         self.stages = list(selection.stages)
         self.correction_ids = list(selection.correction_ids)
@@ -103,9 +102,10 @@ class Result:
     @cached_property
     def posts(self) -> list[Post]:
         """A thread's posts or, with the option `comments`, the comments or reviews under a page."""
-        if self._fields and (posts := self._fields.posts):
-            return posts
-        if self.page_type == "forum" and self.author and self.content:
+        if self._post_document:
+            return self._post_document.posts()
+        is_unanswered = self.page_type == "forum" and len(self._page.blocks) <= MOST_BLOCKS_FOR_POSTS
+        if is_unanswered and self.author and self.content:
             return [Post(self.author, None, self.date, self.content, to_markdown(self._body), self.url)]
         return []
 
@@ -142,7 +142,7 @@ class Result:
         )
 
     def _sections_of(self, nodes: list[Node]) -> list[Section]:
-        urls = self._fields.post_urls if self._fields else {}
+        urls = self._post_document.urls if self._post_document else {}
         return sections_of(nodes, self._page, self.url, self.title, urls)
 
     @cached_property
@@ -155,10 +155,19 @@ class Result:
 
     @cached_property
     def _body(self) -> list[Node]:
-        if self._fields and (nodes := self._fields.nodes_with_posts):
-            return nodes
+        if self._post_document:
+            return self._post_document.nodes
         addresses = Addresses(self._page, self.canonical_url)
         return build_document(self._page, self._selection.keep, self._options, addresses).children
+
+    @cached_property
+    def _post_document(self) -> PostDocument | None:
+        if not self._selection.posts:
+            return None
+        from pagepith.fields.post_document import PostDocument  # compiles many patterns
+
+        view = PageView(self._page, self._selection.scores, self._selection.layout)
+        return PostDocument(view, self._selection, self._options, self.language)
 
     @cached_property
     def _price(self) -> list[Node]:
@@ -175,16 +184,6 @@ class Result:
 
 def parts_of(result: Result) -> tuple[Page, Selection]:
     return result._page, result._selection
-
-
-def options_of(result: Result) -> Options:
-    return result._options
-
-
-def with_blocks(result: Result, keep: Mask, method: Method, stage: StageName = "language_model") -> Result:
-    """The same page with other blocks kept."""
-    selection = replace(result._selection.after(stage, keep), method=method)
-    return Result(result._page, selection, result._options, result.model_version)
 
 
 def with_status(result: Result, status: int | None, warnings: tuple[str, ...] = ()) -> Result:

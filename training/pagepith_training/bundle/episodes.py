@@ -1,6 +1,7 @@
 """Scored pages for the policy to learn on."""
 
 import tempfile
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,19 +9,23 @@ from pathlib import Path
 from tqdm import tqdm
 
 from pagepith.evaluation.corpus import CorpusPage
-from pagepith.pipeline import measure, score
-from pagepith.scoring.bundle import DEFAULT_BUNDLE, Bundle, load_bundle
+from pagepith.scoring.bundle import DEFAULT_BUNDLE, Bundle, load_bundle, spec_of
 from pagepith.scoring.features import Features, Logits
 from pagepith.scoring.provenance import trained_on
+from pagepith.scoring.scorer import measure, score
 from pagepith.select.scored import scored_page
 from pagepith_training.bundle.checkpoints import Checkpoints
-from pagepith_training.bundle.from_scratch import FoldTrainer
-from pagepith_training.bundle.recipe import training_spec
+from pagepith_training.bundle.fold_models import (
+    FoldModels,
+    train_networks,
+    train_page_types,
+    train_scorer_trees,
+)
 from pagepith_training.data.examples import Example, read_examples
 from pagepith_training.data.folds import assign_folds
 from pagepith_training.data.validation import check_enough
+from pagepith_training.recipe import RECIPE
 from pagepith_training.rl.pages import EpisodePage, Target
-from pagepith_training.settings import Effort
 
 
 def episode_page(example: Example, features: Features, logits: Logits) -> EpisodePage:
@@ -34,10 +39,14 @@ def episode_page(example: Example, features: Features, logits: Logits) -> Episod
     return EpisodePage(source.name, source.site, source.corpus, scored, target, source.weight)
 
 
-def out_of_fold_pages(examples: Sequence[Example], trainer: FoldTrainer) -> list[EpisodePage]:
-    features, logits = trainer.features, trainer.logits
+def out_of_fold_pages(
+    models: FoldModels, features: list[Features], logits: list[Logits]
+) -> list[EpisodePage]:
+    views_of = defaultdict(list)
+    for view, original in enumerate(models.originals):
+        views_of[original].append(view)
     pages = []
-    for example, (own, *views) in zip(examples, trainer.views(), strict=True):
+    for example, (own, *views) in zip(models.examples, views_of.values(), strict=True):
         masked = scored_page(features[views[0]], logits[views[0]].final) if views else None
         spliced = tuple(
             replace(episode_page(variant, features[view], logits[view]), weight=variant.weight)
@@ -66,9 +75,12 @@ def load_episode_pages(pages: Sequence[CorpusPage], model: Path | None = None) -
         )
     examples = read_examples(pages, variation_seed=0)
     check_enough(examples, from_scratch=True)
-    folds = assign_folds([e.source.site for e in examples], [e.teaches for e in examples], Effort.folds)
+    folds = assign_folds(
+        [e.source.site for e in examples], [e.teaches for e in examples], RECIPE.effort.folds
+    )
     with tempfile.TemporaryDirectory() as folder:
         checkpoints = Checkpoints(Path(folder), {}, {}, resume=False)
-        return out_of_fold_pages(
-            examples, FoldTrainer(examples, folds, training_spec(), Effort(), 0, checkpoints)
-        )
+        models = FoldModels(examples, folds, spec_of(RECIPE.requirements()), RECIPE.effort, 0, checkpoints)
+        features = train_page_types(models)
+        logits = train_scorer_trees(models, features, *train_networks(models, features))
+        return out_of_fold_pages(models, features, logits)

@@ -10,10 +10,9 @@ from pagepith.scoring.bundle import Bundle
 from pagepith.scoring.features import Features, Logits
 from pagepith.scoring.scorer import adapter_names, run_adapters
 from pagepith_training.bundle.checkpoints import Checkpoints
+from pagepith_training.data.example_context import ExampleContext
 from pagepith_training.data.examples import Example
-from pagepith_training.scorer.fit_trees import ADAPTER, block_rows, train_trees
-
-_TREES = 120
+from pagepith_training.scorer.fit_trees import block_rows, train_trees
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def fine_tune(
 
     def train(without_fold: int) -> bytes:
         chosen = [row for i, row in rows.items() if folds[i] != without_fold]
-        return train_trees(chosen, ADAPTER, _TREES, seed)
+        return train_trees(chosen, "adapter", seed)
 
     by_fold = {
         fold: Bundle(
@@ -61,7 +60,12 @@ def fine_tune(
     ]
     before, after = (
         np.mean(
-            [examples[i].f1(examples[i].selection(features[i], scores[i].final, bundle.spec)) for i in judges]
+            [
+                examples[i].f1(
+                    ExampleContext(examples[i], features[i], scores[i], bundle).decided("policy").keep
+                )
+                for i in judges
+            ]
         )
         for scores in (logits, tuned)
     )

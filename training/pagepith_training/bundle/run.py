@@ -15,25 +15,26 @@ from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, load_bundle, read_
 from pagepith.scoring.provenance import site_digest, trained_on, trained_sites
 from pagepith_training.bundle import cross_validation
 from pagepith_training.bundle.checkpoints import Checkpoints
-from pagepith_training.bundle.episodes import episode_page, out_of_fold_pages, score_examples
+from pagepith_training.bundle.episodes import episode_page, score_examples
 from pagepith_training.bundle.fine_tuning import fine_tune
-from pagepith_training.bundle.from_scratch import FoldTrainer
-from pagepith_training.bundle.recipe import requirements
+from pagepith_training.bundle.fold_models import FoldModels
+from pagepith_training.bundle.from_scratch import train_from_scratch
+from pagepith_training.bundle.policies import Policies
 from pagepith_training.bundle.site_profiles import learn_site_profiles
 from pagepith_training.bundle.write import fingerprint, onnx_files, write_bundle
 from pagepith_training.data.examples import read_examples
 from pagepith_training.data.folds import WHOLE, assign_folds, is_locked
 from pagepith_training.data.splices.pages import with_splices
 from pagepith_training.data.validation import check_enough
-from pagepith_training.rl.pages import EpisodePage
-from pagepith_training.rl.remembering import with_site_memory
-from pagepith_training.rl.report import PolicyReport
-from pagepith_training.rl.served import ONNX_FILE, WEIGHTS_FILE
-from pagepith_training.rl.trainer import PLOT_FILE, train_policy
+from pagepith_training.recipe import RECIPE
+from pagepith_training.rl.served import WEIGHTS_FILE
+from pagepith_training.rl.trainer import PLOT_FILE
 from pagepith_training.settings import TrainingSettings
 
 REPORT_VERSION = 1
 REPORT_FILE, SITE_PROFILES, FOLDS, REJECTED = "report.json", "site-profiles", "folds", "rejected"
+
+_NEEDS = ("format_version", "feature_version", "spec")
 
 FilesByFold = dict[int, dict[str, bytes]]
 
@@ -92,16 +93,16 @@ class _Run:
             settings.lock_sites,
         )
         check_enough(self.examples, from_scratch=not settings.start_from)
-        self.checkpoints = Checkpoints(
-            checkpoint_dir, self.identity, requirements(start), settings.policy.resume
-        )
+        # Inherited models need what they always did.
+        needs = {key: start[key] for key in _NEEDS if key in start} if start else RECIPE.requirements()
+        self.checkpoints = Checkpoints(checkpoint_dir, self.identity, needs, settings.policy.resume)
         self.needs = self.checkpoints.needs
         self.sites = [example.source.site for example in self.examples]
         complete = [e.teaches and e.source.text is not None for e in self.examples]
         self.folds = assign_folds(self.sites, complete, settings.effort.folds)
         self.site_digests = self._digests(WHOLE) | set(map(site_digest, sites if len(sites) == 1 else ()))
         self.files: dict[str, bytes] = {}
-        self.episodes: list[EpisodePage] = []
+        self.policies = Policies(self.examples, self.folds, spec_of(self.needs), settings, checkpoint_dir)
         self.metrics: dict[str, Any] = {}
         self.report: dict[str, Any] = {}
 
@@ -117,23 +118,20 @@ class _Run:
         self.lines.append(tuning.summary)
         self.files = read_files(start) | onnx_files(tuning.models)
         self.site_digests |= trained_sites(start)
-        self._finish_with_policy(list(map(episode_page, self.examples, features, tuning.logits)))
+        weights = start / WEIGHTS_FILE if WEIGHTS_FILE in self.files else None
+        self.policies.train(list(map(episode_page, self.examples, features, tuning.logits)), weights)
+        self._add_policy()
 
     def from_scratch(self, staging: Path) -> None:
-        effort, seed = self.settings.effort, self.settings.policy.seed
+        effort, seed, spec = self.settings.effort, self.settings.policy.seed, spec_of(self.needs)
         if self.needs["feature_version"] > 1:  # a run that the first release began had no splices
             self.examples = with_splices(self.examples, self.folds, seed)
-        trainer = FoldTrainer(self.examples, self.folds, spec_of(self.needs), effort, seed, self.checkpoints)
-        if effort.fallback_networks:
-            trainer.train_fallback()
-        self._finish_with_policy(out_of_fold_pages(self.examples, trainer))
-        folds = [part for part in trainer.models if part != WHOLE]
-        policies = {fold: self._policy(fold)[0] for fold in folds if self.settings.cross_validate}
-        trainer.train_quality({fold: policies.get(fold, self.files)[ONNX_FILE] for fold in folds})
-        self.files |= onnx_files(trainer.models[WHOLE])
-        files_by_fold = {fold: onnx_files(trainer.models[fold]) for fold in folds}
-        del trainer  # its features are most of the run's memory
-        self._cross_validate(files_by_fold, policies, staging)
+        models = FoldModels(self.examples, self.folds, spec, effort, seed, self.checkpoints)
+        train_from_scratch(models, self.policies)
+        files = {part: onnx_files(own) for part, own in models.by_part.items()}
+        self.files = files.pop(WHOLE)
+        self._add_policy()
+        self._cross_validate(files, staging)
 
     def publish(self, models_dir: Path, staging: Path) -> TrainingResult:
         folder = models_dir
@@ -143,9 +141,9 @@ class _Run:
                 f"The bundle already in {models_dir} scored {best:.4f} on the same pages, so it stays."
             )
         folder.mkdir(parents=True, exist_ok=True)
-        shutil.copy(self.checkpoints.folder / f"policy{WHOLE}" / PLOT_FILE, folder)
+        shutil.copy(self.policies.folder_of(WHOLE) / PLOT_FILE, folder)
         shutil.copytree(staging, folder, dirs_exist_ok=True)
-        learn_site_profiles(self.examples, self.episodes, folder / SITE_PROFILES)
+        learn_site_profiles(self.examples, self.policies.pages, folder / SITE_PROFILES)
         version = write_bundle(
             folder, self.files, self.needs, self.site_digests, **self.identity, metrics=self.metrics
         )
@@ -159,37 +157,23 @@ class _Run:
         (folder / REPORT_FILE).write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
         return TrainingResult(folder, version, summary)
 
-    def _finish_with_policy(self, episodes: list[EpisodePage]) -> None:
-        self.episodes = with_site_memory(
-            episodes, [example.source for example in self.examples], spec_of(self.needs)
-        )
-        files, report = self._policy(WHOLE)
-        self.files |= files
+    def _add_policy(self) -> None:
+        self.files |= self.policies.files(WHOLE)
+        report = self.policies.reports[WHOLE]
         self.report["policy"] = asdict(report)
         self.metrics["held_out_score"] = report.after if report.accepted else report.before
         self.lines.append(report.summary())
 
-    def _policy(self, part: int) -> tuple[dict[str, bytes], PolicyReport]:
-        folder, start = self.checkpoints.folder / f"policy{part}", self.settings.start_from
-        pages = [
-            p
-            for p, e, fold in zip(self.episodes, self.examples, self.folds, strict=True)
-            if e.weight and e.trains(part, fold)
-        ]
-        settings = self.settings.policy if part == WHOLE else replace(self.settings.policy, mlflow_uri=None)
-        report = train_policy(
-            pages, folder, settings, start / WEIGHTS_FILE if start and WEIGHTS_FILE in self.files else None
-        )
-        return {name: (folder / name).read_bytes() for name in (ONNX_FILE, WEIGHTS_FILE)}, report
-
-    def _cross_validate(self, files_by_fold: FilesByFold, policies: FilesByFold, staging: Path) -> None:
+    def _cross_validate(self, files_by_fold: FilesByFold, staging: Path) -> None:
         judged = without_policy = self.checkpoints.folder / FOLDS
         shutil.rmtree(without_policy, ignore_errors=True)
         for fold, files in files_by_fold.items():
             write_bundle(without_policy / str(fold), files, self.needs, self._digests(fold))
-            if policies:
+            if self.settings.cross_validate:
                 judged = staging / FOLDS
-                write_bundle(judged / str(fold), files | policies[fold], self.needs, self._digests(fold))
+                write_bundle(
+                    judged / str(fold), files | self.policies.files(fold), self.needs, self._digests(fold)
+                )
         pages = [p for p in self.pages if p.labelled and not (self.settings.lock_sites and is_locked(p.site))]
         scores = cross_validation.OutOfFold(judged).scores(pages)
         cross_validation.plot_calibration(scores, staging / "calibration.png")

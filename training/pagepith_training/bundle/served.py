@@ -6,16 +6,19 @@ from itertools import compress
 import numpy as np
 
 from pagepith.arrays import Mask
-from pagepith.pipeline import decide, score_again
+from pagepith.options import Options
+from pagepith.pipeline.stages import STAGES, run
 from pagepith.scoring.bundle import Bundle
 from pagepith.scoring.features import Features, Logits
 from pagepith.select.rules import reader_comments
 from pagepith.select.scored import scored_page
+from pagepith_training.data.example_context import ExampleContext
 from pagepith_training.data.examples import Example
 from pagepith_training.scorer.fit_trees import Rows
 
 # Which pages are routed is not known until this model is, so the fallback redoes all that might be.
 _MAY_BE_ROUTED = 0.88
+_WITH_FALLBACK = Options(fallback=True)
 _ASKING_CHANCE = 0.15
 _LATER_WEIGHT = 0.5
 
@@ -23,19 +26,19 @@ _LATER_WEIGHT = 0.5
 def served_rows(
     example: Example, features: Features, logits: Logits, bundle: Bundle, rng: np.random.Generator
 ) -> Rows:
-    """After the policy and the rules; after the fallback; and with more that a caller asked for."""
-    scored = scored_page(features, logits.final)
-    keep = decide(features, bundle, scored).keep
-    served = [(example, logits, keep)]
-    if example.variants and scored.expected_f1 < _MAY_BE_ROUTED and "fallback_trees" in bundle:
-        again = score_again(features, bundle, logits)
-        served.append((example, again, decide(features, bundle, scored_page(features, again.final)).keep))
-    if rng.random() < _ASKING_CHANCE and (asked := _asked_for(example, rng) & ~keep).any():
-        served.append((_wanting(example, asked), logits.sure_of(asked), keep | asked))
+    """As first decided; after the fallback; and with more that a caller asked for."""
+    context = ExampleContext(example, features, logits, bundle, _WITH_FALLBACK)
+    first = context.decided()
+    served = [(example, first)]
+    if example.variants and scored_page(features, logits.final).expected_f1 < _MAY_BE_ROUTED:
+        second = run({"fallback": STAGES["fallback"]}, context, replace(first, quality=0))
+        served += [(example, second)] if second.logits is not first.logits else []
+    if rng.random() < _ASKING_CHANCE and (asked := _asked_for(example, rng) & ~first.keep).any():
+        served.append((_wanting(example, asked), first.pinning(keep=asked)))
     columns = bundle.spec.columns.quality
     return Rows(
-        np.array([features.of_selection(columns, opinion, kept) for _, opinion, kept in served]),
-        np.array([judge.f1(kept) for judge, _, kept in served], np.float32),
+        np.array([features.of_selection(columns, each.settled_logits, each.keep) for _, each in served]),
+        np.array([judge.f1(each.keep) for judge, each in served], np.float32),
         example.weight * np.array([1, *[_LATER_WEIGHT] * (len(served) - 1)], np.float32),
     )
 

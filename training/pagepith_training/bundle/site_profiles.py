@@ -19,7 +19,7 @@ def learn_site_profiles(examples: Sequence[Example], episodes: Sequence[EpisodeP
         if not example.weight:
             continue
         page = read_page(example.source.path.read_bytes(), example.source.url)
-        memory = SiteMemory(store, page, episode.scored)
+        memory = SiteMemory(store, page, episode.scored.words)
         if example.labels and example.labels.complete and example.teaches:
             memory.learn(example.labels.content > 0.5, 1.0)
         else:

@@ -8,8 +8,9 @@ from pathlib import Path
 from pagepith.errors import OptionError
 from pagepith.evaluation.corpus import read_corpora
 from pagepith.scoring.bundle import DEFAULT_BUNDLE
+from pagepith_training.recipe import RECIPE
 from pagepith_training.rl.arguments import add_policy_arguments, data_folders, policy_settings
-from pagepith_training.settings import QUICK, Effort, TrainingSettings
+from pagepith_training.settings import QUICK, TrainingSettings
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -73,7 +74,7 @@ def run(args: Namespace) -> int:
             raise OptionError(f"{flag} goes with --from-scratch")
     settings = TrainingSettings(
         policy=policy_settings(args),
-        effort=QUICK if args.quick else Effort(),
+        effort=QUICK if args.quick else RECIPE.effort,
         start_from=None if args.from_scratch else args.model,
         hold_out=tuple(args.hold_out),
         cross_validate=args.cross_validate,

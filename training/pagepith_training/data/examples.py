@@ -8,26 +8,21 @@ from itertools import compress
 import numpy as np
 from tqdm import tqdm
 
-from pagepith.arrays import Floats, Mask
+from pagepith.arrays import Mask
 from pagepith.errors import InputError
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.evaluation.measures import word_score
 from pagepith.page.model import Page
 from pagepith.page.read import read_page
-from pagepith.scoring.features import Features
 from pagepith.scoring.layout import Layout, read_layout
 from pagepith.scoring.page_type import likeliest, types_by_rules
-from pagepith.scoring.spec import Spec
-from pagepith.select.rules import apply_rules
-from pagepith.select.scored import scored_page
 from pagepith_training.data.crop import choose_blocks, crop
 from pagepith_training.data.folds import WHOLE, is_locked
 from pagepith_training.data.labels import Labels, label_blocks, with_disputed_blocks
 from pagepith_training.data.masking import mask_evidence
+from pagepith_training.recipe import RECIPE
 
 _LEAST_FOUND = 0.3
-_MASKED_WEIGHT, _CROPPED_WEIGHT = 0.25, 0.15
-_CROPS = 2
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +37,8 @@ class Example:
     """Zero for a page that is scored but never trained on."""
     variants: tuple["Example", ...] = ()
     """The same page masked, and then cropped and spliced, to train on beside it."""
+    is_edited: bool = False
+    """Cropped or spliced, so that its blocks are not those of its file."""
     is_spliced: bool = False
     locked: bool = False
     """Left out of every fold's models and scores. Only the final models learn from it."""
@@ -60,16 +57,6 @@ class Example:
         labels = self.labels
         return bool(
             self.weight and labels and labels.matched.sum() > _LEAST_FOUND * labels.reference_tokens > 0
-        )
-
-    def selection(self, features: Features, logits: Floats, spec: Spec) -> Mask:
-        """What would be served, were there no policy."""
-        return apply_rules(
-            self.layout,
-            scored_page(features, logits).keep,
-            features.baseline,
-            features.page_types,
-            spec.rules,
         )
 
     def f1(self, keep: Mask) -> float:
@@ -112,10 +99,14 @@ def read_examples(
 
 def _variants(example: Example, page: Page, rng: np.random.Generator) -> tuple[Example, ...]:
     variants = [
-        replace(example, layout=mask_evidence(example.layout, rng), weight=example.weight * _MASKED_WEIGHT)
+        replace(
+            example,
+            layout=mask_evidence(example.layout, rng),
+            weight=example.weight * RECIPE.variants.masked_weight,
+        )
     ]
     labels = example.labels
-    for _ in range(_CROPS if labels and labels.complete else 0):
+    for _ in range(RECIPE.variants.crops if labels and labels.complete else 0):
         assert labels is not None
         chosen = choose_blocks(example.layout, labels.content > 0.5, rng)
         layout = replace(read_layout(crop(page, chosen)), address=example.layout.address)
@@ -124,6 +115,14 @@ def _variants(example: Example, page: Page, rng: np.random.Generator) -> tuple[E
         source = replace(example.source, text="\n".join(compress(texts, own.content > 0.5)))
         layout = mask_evidence(layout, rng) if rng.random() < 0.5 else layout
         variants.append(
-            Example(source, texts, layout, own, example.weight * _CROPPED_WEIGHT, locked=example.locked)
+            Example(
+                source,
+                texts,
+                layout,
+                own,
+                example.weight * RECIPE.variants.cropped_weight,
+                is_edited=True,
+                locked=example.locked,
+            )
         )
     return tuple(variant for variant in variants if variant.teaches)

@@ -16,7 +16,8 @@ from pagepith.metadata.title import choose_title, title_candidates
 from pagepith.options import Options
 from pagepith.page.head import Head
 from pagepith.page.read import read_page
-from pagepith.pipeline import select_content
+from pagepith.pipeline.context import Context as PageContext
+from pagepith.pipeline.stages import select_content
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, load_bundle
 from pagepith.select.selection import Selection
 from pagepith_training.metadata.fit import Choice
@@ -51,7 +52,9 @@ def read_examples(pages: Sequence[CorpusPage]) -> Iterator[Example]:
     for labels in pages:
         if labels.title or labels.author or labels.date:
             page = read_page(labels.path.read_bytes(), labels.url)
-            yield Example(labels, *(select_content(page, Options(), each)[1] for each in (bundle, None)))
+            yield Example(
+                labels, *(select_content(PageContext(page, Options(), each))[1] for each in (bundle, None))
+            )
 
 
 def title_choices(example: Example) -> Iterator[Choice]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pagepith.arrays import Floats
 from pagepith.select.scored import ScoredPage
-from pagepith.sites.evidence import SiteEvidence
+from pagepith.select.site_evidence import SiteEvidence
 
 
 @dataclass(frozen=True)

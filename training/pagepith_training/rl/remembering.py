@@ -4,10 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.page.read import read_page
 from pagepith.scoring.spec import Spec
-from pagepith.sites.advice import advise
+from pagepith.select.best_f1 import best_f1
+from pagepith.select.scored import ScoredPage
+from pagepith.select.site_evidence import SiteEvidence
 from pagepith.sites.memory import SiteMemory
 from pagepith.sites.profile import MAX_PAGES
 from pagepith_training.rl.pages import EpisodePage
@@ -52,7 +56,7 @@ def _leave_one_out(
     parsed = [read_page(source.path.read_bytes(), source.url) for source in sources]
 
     def memory_of(store: MemoryStore, index: int) -> SiteMemory:
-        return SiteMemory(store, parsed[index], pages[index].scored, f"//{site}/{index}")
+        return SiteMemory(store, parsed[index], pages[index].scored.words, f"//{site}/{index}")
 
     advised = []
     for index, page in enumerate(pages):
@@ -60,8 +64,14 @@ def _leave_one_out(
         for other, scored in enumerate(each.scored for each in pages):
             if other != index:
                 memory_of(store, other).learn(scored.keep, scored.expected_f1)
-        evidence = memory_of(store, index).evidence
+        evidence = memory_of(store, index).recall(page.scored.keep)
         advised.append(
             replace(page, scored=advise(page.scored, evidence, spec), memory=evidence) if evidence else page
         )
     return advised
+
+
+def advise(scored: ScoredPage, evidence: SiteEvidence, spec: Spec) -> ScoredPage:
+    odds = np.exp(evidence.log_odds_shift(scored.page_types, spec))
+    scores = scored.scores * odds / (scored.scores * odds + 1 - scored.scores)
+    return replace(scored, scores=scores, keep=best_f1(scores, scored.words))

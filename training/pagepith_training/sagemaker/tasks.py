@@ -15,6 +15,7 @@ from pagepith.scoring.bundle import MANIFEST, read_manifest
 from pagepith_training.bundle.episodes import load_episode_pages
 from pagepith_training.bundle.run import train_bundle
 from pagepith_training.bundle.write import fingerprint
+from pagepith_training.recipe import RECIPE
 from pagepith_training.rl.algorithms import make_config
 from pagepith_training.rl.arguments import best_hyperparameters_file
 from pagepith_training.rl.split import split_by_site
@@ -22,7 +23,7 @@ from pagepith_training.rl.trainer import TrainingStopped
 from pagepith_training.rl.tuning import tune
 from pagepith_training.sagemaker.channels import training_pages
 from pagepith_training.sagemaker.hyperparameters import Hyperparameters, parse_hyperparameters
-from pagepith_training.settings import QUICK, Effort, PolicySettings, TrainingSettings
+from pagepith_training.settings import QUICK, PolicySettings, TrainingSettings
 
 BEGUN_VERSION = 1
 
@@ -97,7 +98,7 @@ def pages_of_this_job(pages: list[CorpusPage], checkpoints: Path) -> tuple[list[
 def _train(
     pages: list[CorpusPage], policy: PolicySettings, given: Hyperparameters, checkpoints: Path, output: Path
 ) -> None:
-    settings = TrainingSettings(policy=policy, effort=QUICK if given.effort == "quick" else Effort())
+    settings = TrainingSettings(policy=policy, effort=QUICK if given.effort == "quick" else RECIPE.effort)
     log.info("%s", train_bundle(pages, output, settings, checkpoints).summary)
     # The gate unpacks only `bundle`.
     for folder, names in (

@@ -12,17 +12,13 @@ from tqdm import tqdm
 from pagepith.scoring.graph import Graph
 from pagepith_training.data.labels import Labels
 from pagepith_training.export import module_to_onnx
+from pagepith_training.recipe import RECIPE, Effort
 from pagepith_training.scorer.batches import join, with_gaps
 from pagepith_training.scorer.network import ScorerNetwork, Tensors
 from pagepith_training.scorer.vocabulary import build_vocabulary
 from pagepith_training.scorer.weights import block_weights
-from pagepith_training.settings import Effort
 
-_WIDTH, _ROUNDS = 48, 2
-_PAGES_PER_STEP = 8
-_LEARNING_RATE, _WEIGHT_DECAY = 4e-3, 0.05
-_F1_LOSS_WEIGHT = 1.5
-_LEAST_NAME_SITES, _LEAST_WORD_SITES = 12, 24
+_NETWORK = RECIPE.network
 
 
 class LabelledGraph(NamedTuple):
@@ -59,12 +55,14 @@ def fit(pages: Sequence[LabelledGraph], effort: Effort, seed: int) -> ScorerNetw
     network = _new_network(pages).to(device)
     average = copy.deepcopy(network).eval().requires_grad_(False)
     weights = np.array([page.weight for page in pages])
-    steps = max(int(effort.epochs * weights.sum()) // _PAGES_PER_STEP, effort.least_steps)
+    steps = max(int(effort.epochs * weights.sum()) // _NETWORK.pages_per_step, effort.least_steps)
     # Each page comes up as often as its weight asks, to within one.
-    marks = (np.arange(steps * _PAGES_PER_STEP) + 0.5) * weights.sum() / (steps * _PAGES_PER_STEP)
+    marks = (
+        (np.arange(steps * _NETWORK.pages_per_step) + 0.5) * weights.sum() / (steps * _NETWORK.pages_per_step)
+    )
     batches = rng.permutation(np.searchsorted(np.cumsum(weights), marks)).reshape(steps, -1)
     optimiser = torch.optim.AdamW(
-        network.parameters(), _LEARNING_RATE, weight_decay=_WEIGHT_DECAY, fused=True
+        network.parameters(), _NETWORK.learning_rate, weight_decay=_NETWORK.weight_decay, fused=True
     )
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (0.1 * steps), 1.1 - step / steps)
@@ -89,9 +87,11 @@ def _new_network(pages: Sequence[LabelledGraph]) -> ScorerNetwork:
         return torch.from_numpy(build_vocabulary(tokens, least_sites))
 
     graph = pages[0].graph
-    names = vocabulary(("block_names", "region_names"), _LEAST_NAME_SITES)
-    words = vocabulary(("words",), _LEAST_WORD_SITES)
-    return ScorerNetwork(graph["blocks"].shape[1], graph["regions"].shape[1], names, words, _WIDTH, _ROUNDS)
+    names = vocabulary(("block_names", "region_names"), _NETWORK.least_name_sites)
+    words = vocabulary(("words",), _NETWORK.least_word_sites)
+    return ScorerNetwork(
+        graph["blocks"].shape[1], graph["regions"].shape[1], names, words, _NETWORK.width, _NETWORK.rounds
+    )
 
 
 def _loss(logits: Tensor, batch: list[LabelledGraph]) -> Tensor:
@@ -105,7 +105,7 @@ def _loss(logits: Tensor, batch: list[LabelledGraph]) -> Tensor:
         loss = nn.functional.binary_cross_entropy_with_logits(own, content, weights, reduction="sum")
         if labels.complete:
             scores = own.sigmoid()
-            loss = loss + _F1_LOSS_WEIGHT * (
+            loss = loss + _NETWORK.f1_loss_weight * (
                 1 - 2 * scores @ matched / (scores @ tokens + labels.reference_tokens)
             )
         total = total + loss

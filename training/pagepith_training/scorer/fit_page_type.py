@@ -10,14 +10,11 @@ from torch import Tensor, nn
 
 from pagepith.options import PAGE_TYPES, PageType
 from pagepith_training.export import module_to_onnx
+from pagepith_training.recipe import RECIPE
 from pagepith_training.scorer.vocabulary import build_vocabulary
 
-_LEAST_SITES = 6
+_MODEL = RECIPE.page_type
 _FEATURE_SCALE = 0.2
-_PENALTY = 0.25
-_ITERATIONS = 80
-# Most labelled pages are articles, and a forum that is taken for one loses its replies.
-_TYPE_WEIGHTS = {"article": 0.5, "forum": 2}
 
 
 class TypedPage(NamedTuple):
@@ -51,14 +48,14 @@ class TypeModel(nn.Module):
 
 
 def train_type_model(pages: Sequence[TypedPage]) -> bytes:
-    vocabulary = build_vocabulary(((page.site, page.inputs["tokens"]) for page in pages), _LEAST_SITES)
+    vocabulary = build_vocabulary(((page.site, page.inputs["tokens"]) for page in pages), _MODEL.least_sites)
     features = torch.from_numpy(np.array([page.inputs["features"] for page in pages]))
     tokens = _token_matrix(pages, vocabulary)
     targets = torch.tensor([PAGE_TYPES.index(page.page_type) for page in pages])
-    weights = torch.tensor([page.weight * _TYPE_WEIGHTS.get(page.page_type, 1) for page in pages])
+    weights = torch.tensor([page.weight * _MODEL.type_weights.get(page.page_type, 1) for page in pages])
     model = TypeModel(vocabulary, features)
     optimiser = torch.optim.LBFGS(
-        model.parameters(), max_iter=_ITERATIONS, history_size=10, line_search_fn="strong_wolfe"
+        model.parameters(), max_iter=_MODEL.iterations, history_size=10, line_search_fn="strong_wolfe"
     )
 
     def loss() -> Tensor:
@@ -67,7 +64,7 @@ def train_type_model(pages: Sequence[TypedPage]) -> bytes:
         from_tokens = torch.from_numpy(tokens @ model.by_token.detach().numpy()).requires_grad_()
         logits = model.logits(features, from_tokens)
         errors = nn.functional.cross_entropy(logits, targets, reduction="none") @ weights
-        total = errors + _PENALTY * sum(parameter.square().sum() for parameter in model.parameters())
+        total = errors + _MODEL.penalty * sum(parameter.square().sum() for parameter in model.parameters())
         total.backward()
         model.by_token.backward(torch.from_numpy(tokens.T @ np.asarray(from_tokens.grad)))
         return total.detach()

@@ -1,7 +1,7 @@
 """Training boosted trees: those that finish the scorer, those that fine-tune it, and the quality model."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import lightgbm
 import numpy as np
@@ -12,24 +12,17 @@ from pagepith.scoring.features import Features
 from pagepith.scoring.spec import Spec
 from pagepith_training.data.labels import Labels
 from pagepith_training.export import trees_to_onnx
+from pagepith_training.recipe import RECIPE
 from pagepith_training.scorer.weights import block_weights
 
-# Random splits in few bins overfit less on so few pages, and train faster.
 _COMMON = {
     "objective": "cross_entropy",
-    "extra_trees": True,
-    "max_bin": 31,
-    "feature_fraction": 0.2,
     "deterministic": True,
     "force_col_wise": True,
     "feature_pre_filter": False,
     "use_missing": False,
     "verbose": -1,
 }
-SCORER = {"num_leaves": 32, "learning_rate": 0.06, "min_data_in_leaf": 100, "lambda_l2": 30}
-FALLBACK = SCORER | {"num_leaves": 48, "learning_rate": 0.03}
-ADAPTER = SCORER | {"num_leaves": 12, "learning_rate": 0.08, "min_data_in_leaf": 20}
-QUALITY = {"num_leaves": 8, "learning_rate": 0.02, "min_data_in_leaf": 10, "lambda_l2": 1, "max_bin": 63}
 _ROWS_PER_UNIT_WEIGHT = 70
 _ROWS_PER_LEAF = 100
 
@@ -62,7 +55,10 @@ def block_rows(
     )
 
 
-def train_trees(rows: Sequence[Rows], shape: dict[str, Any], count: int, seed: int) -> bytes:
+def train_trees(rows: Sequence[Rows], kind: str, seed: int, count: int | None = None) -> bytes:
+    """`kind` names a table under `trees` in the recipe."""
+    shape = RECIPE.trees["common"] | RECIPE.trees[kind]
+    count = shape.pop("num_trees", count)
     inputs, targets, weights = (np.concatenate([row[column] for row in rows]) for column in range(3))
     starts = [row.start for row in rows if row.start is not None]
     data = lightgbm.Dataset(

@@ -26,7 +26,9 @@ class Advice:
     """To add to each block's log-odds."""
     keep: Mask
     drop: Mask
-    """Where a correction has the last word, whatever the models say."""
+    """Where a correction is final, whatever the models say."""
+    never_kept: Mask
+    """This page's own blocks that neither the models nor the user kept, when it was corrected."""
     ids: tuple[str, ...]
     quality: float | None
     """Known, if this very page was corrected."""
@@ -91,8 +93,15 @@ def advise(corrections: Sequence[CorrectedPage], paths: Paths, expected_words: F
     """`corrections` are the site's, oldest first. `expected_words` are each block's words times its score."""
     own = [corrected for corrected in corrections if np.array_equal(corrected.paths.identity, paths.identity)]
     if own:
-        kept = own[-1].verdicts.kept
-        return Advice(np.zeros_like(expected_words), kept, ~kept, (own[-1].id,), own[-1].quality)
+        _, kept, kept_by_model = own[-1].verdicts
+        return Advice(
+            np.zeros_like(expected_words),
+            kept,
+            ~kept,
+            ~(kept | kept_by_model),
+            (own[-1].id,),
+            own[-1].quality,
+        )
     comparisons = (
         _Comparison(corrected, paths, expected_words) for corrected in corrections[-_MOST_CORRECTIONS:]
     )
@@ -111,10 +120,12 @@ def advise(corrections: Sequence[CorrectedPage], paths: Paths, expected_words: F
     for each in advising:
         overturned = each.binds & (each.identity.changed != 0)
         final = np.where(overturned | (each.identity.known & (final != 0)), each.identity.kept, final)
+    never_kept = np.zeros(len(shift), bool)
     for each in (each for each in advising if each.is_same_page):
+        never_kept = each.identity.known & (each.identity.kept < 0) & (each.identity.changed == 0)
         final = np.where(each.identity.known, each.identity.kept, final)
     ids = tuple(each.corrected.id for each in advising)
-    return Advice(shift.astype(np.float32), final > 0, final < 0, ids, None)
+    return Advice(shift.astype(np.float32), final > 0, final < 0, never_kept, ids, None)
 
 
 def _share(words: Floats, blocks: Mask) -> float:

@@ -84,7 +84,7 @@ class SiteCorrections(BaseModel):
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     format_version: int = FORMAT_VERSION
-    pages: list[CorrectedPage] = Field([], alias="lessons")
+    pages: list[CorrectedPage] = Field(default=[], validation_alias="lessons", serialization_alias="lessons")
     """The oldest first. Of several with one id the last counts, and the others wait for an undo."""
 
     def current(self) -> list[CorrectedPage]:

@@ -3,15 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 from statistics import fmean
 from typing import NamedTuple
 
-from pagepith.fields.page_view import PageView, Phrase, names_of
+from pagepith.fields.other_people import own_phrases
+from pagepith.fields.page_view import PageView, Phrase, kind_of, names_of
+from pagepith.fields.post_evidence import PROFILE
 from pagepith.fields.stamps import ANOTHER_DAY, STAMP
-from pagepith.fields.threads import BYLINE_BLOCKS_IN_BODY, PROFILE, Place
+from pagepith.fields.threads import BYLINE_BLOCKS_IN_BODY
 from pagepith.metadata.calendar import days_in, stated_day
-from pagepith.page.model import Container
+from pagepith.select.selection import PostPlace
 
 _WRITER = re.compile(r"author|user-?name|nick|poster|creator|reviewer|member-?name|\bfn\b|display-?name")
 _PERSON = re.compile(r"user|member|name|profile|byline")
@@ -20,7 +22,11 @@ _NOT_WRITER = re.compile(
 )
 _LEAD_IN = re.compile(r"^(?:(?:\w+ )?by|von|par|por|автор|作者)[ :：]+|^@", re.IGNORECASE)
 _LEAD_OUT = re.compile(r" ?(?:\b(?:says|said|wrote|writes|sagt|schrieb|dit|on|am) ?:?|[,:：|·•»–—-])$")
-_NO_NAME = re.compile(r"[#(]|[\d,.]+k? ")
+_NO_NAME = re.compile(
+    r"[#(]|[\d,.]+k? |(?:author|posted|asked|answered|advertisement|quote|find|follow|(?:perma)?link)$"
+    r"|(?:copy|share|reply|improve|report|printer)(?: |$)|original post",
+    re.IGNORECASE,
+)
 _NUMBER = re.compile(r"\d+")
 _DAY_ATTRIBUTES = ("datetime", "content", "title", "data-timestamp", "data-time", "data-date")
 _LONGEST_NAME, _MOST_NAME_WORDS, _LONGEST_LINE = 40, 4, 200
@@ -34,14 +40,12 @@ class Byline(NamedTuple):
     date: str | None
     printed_date: str | None
     url: str | None
-    blocks: frozenset[int]
-    """Those that say no more than this does."""
 
 
 Slots = dict[object, Phrase]
 
 
-def read_bylines(view: PageView, places: list[Place], language: str | None) -> list[Byline]:
+def read_bylines(view: PageView, places: list[PostPlace], language: str | None) -> list[Byline]:
     slots = [_slots(view, place) for place in places]
     names = _ranked(slots, _name_in, lambda phrases: _name_score(view, phrases), _LEAST_NAME_SCORE)
     stamps = _ranked(slots, _stamp_in, lambda phrases: _stamp_score(view, phrases, language), 0)
@@ -56,46 +60,31 @@ def read_bylines(view: PageView, places: list[Place], language: str | None) -> l
                 _day(view, stamp, language) if stamp else None,
                 _stamp_in(stamp) if stamp else None,
                 _permalink(view, place, own),
-                _blocks_saying(view, place.body, author, stamp),
             )
         )
     return bylines
 
 
-def _blocks_saying(
-    view: PageView, body: Container, author: Phrase | None, stamp: Phrase | None
-) -> frozenset[int]:
-    said = {stamp.block} if stamp else set()
-    if author and (not body.lo <= author.block < body.hi or view.texts[author.block] == author.text):
-        said.add(author.block)
-    if stamp and stamp.block < body.hi - 1:
-        said.update(range(body.lo, stamp.block))
-    return frozenset(block for block in said if len(view.texts[block]) <= _LONGEST_LINE // 2)
-
-
-def _slots(view: PageView, place: Place) -> Slots:
+def _slots(view: PageView, place: PostPlace) -> Slots:
     """The short phrases beside a body, or at its ends, each under the name of its place."""
     slots: Slots = {}
     seen: Counter[object] = Counter()
     first, last = place.body.lo, place.body.hi - 1
     heads = range(first, min(first + BYLINE_BLOCKS_IN_BODY, last))
     short = takewhile(lambda block: len(view.texts[block]) <= _LONGEST_LINE // 2, heads)
-    opening = [phrase for block in short for phrase in view.phrases(block)]
+    opening = list(own_phrases(view, place, list(short)))
     if not any(map(_stamp_in, opening)):
-        opening = [phrase for phrase in view.phrases(first)[:1] if PROFILE.search(phrase.href)]
+        opening = list(islice(own_phrases(view, place, [first]), 1))
+        opening = [phrase for phrase in opening if PROFILE.search(phrase.href) and phrase.text[0] != "@"]
         closing = view.phrases(last) if first < last and len(view.texts[last]) <= _LONGEST_LINE // 2 else []
         opening = [*opening, *filter(_stamp_in, closing)] if not place.before else []
     beside = [block for block in (*place.before, *place.after) if len(view.texts[block]) <= _LONGEST_LINE]
-    for phrase in (*opening, *(phrase for block in beside for phrase in view.phrases(block))):
-        around = tuple(map(_kind, view.around(view.container_of(phrase.block), 2)))
+    for phrase in (*opening, *own_phrases(view, place, beside)):
+        around = tuple(map(kind_of, view.around(view.container_of(phrase.block), 2)))
         slot = around, phrase.block >= place.body.hi, bool(phrase.link), bool(phrase.marks)
         seen[slot] += 1
         slots[slot, seen[slot]] = phrase
     return slots
-
-
-def _kind(container: Container) -> tuple[str, ...]:
-    return container.tag, *_NUMBER.sub("", container.attrs.get("class", "")[:_LONGEST_LINE]).split()[:1]
 
 
 def _ranked(
@@ -122,7 +111,7 @@ def _best_alone(view: PageView, own: Slots) -> Phrase | None:
     """For a post with markup of its own, such as the question, or a guest's."""
     scored = [(_name_score(view, [phrase]), phrase) for phrase in own.values() if _name_in(phrase)]
     score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
-    return best if score > 2 * _LEAST_NAME_SCORE else None
+    return best if score >= 2 * _LEAST_NAME_SCORE else None
 
 
 def _name_in(phrase: Phrase) -> str | None:
@@ -189,7 +178,7 @@ def _day(view: PageView, stamp: Phrase, language: str | None) -> str | None:
     return next((found.day for found in days_in(stamp.text, language)), None)
 
 
-def _permalink(view: PageView, place: Place, own: Slots) -> str | None:
+def _permalink(view: PageView, place: PostPlace, own: Slots) -> str | None:
     """A link beside the post that names one of its ids, or else the page's address with that id."""
     ids = list(_ids(view, place))
     serials = [serial for name in ids for serial in _NUMBER.findall(name) if len(serial) > 2]
@@ -200,7 +189,7 @@ def _permalink(view: PageView, place: Place, own: Slots) -> str | None:
     return view.addresses.resource(f"#{ids[0]}") if ids else None
 
 
-def _ids(view: PageView, place: Place) -> Iterator[str]:
+def _ids(view: PageView, place: PostPlace) -> Iterator[str]:
     """Those with a number, outermost first."""
     around = [each for each in view.around(place.body, 12) if each.index >= place.frame.index]
     return (name for each in reversed(around) if _NUMBER.search(name := each.attrs.get("id", "")))

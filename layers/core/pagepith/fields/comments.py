@@ -6,9 +6,11 @@ import numpy as np
 
 from pagepith.fields.bylines import read_bylines
 from pagepith.fields.page_view import PageView, names_of
+from pagepith.fields.post_evidence import Evidence
 from pagepith.fields.repeats import repeats
-from pagepith.fields.threads import MOSTLY, Evidence, Place, likeliest_posts
+from pagepith.fields.threads import MOSTLY, likeliest_posts
 from pagepith.page.model import Container
+from pagepith.select.selection import PostPlace
 
 _READERS = re.compile(
     r"comment|(?<!p)review|answer|repl(?:y|ies)|kommentar|komentar|comentario|bewertung|\bavis"
@@ -17,9 +19,9 @@ _FURNITURE = re.compile(r"respond|form\b|related|teaser")
 _LEVELS_ASKED, _FULL_WORDS = 6, 6
 
 
-def find_comments(view: PageView) -> list[Place]:
+def find_comments(view: PageView, evidence: Evidence) -> list[PostPlace]:
     """Much of a page is repeated, so those of no such name count only if they are both signed and dated."""
-    evidence, layout, content = Evidence(view), view.layout, view.scores > 0.5
+    layout, content = view.layout, view.scores > 0.5
     written = ~(evidence.furniture | evidence.stamped | evidence.linked | layout.heading)
     gains = evidence.weights * np.where(written, np.minimum(layout.words / _FULL_WORDS, 1) - 0.3, -0.5)
     first = max(layout.headline, int(content.argmax()))
@@ -32,7 +34,7 @@ def find_comments(view: PageView) -> list[Place]:
     ]
     unnamed = [group for group in groups if len(group) > 1 and not content[[each.lo for each in group]].any()]
 
-    def are_by_readers(places: list[Place], is_named: bool) -> bool:
+    def are_by_readers(places: list[PostPlace], is_named: bool) -> bool:
         bylines = read_bylines(view, places, None)
         signed = np.mean([bool(byline.author) for byline in bylines]) > MOSTLY
         dated = np.mean([bool(byline.printed_date) for byline in bylines]) > MOSTLY
@@ -57,7 +59,7 @@ def _is_named_as_readers(view: PageView, member: Container) -> bool:
     return not is_form and _READERS.search(names_of(*around)) is not None
 
 
-def _lead_elsewhere(view: PageView, evidence: Evidence, places: list[Place]) -> bool:
+def _lead_elsewhere(view: PageView, evidence: Evidence, places: list[PostPlace]) -> bool:
     """Teasers have authors and dates too, and a title that links to their story."""
     titles = evidence.linked & ~evidence.stamped & (view.layout.words > 3)
     return bool(np.mean([titles[place.before.start : place.after.stop].any() for place in places]) > 0.5)

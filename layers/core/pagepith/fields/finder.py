@@ -1,19 +1,15 @@
 """Which fields a page has. Each is sought when it is first asked for."""
 
-import re
 from functools import cached_property
 
 import numpy as np
 
-from pagepith.fields.comments import find_comments
 from pagepith.fields.items import find_items
-from pagepith.fields.model import Item, Post, Product
+from pagepith.fields.model import Item, Product
 from pagepith.fields.page_view import PageView
-from pagepith.fields.posts import Posts
 from pagepith.fields.prices import prices_in
 from pagepith.fields.product import read_product
 from pagepith.fields.stated_product import states_one_product
-from pagepith.fields.threads import find_thread
 from pagepith.metadata.model import Metadata
 from pagepith.options import Options
 from pagepith.page.model import Page
@@ -22,7 +18,6 @@ from pagepith.select.selection import Selection
 
 # A page's type is sometimes missed, so a field is also sought where its type is only this likely.
 _CONCEIVABLE, _POSSIBLE, _LIKELY = 0.01, 0.05, 0.3
-_THREADS_ADDRESS = re.compile(r"forum|thread|discuss|/(?:view)?topic\b|//(?:bbs|community)\.", re.IGNORECASE)
 
 
 class Fields:
@@ -46,18 +41,6 @@ class Fields:
     @cached_property
     def items(self) -> list[Item]:
         return find_items(self._view) if self._selection.chance_of("collection", "listing") > _LIKELY else []
-
-    @cached_property
-    def posts(self) -> list[Post]:
-        return self._posts.listed() if self._posts and self.nodes_with_posts is not None else []
-
-    @cached_property
-    def nodes_with_posts(self) -> list[Node] | None:
-        return self._posts.arranged(self._selection.keep, self._options) if self._posts else None
-
-    @property
-    def post_urls(self) -> dict[int, str]:
-        return self._posts.urls if self._posts else {}
 
     def missing_price(self) -> Node | None:
         """A line for the product's price, unless the content has it, or the caller chose the content."""
@@ -84,20 +67,6 @@ class Fields:
 
     def _is_list(self) -> bool:
         return self._selection.chance_of("collection", "listing") > 1 - _POSSIBLE
-
-    @cached_property
-    def _posts(self) -> Posts | None:
-        selection, view, language = self._selection, self._view, self._metadata.language
-        is_chosen = self._options.only or selection.correction_ids
-        wanted = selection.keep if is_chosen else np.ones_like(selection.keep)
-        is_addressed = not self._options.page_type and _THREADS_ADDRESS.search((view.page.url or "")[:500])
-        if selection.chance_of("forum") > _POSSIBLE or is_addressed:
-            posts = Posts(view, find_thread(view), language, wanted, level=2)
-            if posts and (selection.page_type == "forum" or posts.are_a_discussion(selection.keep)):
-                return posts
-        if self._options.comments:
-            return Posts(view, find_comments(view), language, wanted, level=3)
-        return None
 
 
 def _printed(amount: object, currency: str | None) -> str:

@@ -13,8 +13,9 @@ from pagepith.page.addresses import Addresses
 from pagepith.page.model import Container, Mark, Page
 from pagepith.scoring.layout import Layout, read_layout
 
-MOST_BLOCKS_FOR_FIELDS = 20_000
+MOST_BLOCKS_FOR_FIELDS, MOST_BLOCKS_FOR_POSTS = 20_000, 200_000
 _NAMING_ATTRIBUTES = ("class", "id", "itemprop", "rel", "data-testid", "data-test", "data-hook")
+_NUMBER = re.compile(r"\d+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LONGEST_NAMES, _MOST_MARKS, _MOST_PIECES = 200, 6, 60
 _MOST_NODES, _LONGEST_OPENING = 200, 2000
@@ -88,6 +89,11 @@ def opening_text(node: LexborNode) -> str:
         if inner.is_text_node and len(text := text + (inner.text_content or "")) > _LONGEST_OPENING:
             break
     return " ".join(text[:_LONGEST_OPENING].split())
+
+
+def kind_of(container: Container) -> tuple[str, ...]:
+    """Its tag and its first class, less any number."""
+    return container.tag, *_NUMBER.sub("", container.attrs.get("class", "")[:_LONGEST_NAMES]).split()[:1]
 
 
 def names_of(*elements: Container | Mark) -> str:

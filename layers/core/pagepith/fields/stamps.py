@@ -14,8 +14,16 @@ STAMP = re.compile(
     r"|(?<!\d)\d\d?\.? (?:de )?[^\W\d]{3,12}\.?,? (?:de )?(?:19|20)\d\d(?!\d)",
     re.IGNORECASE,
 )
+_HAS_DIGIT_OR_DAY = re.compile(
+    r"\d|day|ago|heute|gestern|вчера|сегодня|昨天|vor |il y a|hace|há", re.IGNORECASE
+)
 ANOTHER_DAY = re.compile(
     r"join|since|regist|\bseit\b|edit|updat|modifi|bearbeit|geändert|last|inscri|зарег|регистр|注册|编辑",
     re.IGNORECASE,
 )
 """When the writer joined, or the post was changed."""
+
+
+def has_stamp(text: str) -> bool:
+    """The first search is several times quicker, and rules out most lines."""
+    return bool(_HAS_DIGIT_OR_DAY.search(text) and STAMP.search(text))

@@ -1,83 +1,63 @@
 """Where a page's posts lie: repeated bodies of text, each with a line that says who wrote it, or when."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from pagepith.arrays import Floats, Mask, covered, range_sums
-from pagepith.fields.page_view import PageView, names_of
+from pagepith.fields.answers import answer_containers, each_alone, remarks_in
+from pagepith.fields.page_view import PageView, kind_of, names_of
+from pagepith.fields.post_evidence import LONGEST_LABEL, Evidence
 from pagepith.fields.repeats import frames_of, repeats, running_sums
-from pagepith.fields.stamps import STAMP
 from pagepith.page.model import Container
+from pagepith.select.selection import PostPlace
 
-PROFILE = re.compile(r"user|member|profil|people|author|/u/|[?&-]u(?:id)?[=-]|/@|/~", re.IGNORECASE)
-_NUMBER = re.compile(r"\d+")
-_LONGEST_BYLINE, LONGEST_LABEL = 160, 8
+_GAIN_OF_QUOTATION, _LEAST_MEAN_SCORE = -0.1, 0.05
 _MOST_BYLINE_BLOCKS, _MOST_CANDIDATES = 25, 60
 _LEAST_SIGNED, MOSTLY = 0.5, 0.7
 _LEAST_UNDATED_GAIN = 2
 _LEAST_SHARE_OF_BODY = 0.7
-_LEAST_OPENING_WORDS, _LEAST_LONE_WORDS = 8, 3
-_TEASER_WORDS = 4
+_LEAST_OPENING_WORDS, _LEAST_OPENING_SCORE, _LEAST_LONE_WORDS = 8, 0.2, 3
+_TEASER_WORDS, _STRAY_SCORE = 4, 0.1
 BYLINE_BLOCKS_IN_BODY = 2
 """Some templates put a post's number and its byline in the body, above the text."""
 
 
-class Place(NamedTuple):
-    body: Container
-    frame: Container
-    before: range
-    after: range
-    """The blocks beside the body that belong to the post, and in which its author and date are sought."""
-
-
-class Evidence:
-    """What each block says for, or against, being part of what a person wrote."""
-
-    def __init__(self, view: PageView) -> None:
-        layout, texts = view.layout, view.texts
-        short = [text if len(text) <= _LONGEST_BYLINE else "" for text in texts]
-        forms = [_NUMBER.sub("0", text) for text in short]
-        copies = Counter(forms)
-        stamps = set(filter(STAMP.search, set(short)))
-        self.stamped = np.array([text in stamps for text in short]) | (layout.share_in("time") > 0)
-        self.linked = layout.share_in("link") > 0.5
-        labels = np.array([copies[form] > 2 for form in forms]) & (layout.words <= LONGEST_LABEL)
-        self.furniture = labels | (layout.share_in("control") > 0.5)
-        self.signing = self.stamped | layout.is_named("byline")
-        # A long post must not outweigh the shape of all the others.
-        self.weights = np.sqrt(layout.words)
-
-
-def find_thread(view: PageView) -> list[Place]:
+def find_thread(view: PageView, evidence: Evidence) -> list[PostPlace]:
     """The posts that are a page's own content."""
-    evidence, scores = Evidence(view), view.scores
+    layout, scores = view.layout, view.scores
     written = np.where(evidence.furniture | evidence.stamped, np.minimum(scores, 0.3) / 2, scores)
-    aside = view.layout.lies_in("navigation", "sidebar", "footer", after=view.layout.headline)
-    prose = view.layout.blocks["prose"] * ~(evidence.furniture | evidence.linked | aside)
+    aside = layout.lies_in("navigation", "sidebar", "footer", after=layout.headline)
+    prose = layout.blocks["prose"] * ~(evidence.furniture | evidence.linked | aside)
     gains = evidence.weights * (np.maximum(written, 0.6 * prose) - 0.25)
-    groups = list(repeats(view, 2))
-    places = likeliest_posts(view, evidence, gains, groups)
+    # Some forums show the post that is answered above each reply, marked up much as a post is.
+    gains[layout.blocks["is_repeat"] & (layout.words > LONGEST_LABEL)] = _GAIN_OF_QUOTATION
+    if answers := answer_containers(view):
+        # The remarks under the answers can outnumber them.
+        gains[remarks_in(view, answers)] = _GAIN_OF_QUOTATION
+    groups, accepts = list(repeats(view, 2)), partial(_are_likely, view)
+    places = likeliest_posts(view, evidence, gains, groups, accepts)
     if len(places) < 2:
         # Some forums print no dates. This comes second, since a list of members has such links too.
-        evidence.signing |= _links_to_profiles(view, evidence)
-        places = likeliest_posts(view, evidence, gains, groups)
-    opening = _opening_post(view, gains, places) if places else None
+        evidence.signing |= evidence.profile_links() | layout.lies_in("type_furniture", after=0)
+        places = likeliest_posts(view, evidence, gains, groups, accepts)
+    if answers and len(places) <= 2 and len({kind_of(place.body) for place in places}) == len(places):
+        # One answer alone is no repeated structure.
+        places = likeliest_posts(view, evidence, gains, each_alone(view, answers), accepts) or places
+    opening = _opening_post(view, places) if places else None
     return [opening, *places] if opening else places
 
 
-def _links_to_profiles(view: PageView, evidence: Evidence) -> Mask:
-    found = evidence.linked & (view.layout.words <= _TEASER_WORDS)
-    for block in np.flatnonzero(found).tolist():
-        found[block] = any(PROFILE.search(phrase.href) for phrase in view.phrases(block))
-    return found
+def _are_likely(view: PageView, places: list[PostPlace]) -> bool:
+    """Teasers and sidebars are repeated and dated too, but the scorer takes none of them for content."""
+    best = [view.scores[place.body.lo : place.body.hi].max() for place in places]
+    return bool(np.mean(best) > _LEAST_MEAN_SCORE)
 
 
-def bodies_of(places: list[Place], count: int) -> Mask:
+def bodies_of(places: list[PostPlace], count: int) -> Mask:
     lo, hi = np.array([(place.body.lo, place.body.hi) for place in places], int).reshape(-1, 2).T
     return covered(lo, hi, count)
 
@@ -87,12 +67,12 @@ def likeliest_posts(
     evidence: Evidence,
     gains: Floats,
     groups: list[list[Container]],
-    accepts: Callable[[list[Place]], bool] = bool,
+    accepts: Callable[[list[PostPlace]], bool] = bool,
     named: bool = False,
-) -> list[Place]:
+) -> list[PostPlace]:
     sums = running_sums(gains)
     worth = [sum(sums[each.hi] - sums[each.lo] for each in group) for group in groups]
-    best: list[Place] = []
+    best: list[PostPlace] = []
     most = 0.0
     # Of groups with the same text, the innermost comes last, and wins.
     for position in sorted(range(len(groups)), key=lambda position: -worth[position])[:_MOST_CANDIDATES]:
@@ -100,6 +80,7 @@ def likeliest_posts(
             break
         places = _places(view, groups[position])
         score = worth[position] * _likeness_to_posts(view, evidence, places, named)
+        score *= _sameness(groups[position])
         if score > 0 and score >= most and accepts(places):
             best, most = places, score
     if not best:
@@ -110,7 +91,13 @@ def likeliest_posts(
         group for group, own in zip(groups, worth, strict=True) if own >= least and _lines(group, bodies)
     )
     bodies = min(inner, key=lambda group: (sum(e.hi - e.lo for e in group), -group[0].index), default=bodies)
-    return _without_strays(evidence, sums, _places(view, bodies))
+    return _without_strays(evidence, sums, _without_sidebars(view, _places(view, bodies)))
+
+
+def _sameness(group: list[Container]) -> float:
+    """A helper class, or a place in the tree, can be shared by a post's body and by other boxes."""
+    kinds = Counter(map(kind_of, group))
+    return min((max(kinds.values()) + 1) / len(group), 1) ** 0.5
 
 
 def _lines(inner: list[Container], outer: list[Container]) -> bool:
@@ -121,7 +108,19 @@ def _lines(inner: list[Container], outer: list[Container]) -> bool:
     )
 
 
-def _without_strays(evidence: Evidence, sums: list[float], places: list[Place]) -> list[Place]:
+def _without_sidebars(view: PageView, places: list[PostPlace]) -> list[PostPlace]:
+    """A notice beside the thread may have the markup of a post's body, but not of what is around one."""
+    usual = Counter(kind_of(place.frame) for place in places).most_common(1)[0][0]
+    words, expected = view.layout.words, view.layout.words * view.scores
+
+    def is_post(place: PostPlace) -> bool:
+        body = slice(place.body.lo, place.body.hi)
+        return kind_of(place.frame) == usual or expected[body].sum() > _STRAY_SCORE * words[body].sum()
+
+    return [place for at, place in enumerate(places) if 0 < at < len(places) - 1 or is_post(place)]
+
+
+def _without_strays(evidence: Evidence, sums: list[float], places: list[PostPlace]) -> list[PostPlace]:
     """A notice or an advertisement may be set like the posts around it, but has no date."""
     dated = [evidence.stamped[place.before.start : place.after.stop].any() for place in places]
     if np.mean(dated) < MOSTLY:
@@ -132,10 +131,11 @@ def _without_strays(evidence: Evidence, sums: list[float], places: list[Place]) 
     ]
 
 
-def _places(view: PageView, bodies: list[Container]) -> list[Place]:
+def _places(view: PageView, bodies: list[Container]) -> list[PostPlace]:
     if len(bodies) == 1:
-        frame = next((each for each in view.around(bodies[0], 4) if each.lo < bodies[0].lo), bodies[0])
-        frames = [frame if frame.hi - frame.lo <= bodies[0].hi - bodies[0].lo + LONGEST_LABEL else bodies[0]]
+        size = bodies[0].hi - bodies[0].lo
+        frame = next((each for each in view.around(bodies[0], 4) if each.hi - each.lo > size), bodies[0])
+        frames = [frame if frame.hi - frame.lo <= size + LONGEST_LABEL else bodies[0]]
     else:
         frames = frames_of(view, bodies)
     gaps = [after.lo - frame.hi for frame, after in pairwise(frames)]
@@ -145,14 +145,14 @@ def _places(view: PageView, bodies: list[Container]) -> list[Place]:
     for position, (body, frame) in enumerate(zip(bodies, frames, strict=True)):
         lo = max(frame.lo - reach, frames[position - 1].hi if position else 0, body.lo - _MOST_BYLINE_BLOCKS)
         places.append(
-            Place(
+            PostPlace(
                 body, frame, range(lo, body.lo), range(body.hi, min(frame.hi, body.hi + _MOST_BYLINE_BLOCKS))
             )
         )
     return places
 
 
-def _likeness_to_posts(view: PageView, evidence: Evidence, places: list[Place], named: bool) -> float:
+def _likeness_to_posts(view: PageView, evidence: Evidence, places: list[PostPlace], named: bool) -> float:
     """From 0 to 1. Posts are signed, and teasers for other pages have a title that links there."""
     lo, start, end, hi = np.array([(p.before.start, p.body.lo, p.body.hi, p.after.stop) for p in places]).T
 
@@ -177,17 +177,20 @@ def _likeness_to_posts(view: PageView, evidence: Evidence, places: list[Place], 
     return share**2 / crowding**0.25 * len(places) / (len(places) + 1) if share >= _LEAST_SIGNED else 0.0
 
 
-def _opening_post(view: PageView, gains: Floats, replies: list[Place]) -> Place | None:
+def _opening_post(view: PageView, replies: list[PostPlace]) -> PostPlace | None:
     """A question is often marked up unlike its answers."""
     end, layout = replies[0].before.start, view.layout
     start = layout.headline + 1 if layout.headline < end else 0
+    likely = np.maximum(view.scores, 0.6 * layout.blocks["prose"] * (view.scores > _LEAST_OPENING_SCORE))
     # With no other post to show which short lines are the template's, none counts for it.
-    sums = running_sums(np.where(layout.words > LONGEST_LABEL, gains, -0.01))
+    sums = running_sums(
+        np.where(layout.words > LONGEST_LABEL, np.sqrt(layout.words) * (likely - 0.25), -0.01)
+    )
     above = (each for each in view.containers if start <= each.lo < each.hi <= end)
     body = max(above, key=lambda each: (sums[each.hi] - sums[each.lo], each.index), default=None)
-    if body is None:
+    if body is None or sums[body.hi] <= sums[body.lo]:
         return None
     if (layout.words * view.scores)[body.lo : body.hi].sum() < _LEAST_OPENING_WORDS:
         return None
     before = range(max(body.lo - _MOST_BYLINE_BLOCKS, min(start, body.lo) - 4, 0), body.lo)
-    return Place(body, body, before, range(body.hi, min(end, body.hi + _MOST_BYLINE_BLOCKS)))
+    return PostPlace(body, body, before, range(body.hi, min(end, body.hi + _MOST_BYLINE_BLOCKS)), True)

@@ -1,12 +1,12 @@
 """A language model as the library's last resort for doubtful pages."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from pagepith.arrays import Mask
 from pagepith.errors import OptionError
-from pagepith.llm.chat import NoAnswerError
 from pagepith.llm.selector import ANSWER_TOKENS, PAGE_TOKENS, BlockSelector
-from pagepith.result import Result, with_status
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,10 @@ class LanguageModel:
                 raise OptionError(f"{name} must be a positive whole number, not {getattr(self, name)!r}")
 
 
-def redone_by(settings: LanguageModel, result: Result) -> Result:
-    """A bad answer is this page's trouble, and becomes a warning. Trouble with the server is raised."""
+def choose_blocks(settings: LanguageModel, title: str, texts: Sequence[str]) -> Mask:
     from pagepith.llm.openai import OpenAIChat  # needs an extra
 
     key = (settings.api_key or os.environ.get("PAGEPITH_LLM_API_KEY", "")).strip()
     chat = OpenAIChat(settings.base_url, settings.model, lambda: key)
-    try:
-        return BlockSelector(chat, settings.page_tokens, answer_tokens=settings.answer_tokens).redo(result)[0]
-    except NoAnswerError as error:
-        return with_status(result, None, (f"language_model_{error.code}",))
+    selector = BlockSelector(chat, settings.page_tokens, answer_tokens=settings.answer_tokens)
+    return selector.choose(title, texts)[0]

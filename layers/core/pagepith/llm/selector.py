@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pagepith.arrays import Mask
 from pagepith.llm.chat import ChatModel, MalformedError, TokenCapError
-from pagepith.result import Result, options_of, parts_of, with_blocks
-from pagepith.select.overrides import blocks_matching
 
 SYSTEM = (
     "You find the main content of web pages. You are given a page's title and some of its text blocks in "
@@ -37,11 +36,9 @@ class BlockSelector:
     window_tokens: int = 6_000
     answer_tokens: int = ANSWER_TOKENS
 
-    def redo(self, result: Result) -> tuple[Result, int]:
+    def choose(self, title: str, texts: Sequence[str]) -> tuple[Mask, int]:
         """The model's selection and the tokens spent. Unless every window is answered, a NoAnswerError."""
-        page, options = parts_of(result)[0], options_of(result)
-        texts = page.table.texts()
-        windows = list(self._windows(result.title or "", texts))
+        windows = list(self._windows(title, texts))
         usual = min(_USUAL_ANSWER_TOKENS, self.answer_tokens)
         estimates = [_tokens(SYSTEM) + _tokens(prompt) + usual for _, prompt in windows]
         keep = np.zeros(len(texts), dtype=bool)
@@ -56,12 +53,9 @@ class BlockSelector:
             spent += reply.tokens or estimates[number]
             for span in parse_answer(reply.text, shown):
                 keep[span.start : span.stop] = True
-        if options.only and (inside := blocks_matching(page, options.only)).any():
-            keep &= inside
-        keep |= blocks_matching(page, options.include)
         if not keep.any():
             raise MalformedError("the model kept nothing")
-        return with_blocks(result, keep, "fallback"), spent
+        return keep, spent
 
     def _windows(self, title: str, texts: Sequence[str]) -> Iterator[tuple[range, str]]:
         heading = f"Title: {_quote(title)}"

@@ -11,7 +11,7 @@ from pagepith.policy.actions import ACTIONS, ADD, CANDIDATES, DROP, MAX_STEPS, P
 from pagepith.policy.regions import Region, blocks_in, core_of, find_candidates, relatives
 from pagepith.policy.state import Describer, join_state
 from pagepith.select.scored import ScoredPage
-from pagepith.sites.evidence import SiteEvidence
+from pagepith.select.site_evidence import SiteEvidence
 
 _ADD_AND_DROP = np.array([True, False])
 

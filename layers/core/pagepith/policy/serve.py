@@ -11,7 +11,7 @@ from pagepith.policy.regions import blocks_in
 from pagepith.scoring.bundle import Bundle
 from pagepith.select.scored import ScoredPage
 from pagepith.select.selection import Step
-from pagepith.sites.evidence import SiteEvidence
+from pagepith.select.site_evidence import SiteEvidence
 
 IDLE = "idle"
 """The ONNX property of a policy that training did not accept. It would never edit, so it is not run."""

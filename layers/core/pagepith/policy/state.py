@@ -10,7 +10,7 @@ from pagepith.options import PAGE_TYPES
 from pagepith.policy.actions import CANDIDATES, MAX_STEPS
 from pagepith.policy.regions import Region
 from pagepith.select.scored import BLOCK_EVIDENCE, ScoredPage
-from pagepith.sites.evidence import SiteEvidence
+from pagepith.select.site_evidence import SiteEvidence
 
 STATE_VERSION = 1
 """Raise it whenever a number changes its meaning: a policy of another version is refused."""

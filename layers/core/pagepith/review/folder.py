@@ -107,7 +107,7 @@ class Folder:
         selection = editable.selection
         entry.id, entry.site, entry.keep = editable.id, site_of(editable.url), selection.keep
         entry.title = editable.result(selection.keep).title or source.name
-        entry.quality, entry.is_corrected = selection.quality, editable.id in selection.correction_ids
+        entry.quality, entry.is_corrected = selection.quality or 0, editable.id in selection.correction_ids
         return editable
 
     def _changes(self, number: int) -> list[View]:

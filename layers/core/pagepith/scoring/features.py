@@ -5,11 +5,12 @@ its meaning: a new feature gets a new name, and raises FEATURE_VERSION.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import log1p
 
 import numpy as np
 
-from pagepith.arrays import Floats, Mask
+from pagepith.arrays import Floats, Mask, sigmoid
 from pagepith.options import PAGE_TYPES
 from pagepith.page.read import read_page
 from pagepith.scoring._core import (
@@ -28,7 +29,8 @@ from pagepith.scoring.spec import ModelColumns
 FEATURE_VERSION = 2
 """The newest set of features that this pagepith has, the policy's state included."""
 
-_SURE = np.float32(8)
+SURE = np.float32(8)
+"""The log-odds of a block whose verdict is known."""
 _VOTE_COLUMNS = [f"page.{rule}.{page_type}" for page_type in PAGE_TYPES for rule in RULES]
 
 
@@ -39,9 +41,16 @@ class Logits:
     network: Floats
     final: Floats
 
+    @cached_property
+    def scores(self) -> Floats:
+        return sigmoid(self.final)
+
+    def shifted(self, by: Floats) -> "Logits":
+        return Logits(self.network + by, self.final + by)
+
     def sure_of(self, content: Mask, others: Mask | bool = False) -> "Logits":
         return Logits(
-            *(np.where(content, _SURE, np.where(others, -_SURE, own)) for own in (self.network, self.final))
+            *(np.where(content, SURE, np.where(others, -SURE, own)) for own in (self.network, self.final))
         )
 
 

@@ -6,25 +6,55 @@ from itertools import count, takewhile
 import numpy as np
 
 from pagepith.arrays import Floats, Mask, sigmoid
-from pagepith.options import PAGE_TYPES
+from pagepith.options import PAGE_TYPES, PageType
 from pagepith.scoring._core import PageFeatures
+from pagepith.scoring.baseline import judge
 from pagepith.scoring.bundle import Bundle
-from pagepith.scoring.features import Features, Logits
+from pagepith.scoring.features import Features, Logits, page_features
 from pagepith.scoring.graph import build_graph
-from pagepith.scoring.page_type import type_tokens
+from pagepith.scoring.layout import Layout
+from pagepith.scoring.page_type import certainly, likeliest, type_tokens
 from pagepith.scoring.spec import Spec
 
 WINDOW = 8192
 """The most blocks that a model is given at once, which bounds its memory."""
 
 
+def measure(layout: Layout, bundle: Bundle, page_type: PageType | None = None) -> Features:
+    """The page's type, and then the baseline's verdict under that type's rules."""
+    page = page_features(layout)
+    page_types = (
+        certainly(page_type) if page_type else bundle.run("page_type", type_inputs(page, bundle.spec))
+    )
+    return Features(page, page_types, judge(layout, likeliest(page_types)))
+
+
+def score(features: Features, bundle: Bundle, network: Floats | None = None) -> Logits:
+    """The network, or on a small page all of them, unless their verdict is given; and then the trees."""
+    if network is None:
+        if is_small(features, bundle.spec) and "fallback_network" in bundle:
+            network = ensemble(*run_networks(features, bundle, "network", "fallback_network"))
+        else:
+            (network,) = run_networks(features, bundle, "network")
+    return _adjusted(features, bundle, network, run_trees(features, bundle, network))
+
+
+def score_again(features: Features, bundle: Bundle, first: Logits) -> Logits:
+    """The heavier models: an ensemble of networks, blended with the larger trees that read it."""
+    network = first.network
+    if not is_small(features, bundle.spec):
+        network = ensemble(network, *run_networks(features, bundle, "fallback_network"))
+    trees = run_trees(features, bundle, network, "fallback_trees")
+    return _adjusted(features, bundle, network, blend(trees, network, bundle.spec))
+
+
+def _adjusted(features: Features, bundle: Bundle, network: Floats, trees: Floats) -> Logits:
+    return Logits(network, trees + priors(features, bundle.spec) + run_adapters(features, bundle, network))
+
+
 def type_inputs(page: PageFeatures, spec: Spec) -> dict[str, np.ndarray]:
     tokens, weights = type_tokens(page.layout)
     return {"features": page.row(spec.columns.page_type), "tokens": tokens, "weights": weights}
-
-
-def predict_types(page: PageFeatures, bundle: Bundle) -> Floats:
-    return bundle.run("page_type", type_inputs(page, bundle.spec))
 
 
 def run_networks(features: Features, bundle: Bundle, *names: str) -> list[Floats]:
@@ -96,6 +126,6 @@ def _sum_of_trees(
 
 
 def _windows(size: int) -> Iterator[slice]:
-    """Of about one length, so that the last is no scrap."""
+    """Of about one length, so that the last is not tiny."""
     parts = -(-size // WINDOW)
     return (slice(size * part // parts, size * (part + 1) // parts) for part in range(parts))

@@ -7,8 +7,7 @@ import numpy as np
 from pagepith.arrays import Floats, Mask
 from pagepith.errors import PagepithError
 from pagepith.page.model import Page
-from pagepith.select.scored import ScoredPage
-from pagepith.sites.evidence import SiteEvidence
+from pagepith.select.site_evidence import SiteEvidence
 from pagepith.sites.fingerprint import Fingerprint, read_fingerprint
 from pagepith.sites.patterns import blocks_at, content_pattern
 from pagepith.sites.profile import (
@@ -35,22 +34,30 @@ class SiteMemory:
     `url` stands in for the page's own, when that has none.
     """
 
-    def __init__(self, store: ProfileStore, page: Page, scored: ScoredPage, url: str | None = None) -> None:
+    def __init__(self, store: ProfileStore, page: Page, words: Floats, url: str | None = None) -> None:
         self._store, self._page = store, page
-        self._fingerprint = fingerprint = read_fingerprint(page, scored.words, page.url or url)
+        self._fingerprint = fingerprint = read_fingerprint(page, words, page.url or url)
         self._places: dict[str, Mask] = {}
         self._may_learn = True
         self.warnings: list[str] = []
-        self.evidence: SiteEvidence | None = None
+        self._profile = SiteProfile()
         if fingerprint:
             try:
-                self.evidence = self._recall(
-                    fingerprint, parse_profile(store.load(fingerprint.site)), scored.keep
-                )
+                self._profile = parse_profile(store.load(fingerprint.site))
             except PagepithError as error:
                 self._report(fingerprint, error)
                 # A damaged profile is started again; one from a newer pagepith is left as it is.
                 self._may_learn = isinstance(error, DamagedProfileError)
+
+    def recall(self, keep: Mask) -> SiteEvidence | None:
+        """None if no other page of the site is remembered. `keep` tells a copy of this page from another."""
+        fingerprint, profile = self._fingerprint, self._profile
+        others = [page for page in profile.pages if fingerprint and not fingerprint.is_copy_of(page, keep)]
+        if not (fingerprint and others):
+            return None
+        repeated = np.array([fingerprint.among(other.blocks) for other in others], np.float32).mean(0)
+        quality = float(np.mean([other.quality for other in others]))
+        return SiteEvidence(repeated, self._placed(profile.patterns), len(others), quality)
 
     def learn(self, keep: Mask, quality: float) -> None:
         """Add the page to its site's profile, with the selection that was finally made."""
@@ -69,14 +76,6 @@ class SiteMemory:
             self._store.update(fingerprint.site, change)
         except PagepithError as error:
             self._report(fingerprint, error)
-
-    def _recall(self, fingerprint: Fingerprint, profile: SiteProfile, keep: Mask) -> SiteEvidence | None:
-        others = [other for other in profile.pages if not fingerprint.is_copy_of(other, keep)]
-        if not others:
-            return None
-        repeated = np.array([fingerprint.among(other.blocks) for other in others], np.float32).mean(0)
-        quality = float(np.mean([other.quality for other in others]))
-        return SiteEvidence(repeated, self._placed(profile.patterns), len(others), quality)
 
     def _placed(self, patterns: list[Pattern]) -> Floats:
         """The vote of the patterns that this page has, each as loud as it has been reliable."""

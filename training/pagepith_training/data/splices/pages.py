@@ -19,8 +19,8 @@ from pagepith_training.data.masking import mask_evidence
 from pagepith_training.data.splices import additions, disguises
 from pagepith_training.data.splices.donors import Donors
 from pagepith_training.data.splices.host import ADDED, Host
+from pagepith_training.recipe import RECIPE
 
-_SPLICED_PAGES, _SPLICED_WEIGHT = 3, 0.17
 _SHORTENED_SHARE, _BARED_SHARE, _MASKED_SHARE = 0.5, 0.4, 0.3
 _MOST_BLOCKS = 1200
 _CLOSING_BLOCKS = (0, 0, 3, 7)
@@ -60,7 +60,7 @@ def with_splices(examples: Sequence[Example], folds: Indexes, seed: int) -> list
         for index in indexes:
             example, rng = examples[index], np.random.default_rng([seed, index, 1])
             odds = _FOR_ARTICLES if example.is_article else _FOR_ANY_PAGE
-            made = (splice(example, donors, _drawn(odds, rng), rng) for _ in range(_SPLICED_PAGES))
+            made = (splice(example, donors, _drawn(odds, rng), rng) for _ in range(RECIPE.variants.splices))
             spliced[index] = replace(example, variants=(*example.variants, *filter(None, made)))
     return spliced
 
@@ -94,8 +94,9 @@ def splice(
         texts=texts,
         layout=mask_evidence(layout, rng) if rng.random() < _MASKED_SHARE else layout,
         labels=labels,
-        weight=example.weight * _SPLICED_WEIGHT,
+        weight=example.weight * RECIPE.variants.spliced_weight,
         variants=(),
+        is_edited=True,
         is_spliced=True,
     )
 

@@ -1,8 +1,10 @@
 """The second pass: redo a doubtful page with heavier methods and make its result final."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pagepith import Result
+from pagepith.arrays import Mask
 from pagepith.cloud.aws.messages import Delivery, Pointer
 from pagepith.cloud.extraction.records import (
     GAVE_UP,
@@ -59,37 +61,57 @@ class Fallback:
             try:
                 with naming_memory_errors():
                     html = page.read(self.service.max_bytes)
-                    redone = self.service.extract_object(page, html, stored.submission, fallback=True)
-                    result, report = self._choose(pointer, first, redone, html, page.content_type)
+                    asked = _AskedModel(self.language_model) if self.language_model else None
+                    redone = self.service.extract_object(page, html, stored.submission, True, asked)
+                    result, report = _winner(first, redone, asked)
+                    if report.winner == "language_model":
+                        self._keep_label(pointer, redone, html, page.content_type)
             except PAGE_ERRORS as error:
                 return keep_first(error.code)
         # Once the stack is put right, a redrive finishes the page.
         status = "provisional" if report.is_misconfigured else "final"
         return stored.changed(status=status, result=result, fallback=report)
 
-    def _choose(
-        self, pointer: Pointer, first: ResultRecord, redone: Result, html: bytes, content_type: str | None
-    ) -> tuple[ResultRecord, FallbackReport]:
-        if redone.method == "fallback":
-            result = redone.to_record()
-            report = FallbackReport(winner="local_model", reason="preferred_by_local_model", first=first)
-        else:
-            result = first.model_copy(update={"stages": redone.stages})
-            report = FallbackReport(winner="first", reason="no_better_answer", first=first)
-        if self.language_model is None or not self.service.is_doubtful(result.quality_score):
-            return result, report
-        try:
-            answer, tokens = self.language_model.redo(redone)
-        except (NoAnswerError, MisconfiguredError) as error:
-            return result, report.model_copy(update={"language_model_error": ErrorDetail.of(error)})
+    def _keep_label(self, pointer: Pointer, answer: Result, html: bytes, content_type: str | None) -> None:
         if self.model_labels and answer.url:
             label = Label(url=answer.url, text=answer.content)
             self.service.results.note_label(
                 pointer, self.model_labels.add_model_label(html, content_type, label)
             )
-        return answer.to_record(), FallbackReport(
+
+
+@dataclass
+class _AskedModel:
+    """The language model for one page. What it cost, or why it gave no answer, goes into the record."""
+
+    selector: BlockSelector
+    tokens: int = 0
+    error: ErrorDetail | None = None
+
+    def __call__(self, title: str, texts: Sequence[str]) -> Mask | None:
+        try:
+            keep, self.tokens = self.selector.choose(title, texts)
+        except (NoAnswerError, MisconfiguredError) as error:
+            self.error = ErrorDetail.of(error)
+            return None
+        return keep
+
+
+def _winner(
+    first: ResultRecord, redone: Result, asked: _AskedModel | None
+) -> tuple[ResultRecord, FallbackReport]:
+    if asked and any(stage.name == "language_model" for stage in redone.stages):
+        return redone.to_record(), FallbackReport(
             winner="language_model",
             reason="still_doubtful_after_local_model",
             first=first,
-            language_model_tokens=tokens,
+            language_model_tokens=asked.tokens,
         )
+    error = asked.error if asked else None
+    if redone.method == "fallback":
+        return redone.to_record(), FallbackReport(
+            winner="local_model", reason="preferred_by_local_model", first=first, language_model_error=error
+        )
+    return first.model_copy(update={"stages": redone.stages}), FallbackReport(
+        winner="first", reason="no_better_answer", first=first, language_model_error=error
+    )

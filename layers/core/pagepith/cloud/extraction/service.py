@@ -10,6 +10,8 @@ from pagepith.cloud.extraction.serving import ServingModel
 from pagepith.cloud.extraction.sources import SourceObject
 from pagepith.editable import EditablePage
 from pagepith.errors import InputError, OptionError
+from pagepith.extractor import with_language_model
+from pagepith.pipeline.context import ChooseBlocks
 
 PAGE_ERRORS = (InputError, OptionError)
 """Errors that trying again cannot mend. They are recorded as the page's result."""
@@ -24,19 +26,30 @@ class Service:
     corrections: BucketCorrections
 
     def extract(
-        self, html: bytes | str, url: str | None, content_type: str | None, options: Options
+        self,
+        html: bytes | str,
+        url: str | None,
+        content_type: str | None,
+        options: Options,
+        language_model: ChooseBlocks | None = None,
     ) -> Result:
         extractor, warnings = self.model.current()
+        extractor = with_language_model(extractor, language_model) if language_model else extractor
         result = extractor.extract(html, url, content_type=content_type, options=self._bounded(options))
         result.warnings.extend(warnings)
         return result
 
     def extract_object(
-        self, page: SourceObject, html: bytes, asked: Submission | None, fallback: bool
+        self,
+        page: SourceObject,
+        html: bytes,
+        asked: Submission | None,
+        fallback: bool,
+        language_model: ChooseBlocks | None = None,
     ) -> Result:
         asked = asked or Submission()
         options = replace(asked.options, fallback=fallback)
-        return self.extract(html, asked.url or page.url, page.content_type, options)
+        return self.extract(html, asked.url or page.url, page.content_type, options, language_model)
 
     def editable(self, html: bytes, content_type: str | None, asked: Submission) -> EditablePage:
         return self.model.current()[0].editable(html, asked.url, content_type, self._bounded(asked.options))

@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from pagepith.arrays import Floats
+from pagepith.options import PAGE_TYPES
+from pagepith.scoring.spec import Spec
 
 
 @dataclass(frozen=True)
@@ -15,3 +19,9 @@ class SiteEvidence:
     """How many other pages are remembered."""
     quality: float
     """Their mean quality score."""
+
+    def log_odds_shift(self, page_types: Floats, spec: Spec) -> Floats:
+        repeated = (
+            spec.site_repeated + spec.site_repeated_in_article * page_types[PAGE_TYPES.index("article")]
+        )
+        return (repeated * self.repeated + spec.site_placed * self.placed).astype(np.float32)

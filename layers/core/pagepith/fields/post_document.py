@@ -1,0 +1,66 @@
+"""The kept content with each post under its author and date, and the same posts as data."""
+
+from bisect import bisect_right
+from itertools import compress
+
+import numpy as np
+
+from pagepith.fields.bylines import Byline, read_bylines
+from pagepith.fields.model import Post
+from pagepith.fields.page_view import PageView
+from pagepith.options import Options
+from pagepith.page.model import Container
+from pagepith.render._core import Node, build_document, heading_of, to_markdown, to_text
+from pagepith.select.selection import PostPlace, Selection
+
+_POST_LEVEL, _COMMENT_LEVEL = 2, 3
+
+
+class PostDocument:
+    def __init__(self, view: PageView, selection: Selection, options: Options, language: str | None) -> None:
+        self._page, self._keep = view.page, selection.keep
+        bylines = read_bylines(view, list(selection.posts), language)
+        has_text = [self._keep[post.body.lo : post.body.hi].any() for post in selection.posts]
+        self._posts = posts = list(compress(selection.posts, has_text))
+        self._bylines = bylines = list(compress(bylines, has_text))
+        level = _COMMENT_LEVEL if selection.posts_are_comments else _POST_LEVEL
+        self._bodies: list[list[Node]] = [[] for _ in posts]
+        self.nodes: list[Node] = []
+        self.urls = {post.frame.index: by.url for post, by in zip(posts, bylines, strict=True) if by.url}
+        """By the container of a post's heading."""
+        frames, headed = [post.frame.index for post in posts], -1
+        root = build_document(
+            view.page, self._keep, options, view.addresses, [post.body.index for post in posts]
+        )
+        for node in root.children:
+            number = bisect_right(frames, node.container) - 1
+            if number >= 0 and self._holds(posts[number].frame, node):
+                if self._holds(posts[number].body, node):
+                    self._bodies[number].append(node)
+                elif not any(leaf.text.strip() for leaf in node.leaves()):
+                    continue  # an avatar or a rule
+                if number > headed:
+                    self.nodes.append(_heading(posts[number], bylines[number], level))
+                    headed = number
+            self.nodes.append(node)
+
+    def posts(self) -> list[Post]:
+        posts, own = [], np.zeros_like(self._keep)
+        for post, by, nodes in zip(self._posts, self._bylines, self._bodies, strict=True):
+            blocks = slice(post.body.lo, post.body.hi)
+            own[blocks] = self._keep[blocks]
+            text = to_text(self._page, own)
+            own[blocks] = False
+            posts.append(Post(by.author, by.author_url, by.date, text, to_markdown(nodes), by.url))
+        return posts
+
+    def _holds(self, outer: Container, node: Node) -> bool:
+        index = node.container
+        while index > outer.index:
+            index = self._page.containers[index].parent
+        return index == outer.index
+
+
+def _heading(post: PostPlace, byline: Byline, level: int) -> Node:
+    text = " · ".join(filter(None, (byline.author, byline.date or byline.printed_date)))
+    return heading_of(post.frame.index, level, text or "—")

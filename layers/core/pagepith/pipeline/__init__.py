@@ -1,0 +1,1 @@
+"""From a page's blocks to a selection. Begin with stages.py."""

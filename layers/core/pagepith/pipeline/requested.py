@@ -1,0 +1,61 @@
+"""The stages that do as a person asked. They pin the blocks that they decide."""
+
+from dataclasses import replace
+
+from pagepith.fields.page_view import MOST_BLOCKS_FOR_POSTS, PageView
+from pagepith.pipeline.context import Context
+from pagepith.pipeline.score import rescored
+from pagepith.select.overrides import UNMATCHED, blocks_matching, within
+from pagepith.select.rules import reader_comments
+from pagepith.select.selection import Selection
+
+
+def follow_corrections(context: Context, selection: Selection) -> Selection:
+    """The site's corrected pages shift the log-odds, and pin the blocks on which their verdict is final."""
+    if not context.corrections:
+        return selection
+    from pagepith.corrections.advice import advise  # brings in pydantic
+    from pagepith.corrections.paths import read_paths
+
+    paths = read_paths(context.page, context.layout)
+    advice = advise(context.corrections, paths, selection.scores * context.layout.words)
+    if advice is None:
+        return selection
+    # A correction made without `comments` says nothing against the comments that it did not show.
+    drop = advice.drop & ~advice.never_kept if context.options.comments else advice.drop
+    logits = selection.logits.shifted(advice.shift).sure_of(advice.keep, advice.drop)
+    followed = rescored(context, selection, logits).pinning(keep=advice.keep, drop=drop)
+    if not followed.keep.any():
+        return selection
+    return replace(followed, correction_ids=advice.ids, quality=advice.quality)
+
+
+def add_comments(context: Context, selection: Selection) -> Selection:
+    """A forum's replies are often named comments, so a page that the caller calls a forum gets them too."""
+    options = context.options
+    if not (options.comments or options.page_type == "forum"):
+        return selection
+    from pagepith.fields.posts import blocks_of, with_comments  # compiles many patterns
+
+    comments = reader_comments(context.layout) & ~blocks_of(selection.posts, len(selection.keep))
+    added = selection.keeping(selection.keep | comments)
+    if options.comments and not selection.posts and len(comments) <= MOST_BLOCKS_FOR_POSTS:
+        added = with_comments(PageView(context.page, selection.scores, context.layout), added)
+    return added.pinning(keep=added.keep & ~selection.keep)
+
+
+def keep_only(context: Context, selection: Selection) -> Selection:
+    if not context.options.only:
+        return selection
+    inside = within(context.page, context.options.only, selection.keep, context.layout.words)
+    if inside is None:
+        context.warnings.append(UNMATCHED)
+        return selection
+    outside = ~blocks_matching(context.page, context.options.only)
+    return selection.pinning(keep=inside & ~selection.keep, drop=outside & ~inside)
+
+
+def include(context: Context, selection: Selection) -> Selection:
+    if not context.options.include:
+        return selection
+    return selection.pinning(keep=blocks_matching(context.page, context.options.include))

@@ -1,0 +1,90 @@
+"""The stages that revise the scorer's selection by themselves."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from pagepith.fields.page_view import MOST_BLOCKS_FOR_POSTS, PageView
+from pagepith.llm.chat import MalformedError, NoAnswerError
+from pagepith.metadata.read import read_metadata
+from pagepith.options import Options
+from pagepith.pipeline.context import Context
+from pagepith.pipeline.finish import predict_quality
+from pagepith.pipeline.score import rescored
+from pagepith.policy.serve import has_policy, refine
+from pagepith.scoring.scorer import score_again
+from pagepith.scoring.spec import RULES
+from pagepith.select.rules import apply_rules
+from pagepith.select.scored import scored_page
+from pagepith.select.selection import Selection
+
+# On a longer page, the policy would take too much memory and the heavier models too much time.
+_MOST_BLOCKS_TO_REVISE = 50_000
+# A page's type is sometimes missed, so posts are also sought where a forum is only this likely.
+_POSSIBLE = 0.05
+_THREADS_ADDRESS = re.compile(r"forum|thread|discuss|/(?:view)?topic\b|^(?:bbs|community)\.")
+_LONGEST_ADDRESS = 500
+
+
+def by_policy(context: Context, selection: Selection) -> Selection:
+    bundle = context.bundle
+    if bundle is None or not has_policy(bundle) or len(selection.keep) > _MOST_BLOCKS_TO_REVISE:
+        return selection
+    scored = replace(scored_page(context.features, selection.logits.final), keep=selection.keep)
+    # The policy maximises F1, so it would undo the caller's `recall`.
+    if context.options.recall != Options.recall or scored.expected_f1 >= bundle.spec.sure_f1:
+        return selection
+    keep, steps = refine(scored, bundle, selection.site)
+    return selection.keeping(keep, steps=steps)
+
+
+def by_rules(context: Context, selection: Selection) -> Selection:
+    rules = context.bundle.spec.rules if context.bundle else RULES
+    keep = apply_rules(context.layout, selection.keep, context.baseline, context.page_types, rules)
+    return selection.keeping(keep)
+
+
+def by_posts(context: Context, selection: Selection) -> Selection:
+    """A thread's content is the bodies of its posts."""
+    address = "" if context.options.page_type else context.layout.address[:_LONGEST_ADDRESS]
+    may_be_thread = selection.chance_of("forum") > _POSSIBLE or _THREADS_ADDRESS.search(address)
+    if not may_be_thread or len(selection.keep) > MOST_BLOCKS_FOR_POSTS:
+        return selection
+    from pagepith.fields.posts import with_thread  # compiles many patterns
+
+    return with_thread(PageView(context.page, selection.scores, context.layout), selection)
+
+
+def by_heavier_models(
+    context: Context, selection: Selection, decide: Callable[[Context, Selection], Selection]
+) -> Selection:
+    """They give a doubtful page other log-odds, from which `decide` chooses again."""
+    bundle = context.bundle
+    if not (context.options.fallback and bundle and "fallback_trees" in bundle):
+        return selection
+    if len(selection.keep) > _MOST_BLOCKS_TO_REVISE or not _is_doubtful(context, selection):
+        return selection
+    logits = score_again(context.features, bundle, context.logits)
+    second = decide(context, rescored(context, replace(selection, steps=(), posts=()), logits))
+    return second if (second.keep != selection.keep).any() else replace(selection)
+
+
+def by_language_model(context: Context, selection: Selection) -> Selection:
+    """A bad answer becomes a warning. Trouble with the server is raised."""
+    if context.language_model is None or not _is_doubtful(context, selection):
+        return selection
+    title = read_metadata(context.page, selection).title or ""
+    try:
+        keep = context.language_model(title, context.page.table.texts())
+        if keep is None:
+            return selection
+        if not (chosen := selection.keeping(keep)).keep.any():
+            raise MalformedError("the model kept nothing")
+    except NoAnswerError as error:
+        context.warnings.append(f"language_model_{error.code}")
+        return selection
+    return chosen
+
+
+def _is_doubtful(context: Context, selection: Selection) -> bool:
+    return (predict_quality(context, selection).quality or 0) < context.options.quality_threshold
