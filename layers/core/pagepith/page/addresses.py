@@ -18,7 +18,7 @@ _PLAIN_REST = re.compile(
     rf"|(?P<query>\?){_QUERY}(?:#{_FRAGMENT})?"
     rf"|(?P<fragment>#){_FRAGMENT}"
 )
-# Of the others, a page gets this many, which take seconds. Any more are treated as unusable.
+# The most other addresses that are joined for a page, which takes seconds. Any more are treated as unusable.
 _MAX_SLOW_JOINS = 200_000
 _WEB_SCHEMES = ("http", "https")
 _LINK_SCHEMES = (*_WEB_SCHEMES, "mailto", "tel", "ftp")

@@ -14,7 +14,7 @@ cdef enum:  # four letters as one number
 
 
 cdef int hinted_flags(Text name) noexcept nogil:
-    """One pass finds the few names that are worth a closer look."""
+    """One pass looks for four-letter fragments, and only a name that has one is tested in full."""
     cdef uint32_t letters = 0
     cdef Py_ssize_t at
     cdef int flags = 0

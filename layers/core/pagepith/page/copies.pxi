@@ -1,4 +1,4 @@
-# What a reader sees only on hover, or only in place of something beside it.
+# Tooltips, and elements that repeat a neighbour: `aria-hidden` copies and pictures for a dark theme.
 
 cdef enum:
     MOST_COMPARED_NODES = 400
@@ -17,7 +17,7 @@ cdef struct Letters:  # a place in the text of a node
 
 
 cdef bint is_tooltip(const Node* element, int flags, bint follows_text) noexcept nogil:
-    """The same names are given to the term and to its explanation, but only the explanation comes second."""
+    """A term and its tooltip have like class names, so the tooltip is told by coming after the term."""
     if equals(attribute(element, "role"), "tooltip"):
         return not (has_attribute(element, "aria-label") or has_attribute(element, "title"))
     if not (flags & CLASS_POPUP and follows_text) or has_any_attribute(element, "data-tooltip data-content"):

@@ -49,7 +49,7 @@ cdef enum:
     CLASS_BLOCK = 1 << 20
     CLASS_FLEX = 1 << 21
     CLASSES_KNOWN = 1 << 22
-    # Only so much is read of a text that is asked about again and again.
+    # The most bytes read of an attribute that is tested many times.
     LONGEST_NAMES = 300
 
 

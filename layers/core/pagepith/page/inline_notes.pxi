@@ -23,7 +23,7 @@ cdef bint names_note(Text name) noexcept nogil:
 
 
 cdef int note_role(Walk walk, Node* element, Role role, int flags) except -1 nogil:
-    """SKIPPED if an element with a note's name is one that interrupts a sentence, and has been put off."""
+    """SKIPPED if an element with a note's name is one that interrupts a sentence, and has been deferred."""
     cdef bint is_hidden = walk.visibility.judge(element, flags) == HIDDEN
     cdef bint goes_on = not is_blank(data_of(element.next))
     if walk.in_code or walk.style() & STYLE_LINK or flags & CLASS_SCREEN_READER or tag_is(element, "a"):
@@ -94,7 +94,7 @@ cdef int open_note(Walk walk, Node* note) except -1 nogil:
 
 
 cdef bint follows_words(Walk walk) noexcept nogil:
-    """As the text of a note at the foot of the page, which follows only its number, does not."""
+    """Whether the block has words so far. A note at the foot of the page follows only its number."""
     cdef int index, letters = 0
     for index in range(max(walk.first_piece, walk.table.piece_count - PIECES_ASKED), walk.table.piece_count):
         letters += letters_in(walk.table.piece_rows[index].text)
@@ -102,7 +102,7 @@ cdef bint follows_words(Walk walk) noexcept nogil:
 
 
 cdef int letters_in(Text text) noexcept nogil:
-    """At its start."""
+    """Counts the letters near the start of a text, up to LEAST_NOTE_LETTERS."""
     cdef Py_ssize_t at = 0
     cdef int letters = 0
     text = before(text, LONGEST_NAMES)
@@ -112,7 +112,7 @@ cdef int letters_in(Text text) noexcept nogil:
 
 
 cdef bint has_note_text(Node* element) noexcept nogil:
-    """Whether it says more than a reference does."""
+    """Whether it has words other than a label such as `note 3`."""
     cdef Node* node = element
     cdef int letters = 0
     cdef Text text

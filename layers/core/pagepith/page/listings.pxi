@@ -6,7 +6,8 @@ cdef enum:
 
 cdef bytes _COPY_LABELS = (
     "|copy|copied|copy code|code copied|copy to clipboard|copied to clipboard|copy code to clipboard|"
-    "copy snippet|copy command|copy text|copy item path|click to copy|copycopied|copy copied|kopieren|code kopieren|kopiert|"
+    "copy snippet|copy command|copy text|copy item path|click to copy|copycopied|copy copied|"
+    "kopieren|code kopieren|kopiert|"
     "copier|copier le code|copié|copiar|copiar código|copiado|copia|copia codice|kopiuj|kopiëren|"
     "Копировать|Скопировать|Копировать код|复制|复制代码|已复制|複製|コピー|コードをコピー|コピーする|복사|코드 복사|"
 ).encode()
@@ -14,7 +15,7 @@ cdef Text COPY_LABELS = text_of(_COPY_LABELS)
 
 
 cdef bint is_listing(Node* element, bint is_sure) noexcept nogil:
-    """Whether an element holds lines of code and nothing else. If not `is_sure`, only its name says so."""
+    """Whether an element holds lines of code and nothing else. `is_sure` if its style keeps newlines."""
     cdef Node* node = element.first_child
     cdef Text text
     cdef Py_ssize_t at
@@ -38,7 +39,7 @@ cdef bint is_listing(Node* element, bint is_sure) noexcept nogil:
             elif byte_at(text, at) > c' ':
                 has_text, has_lines = True, has_lines or line_ended
         node = following(node, element)
-    # Markup that is only indented for its author has no line at the margin.
+    # Prose in indented markup has line ends too, but none of its lines starts in the first column.
     return has_lines and (is_sure or reaches_margin)
 
 

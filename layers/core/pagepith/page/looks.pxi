@@ -136,7 +136,7 @@ cdef class LookRules:
 
 
 cdef inline bint is_telling(Text css) noexcept nogil:
-    """Whether what follows a hyphen belongs to a declaration that is worth reading."""
+    """Whether what follows a hyphen may be part of a declaration that `declared_look` knows."""
     if starts(css, "space"):
         return declares(before(css, 24), "space", "pre break-spaces")
     return starts(css, "through") or starts(css, "alpha") or starts(css, "latin") or starts(css, "roman")
@@ -170,7 +170,7 @@ cdef inline int weight_look(Text weight) noexcept nogil:
 
 
 cdef int inherited_look(const ContainerRow* parent, const Node* element, int own) noexcept nogil:
-    """A container's. A way of numbering reaches only the first list below where it is set."""
+    """A container's look. A numbering style applies only to the first list inside where it is set."""
     cdef int look = parent.look
     if look and (own & LOOK_NUMBERING or tag_is(parent.node, "ol")):
         look &= ~LOOK_NUMBERING

@@ -1,4 +1,4 @@
-# The role of an element whose tag alone does not settle it. SKIPPED is also one that has been dealt with.
+# The role of an element whose tag alone does not settle it. SKIPPED also means already read.
 
 cdef enum:
     LONGEST_SCRIPT_NOTICE = 400
@@ -67,7 +67,7 @@ cdef int refined_role(Walk walk, Node* element, Role role, int flags, int* look)
     if lookup(&walk.streamed.placed, attribute(element, "id")):
         return SKIPPED
     if flags & CLASS_NOTE:
-        if walk.note:  # What hid it until a click does not count.
+        if walk.note:  # Inside a pop-up note, hidden elements are read.
             return SKIPPED if tag_is(element, "button") else role
         if note_role(walk, element, role, flags) == SKIPPED:
             return SKIPPED
@@ -158,7 +158,8 @@ cdef bint may_be_formula(Walk walk, Node* element, int flags) noexcept nogil:
     cdef Node* node = element
     cdef bint holds_math = False
     while node and not holds_math and walk.visibility.nodes_read_ahead < MOST_NODES_READ_AHEAD:
-        if is_element(node) and kind_of(node).is_paragraph:  # Such an attribute is a setting for the prose inside.
+        # On a wrapper of paragraphs, an attribute such as `data-math` is a setting and no formula.
+        if is_element(node) and kind_of(node).is_paragraph:
             return False
         holds_math, node = tag_is(node, "math"), following(node, element)
         walk.visibility.nodes_read_ahead += 1

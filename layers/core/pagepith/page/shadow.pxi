@@ -59,7 +59,7 @@ cdef int open_shadow_root(Walk walk, Node* template) except -1 with gil:
 
 
 cdef int fill_slot(Walk walk, Node* slot) except -1 nogil:
-    """Has the walk read what the host gives a slot. False if that is nothing, so that its own text shows."""
+    """Has the walk read what the host gives a slot. If nothing, False: the slot's own text shows."""
     cdef Text name = attribute(slot, "name")
     if not walk.shadows.current:
         return False

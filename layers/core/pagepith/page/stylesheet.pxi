@@ -7,7 +7,7 @@ cdef enum:
     LONGEST_SELECTORS = 1000
     LONGEST_SELECTOR_TAIL = 400
     LONGEST_RULE = 1000
-    # Each check reads all the CSS, so a page gets only so many.
+    # Each check reads all the CSS, so their number in a page is limited.
     MOST_CHECKS = 40
     MOST_MENTIONS = 2000
 

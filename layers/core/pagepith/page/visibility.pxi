@@ -11,10 +11,10 @@ cdef enum:
     WHOLE_PAGE_CHARACTERS = 500
     PASSAGE_CHARACTERS = 600
     MOST_PASSAGES = 50
-    # What is read ahead and then walked is read twice, so only so much is.
+    # Looking ahead reads nodes that the walk reads again, so it has a budget for each page.
     MOST_READ_AHEAD = 20
     MOST_NODES_READ_AHEAD = 10_000_000
-    # What an element is to its children.
+    # Cached facts about a parent element.
     PARENT_KNOWN = 1
     PARENT_REVEALS = 2
     PARENT_IS_FLEX = 4
@@ -132,20 +132,20 @@ cdef class Visibility:
     cdef bint wraps_the_page(self, Node* element) noexcept nogil:
         cdef Node* node = element
         cdef Py_ssize_t characters = 0
-        cdef bint has_heart = False
+        cdef bint has_main = False
         if not self.may_read_ahead() or not one_of(tag_of(element), "div main article section"):
             return False
-        while node and not (has_heart and characters > WHOLE_PAGE_CHARACTERS):
-            has_heart = has_heart or tag_is(node, "h1") or tag_is(node, "main")
+        while node and not (has_main and characters > WHOLE_PAGE_CHARACTERS):
+            has_main = has_main or tag_is(node, "h1") or tag_is(node, "main")
             if characters <= WHOLE_PAGE_CHARACTERS:
                 characters += character_count(first_characters(data_of(node), WHOLE_PAGE_CHARACTERS + 1))
             node = following(node, element)
             self.nodes_read_ahead += 1
-        self.read_ahead += has_heart
-        return has_heart and characters > WHOLE_PAGE_CHARACTERS
+        self.read_ahead += has_main
+        return has_main and characters > WHOLE_PAGE_CHARACTERS
 
     cdef bint is_long_passage(self, Node* element) noexcept nogil:
-        """Scripts switch classes like `hidden` on and off, and a long passage is there to be switched on."""
+        """A long passage with a class like `hidden` is taken to be one that a script will show."""
         cdef Node* node = element
         cdef Node* inner
         cdef Py_ssize_t characters = 0, passages = 0
@@ -188,7 +188,7 @@ cdef class Visibility:
 
 
 cdef bint has_any_attribute(const Node* node, const char* listed) noexcept nogil:
-    """Of names that lexbor does not number."""
+    """Works only for attribute names that lexbor does not number."""
     cdef AttributeNode* each = first_attribute(node)
     while each:
         if each.node.name >= NUMBERED_NAMES and one_of(name_of(each), listed):
@@ -217,7 +217,7 @@ cdef bint names_a_tab(Text name) noexcept nogil:
 
 
 cdef bint is_shown_on_some_screens(Text classes) noexcept nogil:
-    """As by `md:block`, `d-lg-flex` or `show-for-large`."""
+    """Whether a class shows it at some widths: `md:block`, `d-lg-flex` or `show-for-large`."""
     cdef Py_ssize_t at
     cdef Text rest, word
     cdef const char* listed

@@ -91,7 +91,7 @@ cdef class Walk:
         return 0
 
     cdef int find_declarations(self, Node* root) except -1 nogil:
-        """What holds for the whole page, wherever it stands."""
+        """Finds the styles, placeholders and metadata elements, which apply to the whole page."""
         cdef Node* node = root
         while node:
             if is_element(node) and node.name < NUMBERED_NAMES and kind_of(node).is_declaration:
@@ -153,7 +153,7 @@ cdef class Walk:
         return 0
 
     cdef int add_break(self, int mark) except -1 nogil:
-        """Two in a row end a paragraph."""
+        """Two line breaks in a row end a paragraph."""
         if not self.in_code and self.ends_with_break():
             return self.end_block()
         return self.add_literal("\n", mark) if self.has_pieces() else 0
@@ -283,7 +283,7 @@ cdef class Walk:
         return append(&self.stack, &opened, sizeof(opened))
 
     cdef int read_later(self, Node* element, Role role, int mark) except -1 nogil:
-        """Reads one element, without its siblings, before anything that was put off earlier."""
+        """Reads one element, without its siblings, before anything that was deferred earlier."""
         cdef OpenElement waiting = OpenElement(element, mark, self.shadows.current, role)
         return append(&self.stack, &waiting, sizeof(waiting))
 

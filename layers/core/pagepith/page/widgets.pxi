@@ -1,4 +1,4 @@
-# Controls that sit inside content but are not of it: permalinks, line numbers, copy buttons.
+# Controls inside the content that are left out of it: permalinks, line numbers, copy buttons.
 
 cdef enum:
     GLANCED_NODES = 16

@@ -4,7 +4,7 @@ cdef enum:
     MOST_CALLOUT_BLOCKS = 40
     LONGEST_CALLOUT_NAMES = 200
 
-cdef enum:  # the graver kind wins where a class names two
+cdef enum:  # the more severe kind wins where a class names two
     NO_ALERT, NOTE_ALERT, TIP_ALERT, IMPORTANT_ALERT, WARNING_ALERT, CAUTION_ALERT
     ANY_ALERT  # a callout whose classes name no kind
 
@@ -16,7 +16,7 @@ cdef const char* CALLOUT_PARTS = "title heading header icon label content inner 
 
 
 cdef int alert_of(Kept kept, int container, HashMap* by_classes) except -1:
-    # A box with all the content in it is the page's frame.
+    # A box that holds all the content is a layout wrapper, not a callout.
     if not 0 < kept.count_in(container) < kept.count_in(0) or kept.blocks_in(container) > MOST_CALLOUT_BLOCKS:
         return NO_ALERT
     cdef Text classes = before(kept.attribute(container, "class"), LONGEST_CALLOUT_NAMES)
@@ -38,7 +38,9 @@ cdef int alert_named(Text classes) noexcept:
     cdef Text name, word
     cdef int kind, plain_kind = NO_ALERT, named_kind = NO_ALERT
     cdef bint has_family = False, is_admonition = False, has_hint = False, is_part
-    if not has_any(classes, "not tip ortant warn caut dang atten admon callout alert aside hint custom macro"):
+    if not has_any(
+        classes, "not tip ortant warn caut dang atten admon callout alert aside hint custom macro"
+    ):
         return NO_ALERT
     while next_word(&classes, &name):
         if not may_name_callout(name):

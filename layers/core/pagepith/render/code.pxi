@@ -97,7 +97,7 @@ cdef class CodeReader:
         cdef str language = self.language_on(inner) if inner else ""
         cdef int level
         for level in range(WRAPPERS_ASKED):
-            # A wrapper with more than the code and its title does not speak for the code.
+            # A wrapper with more than the code and its title may name another code block's language.
             if language or container == NONE or (self.kept.blocks_in(container) > 2 and (level or inner)):
                 break
             language = self.language_on(self.kept.containers[container].node)

@@ -14,7 +14,8 @@ cdef enum:
 cdef const char* CAPTION_NAMES = "caption credit copyright figure photo picture image <img> <media>"
 cdef const char* CREDIT_WORDS = b"\xc2\xa9 <photo <foto <credit <image> <picture>"  # ©
 cdef const char* OTHER_STORY_NAMES = (
-    "related teaser promo recommend newsletter <author byline <card> thumb <more> popular <logo banner comment"
+    "related teaser promo recommend newsletter <author byline <card> thumb <more> popular <logo "
+    "banner comment"
 )
 
 
@@ -94,7 +95,7 @@ cdef class Figures:
         cdef int block, lo = max(row.lo - MOST_BLOCKS_BETWEEN, home.lo)
         cdef int hi = min(row.hi + MOST_BLOCKS_BETWEEN, home.hi)
         cdef bint follows_text = self.kept.earlier[row.lo] > self.kept.earlier[lo]
-        if self.kept.earlier[hi] == self.kept.earlier[row.hi]:  # It may close the story, but not follow it.
+        if self.kept.earlier[hi] == self.kept.earlier[row.hi]:  # Nothing after it is kept.
             follows_text = row.parent != 0 and self.kept.has(row.lo - 1) and row.hi == home.hi
             if not follows_text:
                 return False

@@ -18,7 +18,7 @@ cdef struct Formula:
 cdef struct FormulaSearch:
     Text text
     Py_ssize_t at
-    # An opener within a stretch that was read in vain would only read it again.
+    # Where the last search for a closing bracket ended. Skipping openers before it keeps the scan linear.
     Py_ssize_t brackets_read_to
     Py_ssize_t parentheses_read_to
 
@@ -53,7 +53,7 @@ cdef bint in_two_dollars(Text text, Py_ssize_t start, Formula* found) noexcept:
 
 
 cdef bint in_dollars(Text text, Py_ssize_t start, Formula* found) except -1:
-    """Prices have dollars too, so these must hug the formula and stand apart from the words around it."""
+    """Prices have dollars too, so these must have no space inside them and no word touching outside."""
     cdef Py_ssize_t end = find_byte(text, c'$', start + 1)
     cdef Text tex = between(text, start + 1, end)
     if end == text.size or not 0 < character_count(tex) <= LONGEST_DOLLAR_FORMULA or has_byte(tex, c'\n'):

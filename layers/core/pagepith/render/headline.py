@@ -28,7 +28,7 @@ def _own_headlines(nodes: list[Node], title: str) -> list[Node]:
     first = next((leaf for leaf in opening if leaf.kind == "heading" and leaf.number == 1), None)
     if first is not None and _are_alike(_words(first.text), words):
         return [first]
-    # One of several heads a section, and stays over it.
+    # Where there are several `h1`s, each heads a section and is not moved.
     later = [node for node in nodes if node.number == 1 and node.kind == "heading"]
     return later if len(later) == 1 and _words(later[0].text) == words else []
 
@@ -54,14 +54,14 @@ def _words(text: str) -> list[str]:
 
 
 def _are_alike(first: list[str], second: list[str]) -> bool:
-    """As a headline is with and without its subtitle or the site's name, or reworded for search engines."""
+    """True for a headline with and without its subtitle or the site's name, or slightly reworded."""
     shorter, longer = sorted(("".join(first), "".join(second)), key=len)
     shared = set(first) & set(second)
     return bool(shorter) and (shorter in longer or 2 * len(shared) >= min(len(first), len(second)))
 
 
 def _without(nodes: list[Node], leaves: list[Node]) -> list[Node]:
-    """Only the first few nodes are searched in depth, since only those are of the opening."""
+    """Only the first few nodes are searched in depth, since the opening holds no others."""
     kept = [node for node in nodes if node not in leaves]
     if len(kept) + len(leaves) == len(nodes):
         return kept

@@ -36,7 +36,7 @@ cdef bint is_markup(Text text, Py_ssize_t at) except -1:
 
 
 cdef inline bint is_end(Text text, Py_ssize_t at) noexcept:
-    """At the end, the next span may finish what this one began."""
+    """At the text's end, the next span may complete the markup."""
     return at == text.size or (at == text.size - 1 and text.data[at] == c'\n')
 
 

@@ -45,7 +45,7 @@ cdef class InlineWriter:
         return put(&self.out, c')')
 
     cdef Py_ssize_t keep_apart(self, Py_ssize_t last_start, Py_ssize_t start) except -1:
-        """Keeps two harmless neighbours from making markup together. Returns where the later one starts."""
+        """Keeps two adjacent spans from forming markup together. Returns where the later one starts."""
         if start == self.out.size:
             return last_start
         cdef Text last = between(written(&self.out), last_start, start)
@@ -162,7 +162,7 @@ cdef inline bint is_boundary(uint32_t c) except -1:
 
 
 cdef inline bint may_be_punctuation(uint32_t c) except -1:
-    """Parsers differ on whether symbols are."""
+    """Parsers differ on whether symbols count as punctuation."""
     return c in b" \n" or class_of(c) & (PUNCTUATION | SYMBOL) != 0
 
 

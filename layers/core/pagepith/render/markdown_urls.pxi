@@ -32,7 +32,10 @@ cdef bint next_address(Text text, Py_ssize_t at, Py_ssize_t* start, Py_ssize_t* 
                 start[0] -= 1
             if one_of(between(text, start[0], at), "http https ftp"):
                 return True
-        elif text.data[at] == c'w' and starts(after(text, at), "www.") and byte_at(text, at - 1) in b" \n(*_~\0":
+        elif (
+            text.data[at] == c'w' and starts(after(text, at), "www.")
+            and byte_at(text, at - 1) in b" \n(*_~\0"
+        ):
             start[0], host[0] = at, at + 4
             return True
     return False

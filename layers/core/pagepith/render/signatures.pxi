@@ -1,4 +1,4 @@
-# The signatures in an API's reference, which generators set in many styles and a reader takes as code.
+# The signatures in an API's reference, which generators set in many styles and are written as code.
 
 cdef enum:
     MOST_SIGNATURE_BLOCKS = 80
@@ -19,7 +19,7 @@ cdef bint is_signature(Kept kept, int container) noexcept:
     cdef Element* node = root
     cdef bint is_term = equals(tag_of(root), "dt")
     if has_any(classes, "sig Sig code-header memproto") and has_word(classes, SIGNATURE_CLASSES):
-        # A forum's `sig` and a listing's `code-header` are something else.
+        # A forum's `sig` and a listing's `code-header` are not API signatures.
         return is_term or (is_heading(tag_of(root)) or not has_word(classes, "sig code-header"))
     for _ in range(SIGNATURE_NODES_ASKED if is_term else 0):
         if not node:

@@ -79,7 +79,7 @@ cdef class SpanJoiner:
         return 0
 
     cdef int close_gap(self, Style next, str href) except -1:
-        """A gap between two styles belongs to what they share."""
+        """A space between two styled runs gets the styles that both have."""
         cdef Style last = self.spaced.style
         cdef Style shared = Style(
             last.flags & next.flags,

@@ -2,7 +2,7 @@
 
 cdef enum:
     # A long base, or a long link around many blocks, is repeated in the output without being so in the page.
-    # So addresses get only so many characters, and past those, links and media are left out.
+    # So addresses have a budget of characters, and past it, links and media are left out.
     ADDRESS_CHARACTERS_FOR_ANY_PAGE = 1024 * 1024
     ADDRESS_CHARACTERS_PER_BYTE = 4
     MOST_ADDRESS_CHARACTERS = 40 * 1024 * 1024
@@ -139,7 +139,7 @@ cdef class SpanReader:
             self.counted_link = NO_MARK
             return None
         cdef Text given = Text(NULL, 0)
-        if self.in_heading and starts(self.table.mark_rows[link].href, "#"):  # It leads only to itself.
+        if self.in_heading and starts(self.table.mark_rows[link].href, "#"):  # a permalink
             return None
         if link != self.resolved_link:
             given = self.table.mark_rows[link].href

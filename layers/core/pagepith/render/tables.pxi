@@ -1,7 +1,7 @@
 # Tells a table of data from one used for layout, and puts its cells on a grid.
 
 cdef enum:
-    # A cell with more than this is a column of the page. With header cells, the table has more credit.
+    # A cell with more than this is a column of the page. Header cells multiply both by HEADER_CREDIT.
     MOST_CELL_BLOCKS = 6
     MOST_CELL_CHARACTERS = 800
     HEADER_CREDIT = 5

@@ -5,7 +5,7 @@ import re
 TYPESETTERS = (b"MathJax", b"mathjax", b"katex", b"KaTeX", b"Katex")
 # An escaped character is matched only so that it is passed over.
 _DELIMITER = re.compile(r"\\.|(?P<bare>[`$]|\\$)")
-# TeX ignores spaces, and a space keeps each of these from being markup where formulas are not known.
+# TeX ignores spaces, and a space keeps each of these from being markup in a viewer without TeX.
 _MARKUP = re.compile(r"<(?=\S)|\](?=[(\[:])|\[(?=\^)|&(?=#?\w+;)|~(?=~)|\*(?:(?<![^\W_]\*)(?! )|(?=[^\W_]))")
 
 

@@ -32,7 +32,7 @@ def distinct(*bags: np.ndarray) -> np.ndarray: ...
 class Baseline:
     keep: Mask
     boilerplate: Mask
-    """Named as furniture, by itself or by a region around it."""
+    """Its own tag or class, or that of a region around it, names it as boilerplate."""
     main: int
     """The region that holds the content."""
 

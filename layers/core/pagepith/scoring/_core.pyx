@@ -48,7 +48,9 @@ def measure_table(Table table not None, Lexicon lexicon not None, bytes host not
         structure.read(stats, site)
         find_lists_and_tables(table, arena, ranges)
         wording.read(stats)
-        count_repeated_words(wording, stats, structure.region(0), structure.regions.size // sizeof(RegionStats))
+        count_repeated_words(
+            wording, stats, structure.region(0), structure.regions.size // sizeof(RegionStats)
+        )
     return {
         "blocks": blocks,
         "regions": array_of(&structure.regions, REGION_STATS),

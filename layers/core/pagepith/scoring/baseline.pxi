@@ -4,7 +4,7 @@ cdef enum:
     LEAST_CARDS = 4
     LONGEST_REPEAT = 8
     NEAR_BLOCKS = 4
-    # What the regions around a block make of it.
+    # Flags that a block inherits from the regions around it.
     IN_BOILERPLATE = 1
     IN_CONTENT = 2
     IN_LIST = 4
@@ -12,7 +12,7 @@ cdef enum:
 
 # A name such as `sidebar-layout` on most of the page's prose describes the layout, not the element.
 cdef double WRAPPER_PROSE_SHARE = 0.55, HEADLINE_PROSE_SHARE = 0.15
-# Comments and consent notices may outweigh a short page, and still are not its content.
+# Comments and consent notices may have more words than a short page, and still are not its content.
 cdef double DECISIVE_PROSE_SHARE = 0.97
 cdef uint64_t DECISIVE_ROLES = roles_named("comment consent dialog")
 cdef uint64_t CONTENT_ROLES = roles_named("body type_content"), LIST_ROLES = roles_named("table list")
@@ -144,7 +144,7 @@ cdef class Baseline(Measured):
         return <float> near > <float> 0.3
 
     cdef void revise(self) noexcept nogil:
-        """Keeps what stands near prose in the main region; or, while that is nothing, ever more."""
+        """Keeps what stands near prose in the main region; if that is nothing, loosens the test by steps."""
         cdef int index, laxness
         cdef bint any_kept = False
         for laxness in range(4):

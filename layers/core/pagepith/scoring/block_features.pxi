@@ -93,7 +93,7 @@ cdef class BlockFeatures(Measured):
         return 0
 
     cdef int inherit(self) except -1 nogil:
-        """What each region has from those around it."""
+        """What each region inherits from those around it."""
         cdef const RegionStats* region
         cdef float* roles
         cdef float reach
@@ -173,7 +173,7 @@ cdef class BlockFeatures(Measured):
         return self.blocks[block].group if 0 <= block < self.block_count else 0
 
     cdef double mean_depth(self) noexcept nogil:
-        """That of the page's prose."""
+        """The mean nesting depth of the blocks, weighted by their words of prose."""
         cdef double total = 0, weights = 0
         cdef int index
         for index in range(self.block_count):
@@ -330,7 +330,7 @@ cdef class BlockFeatures(Measured):
             for k in range(n): out[k] = self.prose_between(at[k] + 1, at[k] + 6) / 5
         elif equals(name, "links_near"):
             for k in range(n): out[k] = self.links_between(at[k] - 3, at[k] + 4) / 7
-        # Seen from the headline, since a page may go on into comments and other articles.
+        # Measured from the headline, since a page may go on into comments and other articles.
         elif equals(name, "is_headline"):
             for k in range(n): out[k] = at[k] == headline
         elif equals(name, "from_headline"):

@@ -14,7 +14,9 @@ cdef struct WordCounts:
     double repeated
 
 
-cdef int count_repeated_words(Wording wording, BlockStats* blocks, RegionStats* regions, int region_count) except -1 nogil:
+cdef int count_repeated_words(
+    Wording wording, BlockStats* blocks, RegionStats* regions, int region_count
+) except -1 nogil:
     """Stop words are passed over. Only the head, the headline and prose after it count as a first use."""
     cdef int* first_use = wording.arena.indexes(WORD_BUCKETS)  # where each word first occurs
     cdef WordCounts* counts = <WordCounts*> wording.arena.zeros(region_count, sizeof(WordCounts))
@@ -37,7 +39,8 @@ cdef int count_repeated_words(Wording wording, BlockStats* blocks, RegionStats* 
                     break
                 counts[region].repeated += 1
                 region = regions[region].parent
-        blocks[index].repeated_words, blocks[index].in_lead = repeated / (words + 1.0), in_lead / (words + 1.0)
+        blocks[index].repeated_words = repeated / (words + 1.0)
+        blocks[index].in_lead = in_lead / (words + 1.0)
         counts[blocks[index].region].words += words
     for region in range(region_count - 1, 0, -1):
         counts[regions[region].parent].words += counts[region].words

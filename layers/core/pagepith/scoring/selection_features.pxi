@@ -7,7 +7,7 @@ cdef enum:
 cdef double[SCORE_BANDS - 1] BAND_TOPS = [0.03, 0.1, 0.3, 0.5, 0.7, 0.9, 0.97]
 
 
-cdef struct Overlap:  # with another opinion of each block
+cdef struct Overlap:  # of the selection with another verdict on each block
     double shared
     double other
 
@@ -31,7 +31,7 @@ cdef class SelectionFeatures(Measured):
     cdef BlockFeatures features
     cdef SelectionSums sums
     cdef Buffer* kept_blocks
-    cdef double total  # the kept words, and never quite zero
+    cdef double total  # the kept words, held above zero for use as a divisor
 
     def __init__(self, BlockFeatures features not None, network_log_odds, final_log_odds, keep):
         Measured.__init__(self, features.layout)

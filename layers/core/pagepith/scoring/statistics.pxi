@@ -20,7 +20,7 @@ cdef enum LinkKind:  # vocabulary.LINK_KINDS
 
 cdef struct BlockStats:
     uint64_t roles  # of the elements that hold this block and no other
-    float words  # or their worth in an unspaced script
+    float words  # in an unspaced script, estimated from the characters
     float prose  # from 0 to 1, how much it reads like running text
     float stop_share
     float copies
@@ -115,12 +115,12 @@ cdef inline double clipped(double value, double least, double most) noexcept nog
 
 
 cdef inline double squeezed(double count) noexcept nogil:
-    """A count, brought to around 1."""
+    """A count on a log scale, so that usual values are near 1."""
     return log1p(count) / 4 if count else 0
 
 
 cdef inline int lowest_bit(uint64_t bits) noexcept nogil:
-    """Its position, read from the exponent of the number that it is alone."""
+    """The position of the lowest set bit, read from that bit's exponent as a double."""
     cdef double alone = bits & (~bits + 1)
     memcpy(&bits, &alone, sizeof(bits))
     return (bits >> 52) - 1023

@@ -3,11 +3,11 @@
 cdef enum:
     MOST_TOKENS = 40  # for a block, or for a region that several containers share
     INLINE_NAME_DEPTH = 3
-    # One inline element can wrap every block, so its tokens are rationed by the block, and saved up to a limit.
+    # One inline element can wrap every block. So each block adds to a budget of tokens, up to a limit.
     INLINE_TOKEN_RATION = 8
     MOST_INLINE_TOKENS = 200_000
     REMEMBERED_MARKS = 64
-    # More elements than this, each the tail of the one before, are siblings whose end tags were left out.
+    # More elements than this, each the last child of the one before, are siblings with no end tags.
     MOST_STAIRS = 4
 
 
@@ -105,17 +105,19 @@ cdef class Structure:
             place.outer, innermost[0] = innermost[0], index
         else:
             place.region = self.add_region(
-                RegionStats(name.roles, container.lo, container.hi, place.region, 0, 0, place.path, 0, 0), index
+                RegionStats(name.roles, container.lo, container.hi, place.region, 0, 0, place.path, 0, 0),
+                index,
             )
             self.region(place.region).like_siblings = self.family_of(container)
         return 0
 
     cdef int family_of(self, const ContainerRow* container) except -1 nogil:
-        """Sections whose ids come from their headings differ in their paths, but are siblings dressed alike."""
+        """A number shared by siblings that have an id, and the same tag and classes. Zero with no id."""
         if not attribute(container.node, "id").size:
             return 0
-        cdef uint64_t dress = hash_of(attribute(container.node, "class")) + 31 * hash_of(tag_of(container.node))
-        cdef uint64_t* number = entry(&self.families, number_key(dress + container.parent))
+        cdef uint64_t kind = hash_of(attribute(container.node, "class"))
+        kind += 31 * hash_of(tag_of(container.node))
+        cdef uint64_t* number = entry(&self.families, number_key(kind + container.parent))
         if not number[0]:
             number[0] = self.families.count
         return number[0]
@@ -200,7 +202,8 @@ cdef class Structure:
             like_siblings[self.region(index).like_siblings] += self.region(index).like_siblings > 0
         for index in range(count):
             self.region(index).twins = twins[self.region(index).path]
-            self.region(index).like_siblings = like_siblings[self.region(index).like_siblings]  # until now, its family's number
+            # Until here, the field held the number from `family_of`.
+            self.region(index).like_siblings = like_siblings[self.region(index).like_siblings]
             container = (<int*> self.innermost_of_region.data)[index]
             most = MOST_TOKENS if self.places[container].outer >= 0 else self.places[container].token_count
             self.region(index).name_count = self.add_container_tokens(&self.region_names, container, most)

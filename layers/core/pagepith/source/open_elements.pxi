@@ -181,7 +181,7 @@ cdef class OpenElements:
         return at != NOWHERE
 
     cdef int start_table_part(self, Tag tag) except -1 nogil:
-        """Whatever is open in the table gives way, and the row and its group are made if they are missing."""
+        """Closes whatever is open in the table, and makes the row and its group if they are missing."""
         cdef Py_ssize_t at = self.innermost(0, TABLE_SCOPE, 0)
         if at == NOWHERE:
             return 0
@@ -210,7 +210,7 @@ cdef class OpenElements:
         return self.current().kind & (FOREIGN | HOLDS_HTML) == FOREIGN
 
     cdef Py_ssize_t innermost(self, uint64_t name, uint32_t kind, uint32_t barrier) noexcept nogil:
-        """The innermost element of this name or kind that lies behind no barrier."""
+        """The innermost element of this name or kind with no scope boundary inside it."""
         cdef Py_ssize_t at
         for at in range(self.depth - 1, -1, -1):
             if (name and self.stack[at].tag.name == name) or self.stack[at].tag.kind & kind:
