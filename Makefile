@@ -57,9 +57,11 @@ retrain-local: $(VENV)/.full extensions ## play scheduled retraining on the loca
 test: $(VENV)/.full extensions ## run the tests
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-lint: $(VENV)/.full extensions ## ruff, mypy, import-linter, and cfn-lint on the translated templates
+lint: $(VENV)/.full extensions ## ruff, cython-lint, mypy, import-linter, and cfn-lint on the translated templates
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/cython-lint $$(find layers/core -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
+	$(BIN)/python -m infra.checks.includes
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/python -m infra.checks.lint_templates

@@ -1,4 +1,5 @@
 # A block's text from its pieces, with whitespace as a browser shows it.
+# Uses tree.pxi: tag_is
 
 cdef inline bint is_invisible(uint32_t c, uint32_t previous) noexcept nogil:
     """Controls, soft hyphens, and joiners that only steer wrapping. Thai and its like need their U+200B."""

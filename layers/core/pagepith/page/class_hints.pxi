@@ -1,4 +1,8 @@
 # Classes that are known by a part of their name, since every site spells them its own way.
+# Uses copies.pxi: names_dark_version, POPUP_NAMES
+# Uses element_names.pxi: CLASS_CODE_NAME, CLASS_COPY, CLASS_DARK, CLASS_LINE_NUMBER, CLASS_NOTE, ...
+# Uses inline_notes.pxi: names_note
+# Uses listings.pxi: names_code
 
 cdef enum:  # four letters as one number
     COPY = 0x636F7079

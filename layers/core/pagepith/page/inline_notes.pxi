@@ -1,4 +1,11 @@
 # Margin notes and pop-up notes. Each leaves a reference in its sentence, and is read after its paragraph.
+# Uses element_names.pxi: Role, BLOCK, CLASS_NOTE, CLASS_SCREEN_READER, INLINE, LONGEST_NAMES, NOTE, SKIPPED
+# Uses spacing.pxi: class_of, is_number, ALPHANUMERIC, DIGIT
+# Uses table.pxi: Table, link_around
+# Uses tree.pxi: attribute, data_of, following, past, tag_is, tag_of
+# Uses visibility.pxi: Visibility, HIDDEN
+# Uses walk.pxi: Walk
+# Uses widgets.pxi: glance
 
 cdef enum:
     NOTE_NODES_ASKED = 40

@@ -1,4 +1,8 @@
 # Code that no `pre` marks as such, and the controls that stand in and around code.
+# Uses element_names.pxi: declares, is_container, kind_of, CLASS_LINE_NUMBER, LONGEST_NAMES, MEDIA
+# Uses tree.pxi: attribute, data_of, element_beside, following, has_attribute, is_element, tag_is
+# Uses visibility.pxi: has_any_attribute
+# Uses widgets.pxi: glance, is_gutter
 
 cdef enum:
     LISTING_NODES_ASKED = 60

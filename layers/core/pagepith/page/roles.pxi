@@ -1,4 +1,16 @@
 # The role of an element whose tag alone does not settle it. SKIPPED also means already read.
+# Uses copies.pxi: is_dark_twin, is_for_dark_theme, is_tooltip
+# Uses element_names.pxi: Role, kind_of, BLOCK, CLASS_CODE, CLASS_CODE_LINE, CLASS_CODE_NAME, CLASS_COPY, ...
+# Uses inline_notes.pxi: names_note, note_role
+# Uses listings.pxi: is_beside_code, is_copy_button, is_listing, is_shown_for_copying
+# Uses looks.pxi: declared_display
+# Uses shadow.pxi: fill_slot, is_shadow_root, open_shadow_root
+# Uses signs.pxi: add_emoji, draws_formula
+# Uses streamed.pxi: after_spinner, first_of_part, is_part_id
+# Uses tree.pxi: attribute, data_of, following, has_attribute, is_element, tag_is, tag_of
+# Uses visibility.pxi: has_any_attribute, HIDDEN, MOST_NODES_READ_AHEAD, SHOWN
+# Uses walk.pxi: Walk
+# Uses widgets.pxi: glance, is_backlink, is_gutter, is_narrow_copy, is_permalink, write_shielded_address
 
 cdef enum:
     LONGEST_SCRIPT_NOTICE = 400

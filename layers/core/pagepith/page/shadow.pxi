@@ -1,4 +1,8 @@
 # Declarative shadow roots, and the children of their hosts, which a reader sees at the slots.
+# Uses element_names.pxi: INLINE, SLOTTED
+# Uses tree.pxi: address_of, attribute, node_key, tag_is
+# Uses visibility.pxi: has_any_attribute
+# Uses walk.pxi: OpenElement, Walk
 
 cdef struct ShadowRoot:
     Py_ssize_t opened  # where on the walk's stack it is. Its `resume` is the host's first child not yet read

@@ -1,4 +1,7 @@
 # The table's storage, and the tables that are derived from one.
+# Uses inline_notes.pxi: bare_label
+# Uses tree.pxi: attribute, tag_of, wrapper_for, NUMBERED_NAMES, TAG_STRINGS
+# Uses views.pxi: new_block, new_container, new_mark, new_media, new_rows
 
 @cython.final
 cdef class Table:

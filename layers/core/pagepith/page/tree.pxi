@@ -1,4 +1,5 @@
 # lexbor's tree, read through the first fields of its structs. `check_layout` proves them at import.
+# Uses no other .pxi file.
 
 cdef struct String:
     const char* data

@@ -1,4 +1,8 @@
 # Read-only Python views of the table's rows. _core.pyi describes them.
+# Uses block_text.pxi: write_prose
+# Uses spacing.pxi: is_struck
+# Uses table.pxi: Table, tag_of_mark
+# Uses tree.pxi: AttributeNode, first_attribute, name_in, value_of, ATTRIBUTE_STRINGS, NUMBERED_NAMES, ...
 
 LINK, STRONG, EMPHASIS, CODE = STYLE_LINK, STYLE_STRONG, STYLE_EMPHASIS, STYLE_CODE
 CONTROL, TIME, SMALL, RAISED = STYLE_CONTROL, STYLE_TIME, STYLE_SMALL, STYLE_RAISED

@@ -1,4 +1,10 @@
 # Which elements a reader sees, now or after a click.
+# Uses class_hints.pxi: hinted_flags
+# Uses element_names.pxi: declares, is_for_screen_readers, is_named, next_declaration, CLASSES_KNOWN, ...
+# Uses looks.pxi: LookRules
+# Uses spacing.pxi: class_of, skip_digits, ALPHANUMERIC
+# Uses stylesheet.pxi: Stylesheet, name_size
+# Uses tree.pxi: AttributeNode, attribute, data_of, first_attribute, first_markup_child, following, ...
 
 cdef enum Seen:
     SHOWN

@@ -1,4 +1,19 @@
 # The one walk over the tree, without recursion, that turns it into blocks and containers.
+# Uses block_text.pxi: is_break, write_code, write_prose, write_unwrapped
+# Uses copies.pxi: is_decorative_copy
+# Uses element_names.pxi: Role, TagKind, is_container, kind_of, CLASS_BLOCK, CLASS_COPY, CLASS_MATH, ...
+# Uses inline_notes.pxi: add_with_bracketed_numbers, is_note_sign, open_note, read_waiting_notes
+# Uses listings.pxi: is_blank_line, is_column_of_numbers
+# Uses looks.pxi: inherited_look
+# Uses roles.pxi: custom_role, image_role, is_anchor_widget, is_notable, refined_role, role_in_code, ...
+# Uses shadow.pxi: ShadowRoots
+# Uses signs.pxi: find_icon_value, is_cell
+# Uses spacing.pxi: class_of, needs_underscore, stand_apart, write_raised, ALPHANUMERIC
+# Uses streamed.pxi: StreamedParts
+# Uses table.pxi: Table
+# Uses tree.pxi: AttributeNode, data_of, first_attribute, following, is_element, name_of, node_key, ...
+# Uses visibility.pxi: Visibility, PARENT_IS_FLEX
+# Uses widgets.pxi: glance, is_note_reference
 
 cdef struct OpenElement:
     Node* resume  # the node after it

@@ -1,4 +1,6 @@
 # Notes, tips and warnings that a page sets apart, as GitHub's five kinds of alert.
+# Uses kept.pxi: Kept
+# Uses nodes.pxi: Node, is_leaf, members, DEFINITIONS
 
 cdef enum:
     MOST_CALLOUT_BLOCKS = 40

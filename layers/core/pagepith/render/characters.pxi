@@ -1,4 +1,5 @@
 # Classes of characters, and small helpers for UTF-8 text.
+# Uses no other .pxi file.
 
 cdef enum:
     CLASSIFIED = 1

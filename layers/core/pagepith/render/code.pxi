@@ -1,4 +1,7 @@
 # Code blocks: their language, and those that are not marked as such.
+# Uses characters.pxi: bytes_of, run_end
+# Uses kept.pxi: Kept, NONE
+# Uses nodes.pxi: Node, new_node, new_span, CODE, CODE_BLOCK, PLAIN
 
 cdef enum:
     MOST_UNMARKED_PIECES = 2

@@ -1,4 +1,14 @@
 # Builds the tree of the kept content from the page's flat blocks.
+# Uses callouts.pxi: ALERTS
+# Uses code.pxi: CodeReader
+# Uses figures.pxi: Figures
+# Uses kept.pxi: Kept, NONE
+# Uses media_choice.pxi: MediaChoice
+# Uses nodes.pxi: Node, Span, add_child, drop_last_child, hold, last_child, members, new_node, new_span, ...
+# Uses notes.pxi: drop_own_label, label_notes, label_pieces
+# Uses numbering.pxi: numbering_of
+# Uses places.pxi: Opening, Place, Places
+# Uses spans.pxi: SpanReader
 
 cdef enum:
     MOST_LEVELS_TO_CHECKBOX = 3

@@ -1,4 +1,6 @@
 # The pictures of a story whose captions and credits were not kept.
+# Uses kept.pxi: Kept, NONE
+# Uses media_choice.pxi: DECORATION_NAMES
 
 cdef enum:
     MOST_CAPTION_BLOCKS = 5

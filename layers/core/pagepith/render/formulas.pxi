@@ -1,4 +1,6 @@
 # TeX that a page leaves in its text for MathJax or KaTeX to typeset.
+# Uses characters.pxi: between, character_at, character_before, is_word_character
+# Uses nodes.pxi: DISPLAY_MATH, MATH
 
 cdef enum:  # in characters
     LONGEST_DISPLAY_FORMULA = 4000

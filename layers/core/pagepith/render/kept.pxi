@@ -1,4 +1,5 @@
 # A page's table with the mask of its kept blocks.
+# Uses no other .pxi file.
 
 cdef enum:
     NONE = -1  # in place of an index or a number

@@ -1,4 +1,11 @@
 # The kept content as GitHub-flavoured Markdown.
+# Uses callouts.pxi: alert_content
+# Uses characters.pxi: between, class_of, insert, put, put_literal, put_repeated, put_str, ALPHANUMERIC
+# Uses kept.pxi: NONE
+# Uses markdown_escapes.pxi: fence_length, line_marker_at, next_line
+# Uses markdown_inline.pxi: InlineWriter, join_lines, ALWAYS_STRONG, AS_MARKED, NEVER_STRONG
+# Uses nodes.pxi: Node, Span, is_leaf, last_child, leaves_of, members, CAPTION, CODE_BLOCK, DISPLAY_MATH, ...
+# Uses numbering.pxi: item_marker
 
 cdef enum:
     SHORTEST_FENCE = 3

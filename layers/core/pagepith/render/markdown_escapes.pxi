@@ -1,4 +1,6 @@
 # Keeps the page's text and addresses from acting as Markdown, with no more backslashes than that takes.
+# Uses characters.pxi: between, character_at, character_before, class_of, put, run_end, word_end, ...
+# Uses kept.pxi: NONE
 
 cdef enum:
     LONGEST_ENTITY = 32

@@ -1,4 +1,8 @@
 # Spans as one stretch of Markdown, in which none of the page's text can act as markup.
+# Uses characters.pxi: between, class_of, insert, put, put_literal, put_repeated, put_str, PUNCTUATION, SYMBOL
+# Uses markdown_escapes.pxi: fence_length, next_line, write_destination, write_escaped
+# Uses markdown_urls.pxi: is_own_address, write_autolink
+# Uses nodes.pxi: Span, CODE, DISPLAY_MATH, EMPHASIS, IMAGE, NOTE_REFERENCE, STRONG, STRUCK, TEXT
 
 cdef enum:
     AS_MARKED, ALWAYS_STRONG, NEVER_STRONG

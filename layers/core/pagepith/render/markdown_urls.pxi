@@ -1,4 +1,7 @@
 # Addresses that a page writes out in its text. GitHub links them, with any backslash that is put in them.
+# Uses characters.pxi: between, class_of, put, put_literal, word_end, ALPHANUMERIC
+# Uses markdown_escapes.pxi: is_end, may_open_entity, needs_escape, write_destination, write_escaped, ...
+# Uses nodes.pxi: Span, TEXT
 
 cdef enum:
     LONGEST_SCHEME = 5

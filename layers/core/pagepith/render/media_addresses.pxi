@@ -1,4 +1,5 @@
 # The real address of an image or an embed.
+# Uses characters.pxi: bytes_of
 
 cdef enum:
     MOST_PICTURE_SOURCES = 12

@@ -1,4 +1,5 @@
 # Which of the images and embeds that stand between blocks belong to the kept content.
+# Uses kept.pxi: Kept, NONE
 
 cdef enum:
     MOST_FIGURE_BLOCKS = 3

@@ -1,5 +1,6 @@
 # The kept content as a small tree, from which Markdown, HTML and chunks are all written. _core.pyi
 # describes it. A page may have a million nodes and spans, so each fits in 48 bytes.
+# Uses kept.pxi: NONE
 
 cdef enum:
     TEXT, CODE, MATH, DISPLAY_MATH, IMAGE, NOTE_REFERENCE

@@ -1,4 +1,6 @@
 # The labels of the kept footnotes.
+# Uses kept.pxi: Kept
+# Uses nodes.pxi: Node, Span, hold, members, TEXT
 
 cdef enum:
     MOST_LABEL_PIECES = 4

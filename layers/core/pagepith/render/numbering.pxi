@@ -1,4 +1,5 @@
 # The letters and Roman numerals by which a list's items are cited.
+# Uses kept.pxi: Kept
 
 cdef enum:
     LARGEST_NUMERAL = 3999

@@ -1,4 +1,9 @@
 # What each container means for the document: the branch that it opens, and how the text in it is set.
+# Uses callouts.pxi: alert_of, is_callout_title, NO_ALERT
+# Uses kept.pxi: Kept, NONE
+# Uses nodes.pxi: Node, direction_named, members, CAPTION, CELL, DEFINITION, DEFINITIONS, HEADING, ITEM, ...
+# Uses signatures.pxi: is_signature
+# Uses tables.pxi: TableReader, table_part, TABLE_PART
 
 cdef enum:
     # Markdown parsers stop at 20 levels, of which a list takes two. What lies deeper is flattened.

@@ -1,4 +1,5 @@
 # The signatures in an API's reference, which generators set in many styles and are written as code.
+# Uses kept.pxi: Kept
 
 cdef enum:
     MOST_SIGNATURE_BLOCKS = 80

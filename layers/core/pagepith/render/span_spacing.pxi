@@ -1,4 +1,7 @@
 # Joins stretches of styled text into spans, spaced exactly as the block's plain text is.
+# Uses characters.pxi: between, bytes_of, put, write_single_spaced
+# Uses formulas.pxi: Formula, FormulaSearch, looks_like_tex, next_formula
+# Uses nodes.pxi: Span, Style, new_span, same_style, TEXT, UNDIRECTED, UNSHIFTED
 
 cdef enum:
     MOST_FORMULAS = 200_000  # in a page. Later ones stay text, since four bytes can make two spans.

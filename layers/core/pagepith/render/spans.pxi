@@ -1,4 +1,10 @@
 # A block's pieces as styled spans.
+# Uses characters.pxi: bytes_of, write_single_spaced
+# Uses media_addresses.pxi: embed_address, image_address
+# Uses nodes.pxi: Span, Style, direction_named, new_span, AUTOMATIC, CODE, DISPLAY_MATH, EMPHASIS, IMAGE, ...
+# Uses signatures.pxi: stands_beside_signature
+# Uses span_spacing.pxi: SpanJoiner
+# Uses twins.pxi: Twins
 
 cdef enum:
     # A long base, or a long link around many blocks, is repeated in the output without being so in the page.

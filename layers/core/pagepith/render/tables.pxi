@@ -1,4 +1,6 @@
 # Tells a table of data from one used for layout, and puts its cells on a grid.
+# Uses kept.pxi: Kept, is_cell
+# Uses nodes.pxi: Node, add_child, hold, members, new_node, CELL, ROW, TABLE
 
 cdef enum:
     # A cell with more than this is a column of the page. Header cells multiply both by HEADER_CREDIT.

@@ -1,4 +1,6 @@
 # The kept blocks as plain text.
+# Uses characters.pxi: put, put_literal, put_repeated
+# Uses kept.pxi: Kept, is_cell, NONE
 
 cdef enum:
     MOST_SKIPPED_CELLS = 50

@@ -1,4 +1,5 @@
 # A picture that the page has twice, for a lightbox, another screen or a reader without scripts.
+# Uses nodes.pxi: Span
 
 cdef enum:
     TWIN_LEVELS_ASKED = 4

@@ -1,4 +1,5 @@
 # Selection without a model: judge each block, find the main region, then revise by neighbours.
+# Uses statistics.pxi: BlockStats, Measured, RegionStats, clipped, holds, is_heading_block, prose_words, ...
 
 cdef enum:
     LEAST_CARDS = 4

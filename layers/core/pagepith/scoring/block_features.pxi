@@ -1,4 +1,9 @@
 # The columns of blocks and regions. A column is written only for the rows that a model is about to read.
+# Uses baseline.pxi: Baseline, ARTICLE, CONTENT_ROLES
+# Uses columns.pxi: Columns, fill_rows
+# Uses network_features.pxi: NetworkFeatures
+# Uses page_features.pxi: PageFeatures, has_price
+# Uses statistics.pxi: BlockStats, Measured, RegionStats, clipped, holds, is_heading_block, lowest_bit, ...
 
 cdef enum:
     # What stands between the headline and a block.

@@ -1,4 +1,8 @@
 # A model's inputs, by name. A name is `source.feature`, or `source.feature.part` for one of a family.
+# Uses block_features.pxi: BlockFeatures
+# Uses network_features.pxi: NetworkFeatures
+# Uses selection_features.pxi: SCORE_BANDS
+# Uses statistics.pxi: Arena
 
 cdef enum Source:
     BLOCK, PREVIOUS, NEXT, REGION, PARENT, GRANDPARENT, NETWORK, PAGE, PAGE_TYPE, SELECTION, KEPT

@@ -1,4 +1,5 @@
 # The tables and lists that hold data, as against those that lay the page out.
+# Uses statistics.pxi: Arena, add_number
 
 cdef enum:
     # With more blocks than this in one cell or item, a table or list is laying out the page.

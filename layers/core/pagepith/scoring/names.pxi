@@ -1,4 +1,5 @@
 # Roles and hashed tokens from an element's tag, role, class and id.
+# Uses statistics.pxi: add_number, roles_named, BUCKETS
 
 cdef enum:
     LONGEST_NAME = 240

@@ -1,4 +1,6 @@
 # The `network.` columns: the network's verdict on a block and on all around it.
+# Uses block_features.pxi: BlockFeatures
+# Uses statistics.pxi: BlockStats, Measured, clipped, holds, is_heading_block
 
 cdef enum:
     FAR = 1000  # blocks

@@ -1,4 +1,6 @@
 # The `page.` columns. Most are taken over the page's core: what is not named navigation, footer or consent.
+# Uses columns.pxi: Column, Columns, PAGE
+# Uses statistics.pxi: BlockStats, Measured, is_heading_block, lowest_bit, roles_named, squeezed, CODE, ...
 
 cdef uint64_t OUTSIDE_CORE = roles_named("navigation footer consent")
 cdef float LARGEST_OUTSIDE = 0.6  # of the page's words

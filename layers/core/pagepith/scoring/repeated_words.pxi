@@ -1,4 +1,6 @@
 # How many of each block's and region's words occur earlier on the page. An unrelated story repeats few.
+# Uses statistics.pxi: BlockStats, RegionStats, holds, prose_words
+# Uses wording.pxi: Wording, STRUCTURED, TITLE
 
 cdef enum:
     WORD_BUCKETS = 1 << 16

@@ -1,4 +1,8 @@
 # The `selection.` and `kept.` columns, from which the quality model judges a selection.
+# Uses block_features.pxi: BlockFeatures
+# Uses columns.pxi: Column, Columns, page_wide, CHUNK, KEPT, SELECTION
+# Uses network_features.pxi: probability
+# Uses statistics.pxi: BlockStats, Measured, add_number, holds, prose_words, squeezed, LINK
 
 cdef enum:
     SCORE_BANDS = 8

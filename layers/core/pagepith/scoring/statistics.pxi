@@ -1,4 +1,5 @@
 # What is counted for each block and region. numpy sees the same memory as record arrays.
+# Uses no other .pxi file.
 
 cdef enum CharacterKind:  # vocabulary.CHARACTER_KINDS
     SPACE, NEWLINE, STOP, COMMA, COLON, SEPARATOR, CURRENCY, QUOTE, COPYRIGHT, OTHER_CHARACTER

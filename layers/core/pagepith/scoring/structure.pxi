@@ -1,4 +1,7 @@
 # The page's markup in numbers: regions, names, and what wraps each block's text.
+# Uses names.pxi: Name, PageNames
+# Uses statistics.pxi: Arena, BlockStats, RegionStats, TagKind, add_number, roles_named, ACTION_LINK, ...
+# Uses words.pxi: Lexicon
 
 cdef enum:
     MOST_TOKENS = 40  # for a block, or for a region that several containers share

@@ -1,4 +1,6 @@
 # What each block's words say: whether it is prose, and what it shares with the head and with other blocks.
+# Uses statistics.pxi: Arena, BlockStats, clipped, lowest_bit, BUCKETS, COMMA, H1, H2, H3, LINK, QUOTE, STOP
+# Uses words.pxi: Lexicon, TextStats
 
 cdef enum:
     # The head's statements are read as three more texts after the blocks.

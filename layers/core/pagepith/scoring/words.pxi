@@ -1,4 +1,6 @@
 # The characters and words of a text, counted alike for every script.
+# Uses names.pxi: NameRoles
+# Uses statistics.pxi: Arena, add_number, makes_words, BUCKETS, CHARACTER_KINDS, DIGIT, LOWER, UNSPACED
 
 cdef enum:
     BASIC_PLANE = 0x10000

@@ -1,4 +1,5 @@
 # The parser's stack of open elements and its list of active formatting elements, and what they cost it.
+# Uses tag_kinds.pxi: Tag, tag_with, BREAK, BUTTON, BUTTON_SCOPE, CELL, CLOSES_PARAGRAPH, DEFINITION, ...
 
 cdef enum:
     # What lexbor allocates, beside the text itself.

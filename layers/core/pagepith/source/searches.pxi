@@ -1,4 +1,5 @@
 # Searches that Python's own would hold the GIL for, on every page.
+# Uses no other .pxi file.
 
 cdef uint64_t HIGH_BITS = 0x8080808080808080ULL
 

@@ -1,4 +1,5 @@
 # What tree construction does with each element, in the terms of the HTML standard.
+# Uses no other .pxi file.
 
 cdef enum:
     VOID = 1 << 0

@@ -1,4 +1,6 @@
 # Finds a page's tags where HTML's tokenizer does.
+# Uses open_elements.pxi: OpenElements, Token, TEXT_BYTES
+# Uses tag_kinds.pxi: Tag, tag_with, PLAINTEXT
 
 cdef enum:
     # lexbor keeps the names that it does not know in this many lists, which it searches from end to end.
