@@ -1,4 +1,8 @@
 # Classes that are known by a part of their name, since every site spells them its own way.
+# Uses copies.pxi: names_dark_version, POPUP_NAMES
+# Uses element_names.pxi: CLASS_CODE_NAME, CLASS_COPY, CLASS_DARK, CLASS_LINE_NUMBER, CLASS_NOTE, ...
+# Uses inline_notes.pxi: names_note
+# Uses listings.pxi: names_code
 
 cdef enum:  # four letters as one number
     COPY = 0x636F7079
@@ -14,7 +18,7 @@ cdef enum:  # four letters as one number
 
 
 cdef int hinted_flags(Text name) noexcept nogil:
-    """One pass finds the few names that are worth a closer look."""
+    """One pass looks for four-letter fragments, and only a name that has one is tested in full."""
     cdef uint32_t letters = 0
     cdef Py_ssize_t at
     cdef int flags = 0

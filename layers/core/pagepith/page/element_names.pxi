@@ -1,4 +1,6 @@
 # What a tag, a class or an inline style tells the walk.
+# Uses table.pxi: TAG_NUMBERS
+# Uses tree.pxi: attribute, tag_of, NUMBERED_NAMES
 
 cdef enum Role:
     INLINE
@@ -49,7 +51,7 @@ cdef enum:
     CLASS_BLOCK = 1 << 20
     CLASS_FLEX = 1 << 21
     CLASSES_KNOWN = 1 << 22
-    # Only so much is read of a text that is asked about again and again.
+    # The most bytes read of an attribute that is tested many times.
     LONGEST_NAMES = 300
 
 

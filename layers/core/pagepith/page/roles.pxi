@@ -1,4 +1,16 @@
-# The role of an element whose tag alone does not settle it. SKIPPED is also one that has been dealt with.
+# The role of an element whose tag alone does not settle it. SKIPPED also means already read.
+# Uses copies.pxi: is_dark_twin, is_for_dark_theme, is_tooltip
+# Uses element_names.pxi: Role, kind_of, BLOCK, CLASS_CODE, CLASS_CODE_LINE, CLASS_CODE_NAME, CLASS_COPY, ...
+# Uses inline_notes.pxi: names_note, note_role
+# Uses listings.pxi: is_beside_code, is_copy_button, is_listing, is_shown_for_copying
+# Uses looks.pxi: declared_display
+# Uses shadow.pxi: fill_slot, is_shadow_root, open_shadow_root
+# Uses signs.pxi: add_emoji, draws_formula
+# Uses streamed.pxi: after_spinner, first_of_part, is_part_id
+# Uses tree.pxi: attribute, data_of, following, has_attribute, is_element, tag_is, tag_of
+# Uses visibility.pxi: has_any_attribute, HIDDEN, MOST_NODES_READ_AHEAD, SHOWN
+# Uses walk.pxi: Walk
+# Uses widgets.pxi: glance, is_backlink, is_gutter, is_narrow_copy, is_permalink, write_shielded_address
 
 cdef enum:
     LONGEST_SCRIPT_NOTICE = 400
@@ -67,7 +79,7 @@ cdef int refined_role(Walk walk, Node* element, Role role, int flags, int* look)
     if lookup(&walk.streamed.placed, attribute(element, "id")):
         return SKIPPED
     if flags & CLASS_NOTE:
-        if walk.note:  # What hid it until a click does not count.
+        if walk.note:  # Inside a pop-up note, hidden elements are read.
             return SKIPPED if tag_is(element, "button") else role
         if note_role(walk, element, role, flags) == SKIPPED:
             return SKIPPED
@@ -158,7 +170,8 @@ cdef bint may_be_formula(Walk walk, Node* element, int flags) noexcept nogil:
     cdef Node* node = element
     cdef bint holds_math = False
     while node and not holds_math and walk.visibility.nodes_read_ahead < MOST_NODES_READ_AHEAD:
-        if is_element(node) and kind_of(node).is_paragraph:  # Such an attribute is a setting for the prose inside.
+        # On a wrapper of paragraphs, an attribute such as `data-math` is a setting and no formula.
+        if is_element(node) and kind_of(node).is_paragraph:
             return False
         holds_math, node = tag_is(node, "math"), following(node, element)
         walk.visibility.nodes_read_ahead += 1

@@ -1,4 +1,8 @@
 # Declarative shadow roots, and the children of their hosts, which a reader sees at the slots.
+# Uses element_names.pxi: INLINE, SLOTTED
+# Uses tree.pxi: address_of, attribute, node_key, tag_is
+# Uses visibility.pxi: has_any_attribute
+# Uses walk.pxi: OpenElement, Walk
 
 cdef struct ShadowRoot:
     Py_ssize_t opened  # where on the walk's stack it is. Its `resume` is the host's first child not yet read
@@ -59,7 +63,7 @@ cdef int open_shadow_root(Walk walk, Node* template) except -1 with gil:
 
 
 cdef int fill_slot(Walk walk, Node* slot) except -1 nogil:
-    """Has the walk read what the host gives a slot. False if that is nothing, so that its own text shows."""
+    """Has the walk read what the host gives a slot. If nothing, False: the slot's own text shows."""
     cdef Text name = attribute(slot, "name")
     if not walk.shadows.current:
         return False

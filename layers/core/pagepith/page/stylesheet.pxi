@@ -1,4 +1,5 @@
 # The classes and ids that the page's own `style` elements plainly hide.
+# Uses tree.pxi: attribute, data_of, has_attribute, tag_is
 
 cdef enum:
     HAS_HIDING_RULE = 1
@@ -7,7 +8,7 @@ cdef enum:
     LONGEST_SELECTORS = 1000
     LONGEST_SELECTOR_TAIL = 400
     LONGEST_RULE = 1000
-    # Each check reads all the CSS, so a page gets only so many.
+    # Each check reads all the CSS, so their number in a page is limited.
     MOST_CHECKS = 40
     MOST_MENTIONS = 2000
 

@@ -1,4 +1,19 @@
 # The one walk over the tree, without recursion, that turns it into blocks and containers.
+# Uses block_text.pxi: is_break, write_code, write_prose, write_unwrapped
+# Uses copies.pxi: is_decorative_copy
+# Uses element_names.pxi: Role, TagKind, is_container, kind_of, CLASS_BLOCK, CLASS_COPY, CLASS_MATH, ...
+# Uses inline_notes.pxi: add_with_bracketed_numbers, is_note_sign, open_note, read_waiting_notes
+# Uses listings.pxi: is_blank_line, is_column_of_numbers
+# Uses looks.pxi: inherited_look
+# Uses roles.pxi: custom_role, image_role, is_anchor_widget, is_notable, refined_role, role_in_code, ...
+# Uses shadow.pxi: ShadowRoots
+# Uses signs.pxi: find_icon_value, is_cell
+# Uses spacing.pxi: class_of, needs_underscore, stand_apart, write_raised, ALPHANUMERIC
+# Uses streamed.pxi: StreamedParts
+# Uses table.pxi: Table
+# Uses tree.pxi: AttributeNode, data_of, first_attribute, following, is_element, name_of, node_key, ...
+# Uses visibility.pxi: Visibility, PARENT_IS_FLEX
+# Uses widgets.pxi: glance, is_note_reference
 
 cdef struct OpenElement:
     Node* resume  # the node after it
@@ -91,7 +106,7 @@ cdef class Walk:
         return 0
 
     cdef int find_declarations(self, Node* root) except -1 nogil:
-        """What holds for the whole page, wherever it stands."""
+        """Finds the styles, placeholders and metadata elements, which apply to the whole page."""
         cdef Node* node = root
         while node:
             if is_element(node) and node.name < NUMBERED_NAMES and kind_of(node).is_declaration:
@@ -153,7 +168,7 @@ cdef class Walk:
         return 0
 
     cdef int add_break(self, int mark) except -1 nogil:
-        """Two in a row end a paragraph."""
+        """Two line breaks in a row end a paragraph."""
         if not self.in_code and self.ends_with_break():
             return self.end_block()
         return self.add_literal("\n", mark) if self.has_pieces() else 0
@@ -283,7 +298,7 @@ cdef class Walk:
         return append(&self.stack, &opened, sizeof(opened))
 
     cdef int read_later(self, Node* element, Role role, int mark) except -1 nogil:
-        """Reads one element, without its siblings, before anything that was put off earlier."""
+        """Reads one element, without its siblings, before anything that was deferred earlier."""
         cdef OpenElement waiting = OpenElement(element, mark, self.shadows.current, role)
         return append(&self.stack, &waiting, sizeof(waiting))
 

@@ -1,4 +1,7 @@
 # Code blocks: their language, and those that are not marked as such.
+# Uses characters.pxi: bytes_of, run_end
+# Uses kept.pxi: Kept, NONE
+# Uses nodes.pxi: Node, new_node, new_span, CODE, CODE_BLOCK, PLAIN
 
 cdef enum:
     MOST_UNMARKED_PIECES = 2
@@ -97,7 +100,7 @@ cdef class CodeReader:
         cdef str language = self.language_on(inner) if inner else ""
         cdef int level
         for level in range(WRAPPERS_ASKED):
-            # A wrapper with more than the code and its title does not speak for the code.
+            # A wrapper with more than the code and its title may name another code block's language.
             if language or container == NONE or (self.kept.blocks_in(container) > 2 and (level or inner)):
                 break
             language = self.language_on(self.kept.containers[container].node)

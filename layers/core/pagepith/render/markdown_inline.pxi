@@ -1,4 +1,8 @@
 # Spans as one stretch of Markdown, in which none of the page's text can act as markup.
+# Uses characters.pxi: between, class_of, insert, put, put_literal, put_repeated, put_str, PUNCTUATION, SYMBOL
+# Uses markdown_escapes.pxi: fence_length, next_line, write_destination, write_escaped
+# Uses markdown_urls.pxi: is_own_address, write_autolink
+# Uses nodes.pxi: Span, CODE, DISPLAY_MATH, EMPHASIS, IMAGE, NOTE_REFERENCE, STRONG, STRUCK, TEXT
 
 cdef enum:
     AS_MARKED, ALWAYS_STRONG, NEVER_STRONG
@@ -45,7 +49,7 @@ cdef class InlineWriter:
         return put(&self.out, c')')
 
     cdef Py_ssize_t keep_apart(self, Py_ssize_t last_start, Py_ssize_t start) except -1:
-        """Keeps two harmless neighbours from making markup together. Returns where the later one starts."""
+        """Keeps two adjacent spans from forming markup together. Returns where the later one starts."""
         if start == self.out.size:
             return last_start
         cdef Text last = between(written(&self.out), last_start, start)
@@ -162,7 +166,7 @@ cdef inline bint is_boundary(uint32_t c) except -1:
 
 
 cdef inline bint may_be_punctuation(uint32_t c) except -1:
-    """Parsers differ on whether symbols are."""
+    """Parsers differ on whether symbols count as punctuation."""
     return c in b" \n" or class_of(c) & (PUNCTUATION | SYMBOL) != 0
 
 

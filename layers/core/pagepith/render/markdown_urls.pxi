@@ -1,4 +1,7 @@
 # Addresses that a page writes out in its text. GitHub links them, with any backslash that is put in them.
+# Uses characters.pxi: between, class_of, put, put_literal, word_end, ALPHANUMERIC
+# Uses markdown_escapes.pxi: is_end, may_open_entity, needs_escape, write_destination, write_escaped, ...
+# Uses nodes.pxi: Span, TEXT
 
 cdef enum:
     LONGEST_SCHEME = 5
@@ -32,7 +35,10 @@ cdef bint next_address(Text text, Py_ssize_t at, Py_ssize_t* start, Py_ssize_t* 
                 start[0] -= 1
             if one_of(between(text, start[0], at), "http https ftp"):
                 return True
-        elif text.data[at] == c'w' and starts(after(text, at), "www.") and byte_at(text, at - 1) in b" \n(*_~\0":
+        elif (
+            text.data[at] == c'w' and starts(after(text, at), "www.")
+            and byte_at(text, at - 1) in b" \n(*_~\0"
+        ):
             start[0], host[0] = at, at + 4
             return True
     return False

@@ -1,4 +1,7 @@
 # Joins stretches of styled text into spans, spaced exactly as the block's plain text is.
+# Uses characters.pxi: between, bytes_of, put, write_single_spaced
+# Uses formulas.pxi: Formula, FormulaSearch, looks_like_tex, next_formula
+# Uses nodes.pxi: Span, Style, new_span, same_style, TEXT, UNDIRECTED, UNSHIFTED
 
 cdef enum:
     MOST_FORMULAS = 200_000  # in a page. Later ones stay text, since four bytes can make two spans.
@@ -79,7 +82,7 @@ cdef class SpanJoiner:
         return 0
 
     cdef int close_gap(self, Style next, str href) except -1:
-        """A gap between two styles belongs to what they share."""
+        """A space between two styled runs gets the styles that both have."""
         cdef Style last = self.spaced.style
         cdef Style shared = Style(
             last.flags & next.flags,
