@@ -1,11 +1,16 @@
 import json
+from functools import partial
 from itertools import pairwise
 
+import cmarkgfm
 import pytest
+from cmarkgfm.cmark import Options as Cmark
 
+import pagepith
 from pagepith import PagepithError
 from pagepith.cli.main import main
 from pagepith.record import ResultRecord
+from pagepith.result import with_status
 from tests.pages import GFM, PROSE, URL, whole, words
 
 SENTENCES = " ".join(f"Boat number {n} left the pier." for n in range(60))
@@ -123,3 +128,55 @@ def test_a_file_that_is_no_record_is_named(tmp_path, capsys):
 def test_an_overlap_must_leave_room():
     with pytest.raises(PagepithError, match="overlap"):
         whole("<p>a").chunks(100, overlap=51)
+
+
+@pytest.mark.parametrize("size", [70, 130, 200, 330])
+def test_a_term_stays_with_its_definition(chunks_of, size):
+    page = (
+        "<dl>" + "".join(f"<dt>Term{n}<dd>Meaning{n} {'of a word ' * (n % 7)}" for n in range(30)) + "</dl>"
+    )
+    texts = [chunk.text for chunk in chunks_of(page, size)]
+    assert [n for n in range(30) if not any(f"**Term{n}**\n\nMeaning{n}" in text for text in texts)] == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<h1>Boats</h1><p>a<h1>Oars</h1><p>b<h2>Ash</h2><p>c",
+        "<p>a<h1>Oars</h1><p>b<h2>Ash</h2><p>c",
+        "<h3>Boats</h3><p>a<h2>Oars</h2><p>b<h3>Ash</h3><p>c",
+    ],
+)
+@pytest.mark.parametrize("headline", [False, True])
+def test_headings_begin_with_the_headline(chunks_of, body, headline):
+    page = f"<title>Boats</title><meta property=og:title content=Boats>{body}"
+    headings = [chunk.headings for chunk in chunks_of(page, headline=headline)]
+    assert headings == [("Boats",), ("Boats", "Oars"), ("Boats", "Oars", "Ash")]
+
+
+def test_a_chunk_has_its_pages_quality_warnings_date_and_language():
+    head = "<html lang=de><meta property=article:published_time content=2024-03-01T09:00Z><h1>Boats</h1>"
+    result = with_status(pagepith.extract(f"{head}<p>1 March 2024<p>{PROSE}"), 404)
+    for chunk in (*result.chunks(80), *result.to_record().chunks(80)):
+        line = json.loads(chunk.as_line())
+        facts = [line[name] for name in ("quality_score", "warnings", "date", "language")]
+        assert facts == [0.1, ["error_page"], "2024-03-01", "de"]
+
+
+NOTES = {
+    "code": "<pre>``````$$[a](javascript:x)\n&lt;script&gt;</pre><p>after",
+    "an address": "javascript:x",
+    "a table": "<table><tr><th>[a](javascript:x)<th>b<tr><td><code>&lt;script&gt;</code><td>d</table>",
+    "prose and code": f"<p>{PROSE}<pre>[a](javascript:x)</pre><p>{PROSE}",
+}
+
+
+@pytest.mark.parametrize("note", NOTES)
+@pytest.mark.parametrize("size", [60, 120, 240, 2000])
+def test_a_note_is_inert_and_shown_whether_or_not_the_reader_knows_footnotes(chunks_of, note, size):
+    page = f"<p>Tides<sup><a href=#fn1>1</a></sup><ol class=footnotes><li id=fn1>{NOTES[note]}</ol>"
+    assert "[^1]:" in whole(page).markdown
+    for option in (0, Cmark.CMARK_OPT_FOOTNOTES):
+        render = partial(cmarkgfm.github_flavored_markdown_to_html, options=option | Cmark.CMARK_OPT_UNSAFE)
+        html = "".join(render(chunk.text) for chunk in chunks_of(page, size))
+        assert "javascript:x" in html and "<a " not in html and "script>" not in html

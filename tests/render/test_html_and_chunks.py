@@ -26,7 +26,7 @@ def test_html_keeps_direction_scripts_and_spans():
 def test_chunks_follow_the_headings():
     page = "<p>a<h1>A</h1><section><h2>B</h2><p>b<h3>C</h3><p>c</section><div><h2>D</h2><p>d</div>"
     assert [(chunk.text, chunk.headings, chunk.xpath) for chunk in whole(page).chunks()] == [
-        ("a", (), "/html/body/p"),
+        ("a", ("A",), "/html/body/p"),
         ("# A\n\n## B\n\nb", ("A", "B"), "/html/body"),
         ("### C\n\nc", ("A", "B", "C"), "/html/body/section"),
         ("## D\n\nd", ("A", "D"), "/html/body/div"),

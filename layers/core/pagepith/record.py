@@ -62,7 +62,7 @@ class ResultRecord(BaseModel):
 
         cutting = Cutting(size, length, overlap, links)
         sections = stored_sections(self.markdown, self.sections, self.url, self.title)
-        return to_chunks(sections, cutting, self.url, self.title)
+        return to_chunks(sections, cutting, self)
 
     @field_validator("schema_version", mode="before")
     @classmethod

@@ -127,7 +127,7 @@ class Result:
         Within a section, each repeats up to `overlap` of the one before. `links=False` drops addresses.
         """
         cutting, sections = Cutting(size, length, overlap, links), self._sections_of(self._priced(self._body))
-        return to_chunks(sections, cutting, self.url, self.title, XPaths(self._page).holding)
+        return to_chunks(sections, cutting, self, XPaths(self._page).holding)
 
     def to_record(self) -> ResultRecord:
         """The result as a pydantic model, to store as JSON or send to another process."""

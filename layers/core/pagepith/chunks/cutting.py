@@ -31,6 +31,8 @@ def halves(node: Node) -> list[Node] | None:
         return [
             node.with_children(header + part) for part in (body[: len(body) // 2], body[len(body) // 2 :])
         ]
+    if node.kind == "definitions":
+        return _entries(node)
     if len(node.children) > 1:
         middle = len(node.children) // 2
         return [node.with_children(part) for part in (node.children[:middle], node.children[middle:])]
@@ -45,6 +47,16 @@ def halves(node: Node) -> list[Node] | None:
     if node.spans and (not span.plain or node.kind != "paragraph"):
         return [plain_paragraph(node.container, span.text)]
     return None
+
+
+def _entries(definitions: Node) -> list[Node]:
+    """Each term with its definition or, of one such entry, the term and the definition apart."""
+    entries: list[list[Node]] = []
+    for part in definitions.children:
+        if not entries or (part.kind == "term" and entries[-1][-1].kind != "term"):
+            entries.append([])
+        entries[-1].append(part)
+    return list(map(definitions.with_children, entries)) if len(entries) > 1 else definitions.children
 
 
 def _cut(spans: list[Span]) -> tuple[list[Span], list[Span]]:

@@ -13,7 +13,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from pagepith.chunks.model import SectionStart
-from pagepith.chunks.sections import Section
+from pagepith.chunks.notes import stored_as_text
+from pagepith.chunks.sections import Section, heading_text
 from pagepith.errors import EmptyInputError
 from pagepith.options import Options
 from pagepith.page.addresses import Addresses
@@ -27,15 +28,31 @@ def stored_sections(
     """Older records name no starts, and have them at their headings."""
     tokens, lines = _parser().parse(markdown), markdown.split("\n")
     starts = starts or list(_at_headings(tokens, url, title))
-    sections = [Section(start.headings, start.url) for start in starts]
-    first_lines = [start.line for start in starts]
-    blocks = [(token.map[0], token.type) for token in tokens if token.level == 0 and token.map]
-    for (lo, kind), (hi, _) in zip(blocks, [*blocks[1:], (len(lines), "")], strict=False):
-        if kind != "front_matter":
-            sections[max(bisect_right(first_lines, lo) - 1, 0)].pieces.append(
-                "\n".join(lines[lo:hi]).rstrip("\n")
-            )
+    sections = [Section(_under(title, start.headings), start.url) for start in starts]
+    first_lines, read = [start.line for start in starts], 0
+    for line, block in _blocks(tokens, lines):
+        if line < read:
+            continue
+        pieces = sections[max(bisect_right(first_lines, line) - 1, 0)].pieces
+        if note := stored_as_text(lines, line):
+            text, read = note
+            pieces += [part for _, part in _blocks(_parser().parse(text), text.split("\n"))]
+        else:
+            pieces.append(block)
     return sections
+
+
+def _blocks(tokens: list[Token], lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Each outermost block but the front matter, with its first line's number."""
+    starts = [(token.map[0], token.type) for token in tokens if token.level == 0 and token.map]
+    for (lo, kind), (hi, _) in zip(starts, [*starts[1:], (len(lines), "")], strict=False):
+        if kind != "front_matter":
+            yield lo, "\n".join(lines[lo:hi]).rstrip("\n")
+
+
+def _under(title: str | None, headings: tuple[str, ...]) -> tuple[str, ...]:
+    """In an older record, a page with several `h1` has sections that do not begin with its title."""
+    return headings if not title or headings[:1] in ((title,), (heading_text(title),)) else (title, *headings)
 
 
 def nodes_of(markdown: str) -> list[Node]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from typing import Protocol
 
 from pagepith.errors import OptionError
 
@@ -15,7 +16,7 @@ class Chunk:
     text: str
     """Markdown."""
     headings: tuple[str, ...]
-    """The headings that it stands under, outermost first. A post or an API entry counts as one."""
+    """The headings that it stands under, from the headline inward. A post or an API entry counts as one."""
     xpath: str | None
     """The innermost element that holds all of it. None if it was cut from a stored record."""
     id: str = ""
@@ -25,9 +26,25 @@ class Chunk:
     title: str | None = None
     position: int = 0
     """Among the page's chunks, from 0."""
+    date: str | None = None
+    language: str | None = None
+    quality_score: float | None = None
+    warnings: tuple[str, ...] = ()
+    """These four are the page's, so that an index can filter by them."""
 
     def as_line(self, **more: str) -> str:
         return json.dumps({"schema_version": LINE_VERSION, **more, **asdict(self)}, ensure_ascii=False)
+
+
+class ChunkedPage(Protocol):
+    """A result or its record."""
+
+    url: str | None
+    title: str | None
+    date: str | None
+    language: str | None
+    quality_score: float
+    warnings: list[str]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from pagepith.chunks.cutting import halves, without_links
-from pagepith.chunks.model import Chunk, Cutting
+from pagepith.chunks.model import Chunk, ChunkedPage, Cutting
+from pagepith.chunks.notes import as_text
 from pagepith.chunks.sections import Piece, Section, opens_section
 from pagepith.render._core import Node, to_markdown
 
@@ -16,8 +17,7 @@ _ID_LENGTH = 32
 def to_chunks(
     sections: list[Section],
     cutting: Cutting,
-    url: str | None,
-    title: str | None,
+    page: ChunkedPage,
     xpath_of: Callable[[list[int]], str] | None = None,
 ) -> list[Chunk]:
     packed = [
@@ -27,16 +27,18 @@ def to_chunks(
     ]
     texts = [_written(pieces) for _, pieces in packed]
     # Without an address, only its whole text tells one page from another.
-    page = url.partition("#")[0] if url else _digest(*texts)
+    address = page.url.partition("#")[0] if page.url else _digest(*texts)
     chunks: list[Chunk] = []
     copies: Counter[str] = Counter()
     for (section, pieces), text in zip(packed, texts, strict=True):
         sources = [leaf.container for node in pieces if isinstance(node, Node) for leaf in node.leaves()]
         if sources or not xpath_of:
-            key = _digest(page, *section.headings, text)
+            key = _digest(address, *section.headings, text)
             copies[key] += 1
             xpath, name = xpath_of and xpath_of(sources), _digest(key, str(copies[key]))
-            chunks.append(Chunk(text, section.headings, xpath, name, section.url, title, len(chunks)))
+            place = (section.url, page.title, len(chunks))
+            facts = (page.date, page.language, page.quality_score, tuple(page.warnings))
+            chunks.append(Chunk(text, section.headings, xpath, name, *place, *facts))
     return chunks
 
 
@@ -49,13 +51,19 @@ def _joined(sections: list[Section], cutting: Cutting) -> list[Section]:
     joined: list[Section] = []
     waiting: list[Piece] = []
     for section in sections:
-        waiting += section.pieces if cutting.links else _unlinked(section.pieces)
-        if not all(map(opens_section, waiting[-len(section.pieces) :])):
+        pieces = list(_with_notes_as_text(section.pieces))
+        waiting += pieces if cutting.links else _unlinked(pieces)
+        if not all(map(opens_section, waiting[-len(pieces) :])):
             joined.append(Section(section.headings, section.url, waiting))
             waiting = []
     if waiting and joined:
         joined[-1].pieces += waiting
     return joined or [Section(sections[-1].headings, sections[-1].url, waiting)]
+
+
+def _with_notes_as_text(pieces: list[Piece]) -> Iterator[Piece]:
+    for piece in pieces:
+        yield from as_text(piece) if isinstance(piece, Node) and piece.kind == "note" else [piece]
 
 
 def _unlinked(pieces: list[Piece]) -> Iterator[Piece]:

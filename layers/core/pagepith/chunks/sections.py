@@ -1,5 +1,6 @@
 """A document's sections. Each heading opens one, and so does each entry of an API's reference."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
@@ -10,10 +11,12 @@ from selectolax.lexbor import LexborNode
 from pagepith.chunks.model import SectionStart
 from pagepith.page.model import Page
 from pagepith.render._core import Node, to_markdown
+from pagepith.render.headline import own_headlines
 
 Piece = Node | str
 """Text is a block of Markdown from a stored record."""
 
+_HEADING_OR_TERM = re.compile(r"#+ .*|\*\*(?:[^*\\]|\\.){1,200}\*\*")
 _ENTRY_LEVEL = 7
 _LONGEST_HEADING, _LONGEST_ANCHOR, _MOST_LEVELS_TO_ANCHOR = 200, 200, 3
 _MOST_NODES_IN_HEADING = 20
@@ -30,10 +33,9 @@ def sections_of(
     nodes: list[Node], page: Page, url: str | None, title: str | None, urls: Mapping[int, str]
 ) -> list[Section]:
     """`urls` are the addresses of headings that have their own, by container."""
-    headings = [node for node in nodes if node.kind == "heading"]
     # The headline is often left to the metadata, but everything still stands under it.
-    kept = any(node.number == 1 or _line(node) == title for node in headings)
-    path: dict[int, tuple[str, str | None]] = {1: (title, url)} if title and not kept else {}
+    headlines = own_headlines(nodes, title) if title else []
+    path: dict[int, tuple[str, str | None]] = {0: (title, url)} if title else {}
     sections, has_text = [Section(tuple(text for text, _ in path.values()), url)], False
     for node, level, opens in _with_levels(nodes, _ENTRY_LEVEL):
         if not opens and max(path, default=0) < level:
@@ -45,7 +47,11 @@ def sections_of(
         if opens:
             anchor = _anchor(page, node.container)
             linked = f"{(url or '').partition('#')[0]}#{anchor}" if anchor else place
-            path[level] = _line(node), (place := urls.get(node.container, linked))
+            place = urls.get(node.container, linked)
+            if title and node in headlines:
+                path = {0: (title, place)}
+            else:
+                path[level] = heading_text(node.text), place
         section = Section(tuple(text for text, _ in path.values()), place)
         # A heading with nothing under it shares the next one's section.
         if not has_text:
@@ -73,7 +79,7 @@ def starts_in(markdown: str, sections: list[Section]) -> list[SectionStart]:
 
 def opens_section(piece: Piece) -> bool:
     if isinstance(piece, str):
-        return piece.startswith("#") and piece.lstrip("#").startswith(" ")
+        return _HEADING_OR_TERM.fullmatch(piece) is not None
     return piece.kind in ("heading", "term")
 
 
@@ -96,8 +102,8 @@ def _is_signature(node: Node) -> bool:
     return node.kind == "term" and all(span.kind == "code" for span in node.spans if span.text.strip())
 
 
-def _line(node: Node) -> str:
-    return " ".join(node.text.split())[:_LONGEST_HEADING]
+def heading_text(text: str) -> str:
+    return " ".join(text.split())[:_LONGEST_HEADING]
 
 
 def _anchor(page: Page, index: int) -> str | None:

@@ -14,13 +14,13 @@ def with_headline(nodes: list[Node], title: str | None) -> list[Node]:
     """The nodes after the headline, which is moved to the top if it is among them."""
     if not nodes or not title:
         return nodes
-    own = _own_headlines(nodes, title)
+    own = own_headlines(nodes, title)
     marked = next((leaf for leaf in own if leaf.kind == "heading"), None)
     headline = headline_of(marked or plain_paragraph(0, title))
     return [headline, *(_without(nodes, own) if own else nodes)]
 
 
-def _own_headlines(nodes: list[Node], title: str) -> list[Node]:
+def own_headlines(nodes: list[Node], title: str) -> list[Node]:
     """The leaves that are the headline: any that say the same in the opening, or else a like `h1`."""
     words, opening = _words(title), _opening(nodes, max(_LONGEST_OPENING_LINE, 2 * len(title)))
     if same := [leaf for leaf in opening if "".join(_words(leaf.text)) == "".join(words) != ""]:
