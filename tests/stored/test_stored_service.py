@@ -14,6 +14,7 @@ from pagepith.cloud.aws.messages import pointers_in_message
 from pagepith.cloud.documents import Document
 from pagepith.cloud.extraction.records import PageRecord, Status
 from pagepith.evaluation.corpus import read_corpus
+from tests.stored.documents import only_fields_of
 
 SERVICE = Path(__file__).parent / "service-1"
 FILES = sorted(Path(__file__).parent.glob("service-*/*.json"))
@@ -24,15 +25,6 @@ def kinds():
     for module in pkgutil.walk_packages(pagepith.cloud.__path__, "pagepith.cloud."):
         importlib.import_module(module.name)
     return {kind.__name__: kind for kind in Document.__subclasses__()}
-
-
-def only_fields_of(stored, opened):
-    """Later releases may add fields, at any depth."""
-    if isinstance(stored, dict):
-        return {name: only_fields_of(value, opened[name]) for name, value in stored.items()}
-    if isinstance(stored, list):
-        return [only_fields_of(*pair) for pair in zip(stored, opened, strict=True)]
-    return opened
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
@@ -51,6 +43,11 @@ def test_every_kind_of_document_is_stored(kinds):
 def test_a_version_1_message_is_still_delivered():
     (pointer,) = pointers_in_message((SERVICE / "Pointer.json").read_text())
     assert pointer.key == "ニュース/crawl.warc.gz"
+
+
+def test_a_message_that_asks_for_a_sweep_is_still_delivered():
+    (pointer,) = pointers_in_message((SERVICE.with_name("service-2") / "Pointer-sweep.json").read_text())
+    assert (pointer.sweep.site, pointer.sweep.keys) == ("mill.example", ("", "corrected.html.json"))
 
 
 def test_a_version_1_record_that_gave_up_is_still_redriven():

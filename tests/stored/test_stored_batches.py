@@ -1,0 +1,79 @@
+"""Output folders of `extract-batch` as releases left them. They are never regenerated.
+
+`batch-2` is from da1c9c1, which extracted three of `pages-2` with its shipped bundle, once in each format.
+"""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+
+from pagepith.cli.main import main
+from pagepith.record import ResultRecord
+from tests.stored.documents import json_lines, only_fields_of
+
+HERE = Path(__file__).parent
+RECORDS = HERE / "batch-2" / "jsonl" / "results.jsonl"
+
+
+def csv_rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+ROWS = {
+    "jsonl": lambda folder: json_lines(folder / "results.jsonl"),
+    "chunks": lambda folder: json_lines(folder / "chunks.jsonl"),
+    "csv": lambda folder: csv_rows(folder / "results.csv"),
+    "parquet": lambda folder: pq.read_table(folder / "results").to_pylist(),
+}
+
+
+def test_a_version_1_batch_carries_on(tmp_path, capsys):
+    archive = shutil.copytree(HERE / "pages", tmp_path / "archive")
+    (archive / "blank.html").touch()
+    output = shutil.copytree(HERE / "batch-1", tmp_path / "output")
+    folders = ["--archive-dir", str(archive), "--output-dir", str(output), "--model", str(HERE / "bundle-1")]
+    main(["extract-batch", *folders, "--format", "jsonl", "--recall", "0.6", "--workers", "1"])
+    assert "3 done before" in capsys.readouterr().err
+    before, after = json_lines(HERE / "batch-1" / "results.jsonl"), json_lines(output / "results.jsonl")
+    assert after[:3] == before
+    assert [line["source"] for line in after] == sorted(path.name for path in (HERE / "pages").iterdir())
+    assert [line["source"] for line in json_lines(output / "failed.jsonl")] == ["blank.html"]
+
+
+@pytest.mark.parametrize("form", ROWS)
+def test_a_version_2_batch_carries_on_and_replaces_a_changed_page(form, tmp_path, capsys):
+    archive = shutil.copytree(HERE / "pages-2", tmp_path / "archive")
+    changed = archive / "collection-small-shop.html"
+    changed.write_bytes(changed.read_bytes().replace(b"Picked this spring", b"Picked last autumn"))
+    output = shutil.copytree(HERE / "batch-2" / form, tmp_path / "output")
+    folders = ["--archive-dir", str(archive), "--output-dir", str(output)]
+    assert main(["extract-batch", *folders, "--format", form, "--workers", "1"]) == 0
+    assert "8 extracted, 2 done before" in capsys.readouterr().err
+    before, after = ROWS[form](HERE / "batch-2" / form), ROWS[form](output)
+    unchanged = [row for row in before if row["source"] != changed.name]
+    assert only_fields_of(unchanged, after[: len(unchanged)]) == unchanged
+    assert all(row.keys() >= before[0].keys() for row in after)
+    assert {row["source"] for row in after} == {path.name for path in archive.glob("*.html")}
+    assert "Picked last autumn" in str(after) and "Picked this spring" not in str(after)
+
+
+def test_records_with_items_posts_a_product_and_stages_open_whole():
+    lines = json_lines(RECORDS)
+    assert all(any(line[name] for line in lines) for name in ("items", "posts", "product", "stages"))
+    for line in lines:
+        del line["source"]
+        assert only_fields_of(line, ResultRecord.model_validate(line).model_dump(mode="json")) == line
+
+
+def test_stored_records_are_cut_into_chunks_at_their_sections(capsys):
+    assert main(["chunk", str(RECORDS)]) == 0
+    chunks = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    markdown = " ".join(line["markdown"] for line in json_lines(RECORDS))
+    assert " ".join(chunk["text"] for chunk in chunks).split() == markdown.split()
+    assert chunks[-1]["url"].endswith("/heather-honey/#tab-additional-information")
