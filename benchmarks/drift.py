@@ -1,4 +1,4 @@
-"""How far a commit's extraction has moved from the first release's: blocks, features, selections and output.
+"""How far a commit's extraction has moved from the last release's: blocks, features, selections and output.
 
 Both run on the same pages with their own shipped bundles. Each difference is written out to be read.
 """
@@ -27,8 +27,10 @@ from pagepith.evaluation.corpus import read_corpus
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, read_manifest, spec_of
 
 ROOT = Path(__file__).parent.parent
-RELEASE = "d79d0bb"
+RELEASE = "da1c9c1"
 STAGES = ("error", "blocks", "features", "selection", "content", "markdown", "metadata")
+GROUPS = ("in all", "threads", "other pages")
+"""A page counts as a thread if the older commit says so."""
 _TOLERANCE = 1e-3
 _COLUMNS = spec_of(read_manifest(DEFAULT_BUNDLE)).columns
 _COLUMN_NAMES = {
@@ -103,12 +105,26 @@ def differences(stage: str, old: Snapshot, new: Snapshot) -> list[str]:
     return list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:] or ["only in order or spacing"]
 
 
-def _alike(first: object, second: object) -> bool:
-    return (
-        abs(first - second) < 0.01
-        if isinstance(first, float) and isinstance(second, float)
-        else first == second
-    )
+def _alike(old: object, new: object) -> bool:
+    """Fields that only the newer commit has are ignored, at any depth."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(name in new and _alike(value, new[name]) for name, value in old.items())
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(_alike, old, new))
+    if isinstance(old, float) and isinstance(new, float):
+        return abs(old - new) < 0.01
+    return old == new
+
+
+def group_of(old: Snapshot) -> str:
+    return "threads" if old.get("metadata", {}).get("page_type") == "forum" else "other pages"
+
+
+def print_counts(changed: Counter[tuple[str, str]], sizes: Counter[str]) -> None:
+    print(f"{'differs in':<10}", *(f"{f'{sizes[group]:,} {group}':>20}" for group in GROUPS))
+    for stage in STAGES:
+        cells = (f"{changed[stage, g]:,} ({changed[stage, g] / max(sizes[g], 1):.2%})" for g in GROUPS)
+        print(f"{stage:<10}", *(f"{cell:>20}" for cell in cells))
 
 
 def main() -> None:
@@ -123,21 +139,22 @@ def main() -> None:
     pages = read_corpus(args.data_dir)[:: args.every]
     for stage in STAGES:
         shutil.rmtree(args.output_dir / stage, ignore_errors=True)
-    changed, columns = Counter[str](), Counter[str]()
+    changed, sizes, columns = Counter[tuple[str, str]](), Counter[str](), Counter[str]()
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as running:
         libraries = (library_of(commit, Path(scratch)) for commit in (args.against, args.commit))
         workers = [running.enter_context(start(library)) for library in libraries]
         for page in tqdm(pages, "Comparing", unit="page", disable=None):
             old, new = snapshots(workers, [str(page.path), page.url, args.model])
+            groups = "in all", group_of(old)
+            sizes.update(groups)
             for stage in STAGES:
                 if lines := differences(stage, old, new):
-                    changed[stage] += 1
+                    changed.update((stage, group) for group in groups)
                     columns.update(lines if stage == "features" else ())
                     (args.output_dir / stage).mkdir(parents=True, exist_ok=True)
                     report = args.output_dir / stage / f"{page.corpus}-{page.name}.txt"
                     report.write_text("\n".join(lines) + "\n", encoding="utf-8")
-    for stage in STAGES:
-        print(f"{stage:<10} differs on {changed[stage]:>5} pages ({changed[stage] / len(pages):.2%})")
+    print_counts(changed, sizes)
     for column, count in columns.most_common(20):
         print(f"  {count:>5}  {column}")
     print(f"The differences are in {args.output_dir}")

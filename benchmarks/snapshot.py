@@ -6,7 +6,6 @@ A page's path and URL come in as a line of JSON. A pickle goes out for each, thr
 import json
 import pickle
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -14,21 +13,18 @@ import numpy as np
 
 import pagepith
 from pagepith.result import parts_of
-
-# Every commit hands its models their inputs through `Bundle.run`, but the first release kept it elsewhere.
-_BUNDLE_MODULE = "pagepith.scoring.bundle" if find_spec("pagepith.scoring") else "pagepith.models.bundle"
+from pagepith.scoring.bundle import Bundle
 
 
 def record_inputs(inputs: dict[str, np.ndarray]) -> None:
     """From now on, keep what each model is given, as `model.input`."""
-    bundle_type = sys.modules[_BUNDLE_MODULE].Bundle
-    run = bundle_type.run
+    run = Bundle.run
 
     def recording(bundle: Any, name: str, arrays: dict[str, np.ndarray]) -> np.ndarray:
         inputs.update({f"{name}.{key}": array for key, array in arrays.items()})
         return run(bundle, name, arrays)
 
-    bundle_type.run = recording
+    Bundle.run = recording  # type: ignore[method-assign, assignment]
 
 
 def snapshot(
@@ -46,7 +42,9 @@ def snapshot(
         "selection": selection.keep.tolist(),
         "content": result.content,
         "markdown": result.markdown,
-        "metadata": result.to_record().model_dump(exclude={"content", "markdown", "model_version"}),
+        "metadata": result.to_record().model_dump(
+            mode="json", exclude={"content", "markdown", "model_version"}
+        ),
     }
 
 
