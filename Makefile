@@ -25,7 +25,7 @@ export SAM_CLI_TELEMETRY := 0
 # Container images often set this, and uv installs no bytecode: every worker would compile boto3 again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help setup extensions run serve soak soak-breaks check-llm retrain-local test lint fuzz build check-build check-install \
+.PHONY: help setup extensions run serve soak soak-breaks check-llm retrain-local test expected lint fuzz build check-build check-install \
 	check-sagemaker deploy bundle metadata bench bench-threads drift bench-lambda bench-warc openapi pins clean
 
 help: ## list these targets
@@ -56,6 +56,9 @@ retrain-local: $(VENV)/.full extensions ## play scheduled retraining on the loca
 
 test: $(VENV)/.full extensions ## run the tests
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+expected: setup ## rewrite the Markdown and records that tests/realistic expects
+	$(BIN)/python -m tests.realistic.expectations
 
 lint: $(VENV)/.full extensions ## ruff, mypy, import-linter, and cfn-lint on the translated templates
 	$(BIN)/ruff check
@@ -102,7 +105,7 @@ bench: $(VENV)/.full extensions ## accuracy and speed against the rivals on DATA
 bench-threads: setup ## pages a second through one Extractor, with one thread and with two, on DATA=dir
 	$(BIN)/python -m benchmarks.threads --data-dir "$(GIVEN_DATA)"
 
-drift: setup ## compare the working tree, or ARGS="--commit X", with the first release on DATA=dir
+drift: setup ## compare the working tree, or ARGS="--commit X", with the last release on DATA=dir
 	$(BIN)/python -m benchmarks.drift --data-dir "$(GIVEN_DATA)" $(ARGS)
 
 bench-lambda: build .cache/lambda/.ready ## cold start and CPU of the built functions on PAGES=dir

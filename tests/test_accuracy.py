@@ -10,10 +10,10 @@ from pagepith.evaluation.scoring import score_page
 from pagepith.scoring.bundle import DEFAULT_BUNDLE
 from pagepith.scoring.provenance import trained_on
 from pagepith_training.bundle.cross_validation import headline_figures
-from tests.training.corpora import write_corpus
+from tests.realistic.expectations import PAGES
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-INVENTED_FLOOR = 0.90
+REALISTIC_FLOOR = 0.80
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"no corpora in {DATA}")
 
@@ -23,18 +23,17 @@ def f1(pages, model=None, options=None):
     return headline_figures([score_page(page, extractor) for page in pages])[pages[0].corpus]
 
 
-@pytest.fixture(scope="module")
-def invented(tmp_path_factory):
-    return read_corpus(write_corpus(tmp_path_factory.mktemp("floor") / "mills"))
+def test_accuracy_on_the_realistic_pages():
+    assert f1(PAGES) >= REALISTIC_FLOOR
 
 
-def test_accuracy_on_invented_sites(invented):
-    assert f1(invented) >= INVENTED_FLOOR
+def test_the_baseline_breaks_the_floor():
+    assert f1(PAGES, "baseline") < REALISTIC_FLOOR
 
 
-@pytest.mark.parametrize("fault", [Options(exclude="article p:last-child"), Options(include="aside")])
-def test_a_lost_paragraph_or_a_kept_sidebar_breaks_the_floor(invented, fault):
-    assert f1(invented, options=fault) < INVENTED_FLOOR
+@pytest.mark.parametrize("fault", [Options(exclude="p:last-child"), Options(include="footer, aside")])
+def test_lost_paragraphs_or_kept_boilerplate_break_the_floor(fault):
+    assert f1(PAGES, options=fault) < REALISTIC_FLOOR
 
 
 @needs_data
