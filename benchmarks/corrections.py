@@ -1,4 +1,4 @@
-"""What corrections are worth. A site's pages are corrected in turn with their reference texts, and the
+"""The F1 that corrections gain. A site's pages are corrected in turn with their reference texts, and the
 others are extracted by a bundle that never saw the site."""
 
 import tempfile
@@ -36,7 +36,7 @@ def trials(pages: list[CorpusPage], corrected: int, extractor: Extractor) -> lis
     for turn in range(min(len(pages), _MOST_TURNS)):
         teachers = [(turn * corrected + step) % len(pages) for step in range(corrected)]
         for page in (pages[index] for index in teachers):
-            with suppress(PagepithError):  # a reference that is not on its page teaches nothing
+            with suppress(PagepithError):  # a reference that is not on its page is refused
                 extractor.correct(page.path.read_bytes(), page.url, text=page.text)
         for index in set(range(len(pages))).difference(teachers):
             after[index].append(measured(pages[index], extractor))

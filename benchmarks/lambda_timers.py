@@ -1,4 +1,4 @@
-"""Runs inside a built function, and adds to each answer where its CPU time went and what it asked of AWS."""
+"""Runs inside a built function, and adds to each answer its CPU time by part and its calls to AWS."""
 
 import os
 import time

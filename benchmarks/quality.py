@@ -1,4 +1,4 @@
-"""How well the quality score warns, and what the fallback gains, pooled over the sets with references."""
+"""How well the quality score predicts poor results, and what the fallback gains, over all labelled sets."""
 
 from argparse import ArgumentParser
 from statistics import fmean

@@ -29,7 +29,7 @@ def main() -> int:
     parser.add_argument("--data-dir", required=True, help="the folder that holds the corpora")
     parser.add_argument("--ship", action="store_true", help="then put the bundle into the package")
     args, others = parser.parse_known_args()
-    # Sums come out the same only on the same number of threads.
+    # Floating-point sums are reproducible only with the same number of threads.
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     from pagepith.cli.main import main as pagepith
     from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, read_manifest

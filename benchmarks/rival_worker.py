@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 Extract = Callable[[bytes, str | None], str]
-# pagesift gives only Markdown, and its addresses are no words of the page.
+# pagesift gives only Markdown, and its link addresses must not be scored as the page's words.
 _ADDRESS = re.compile(r"\]\([^()\s]*\)")
 
 
@@ -20,7 +20,7 @@ def load_pagepith(model: str | None = None) -> Extract:
 
     def extract(html: bytes, url: str | None) -> str:
         result = pagepith.extract(html, url, model=model)
-        # Anything that is computed on demand must be paid for here.
+        # These are computed on demand, so they are read here to be included in the timing.
         _ = result.title, result.author, result.date, result.quality_score
         return result.content
 
@@ -92,7 +92,7 @@ def read_html(path: str) -> bytes:
 
 
 def run_all(names: list[str]) -> None:
-    """A line out for each line in. The extractors take turns on each page, so that noise hits all alike."""
+    """Answers each input line with one line. Extractors alternate on each page, to share timing noise."""
     extractors = {name: LOADERS[name]() for name in names}
     for extract in extractors.values():
         extract(b"<title>Warm</title><p>A first page, whose cost is measured elsewhere.</p>", None)

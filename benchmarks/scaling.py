@@ -136,7 +136,7 @@ def main() -> int:
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         for shape in SHAPES:
             small, large = (pool.submit(cost, shape, USUAL_BYTES * n).result() for n in (1, 10))
-            # Under a few megabytes, the peak tells more about the allocator than about the page.
+            # Under a few megabytes, the peak depends mostly on the allocator.
             growth = large[0] / small[0], large[1] / max(small[1], 5)
             passed &= max(growth) <= MAX_GROWTH
             costs = " | ".join(f"{seconds:.2f} s, {memory:.0f} MB" for seconds, memory in (small, large))

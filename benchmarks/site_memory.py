@@ -1,4 +1,4 @@
-"""What site memory is worth. Each page is extracted with a memory of its site's other pages only."""
+"""The F1 that site memory gains. Each page is extracted with a memory of its site's other pages only."""
 
 from argparse import ArgumentParser
 from collections import defaultdict

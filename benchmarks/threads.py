@@ -1,4 +1,4 @@
-"""How many more pages two threads get through one Extractor than one thread does. It needs two idle cores."""
+"""Pages a second through one Extractor, with one thread and with two. It needs two idle cores."""
 
 import statistics
 import time

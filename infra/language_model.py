@@ -91,7 +91,7 @@ def main() -> int:
             BlockSelector(_Overheard(url, "absent"), answer_tokens=8), files_in(args.pages)[0]
         )
     print(", ".join(f"{count} {name}" for name, count in outcomes.most_common()))
-    # A poor answer is the model's fault. A refused request is ours.
+    # A poor answer does not fail the check. A refused request does, since it means that ours was malformed.
     refused = {"language_model_misconfigured", "language_model_unavailable"} & outcomes.keys()
     return int(bool(refused) or refusal == "answered")
 

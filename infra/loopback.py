@@ -29,7 +29,7 @@ def loopback_environment(endpoint: str = NOWHERE) -> dict[str, str]:
 
 
 def stay_on_loopback(endpoint: str = NOWHERE) -> None:
-    """Also forgets the user's own settings, which could lead to a real account or another model."""
+    """Also unsets the user's own settings, which could lead to a real account or another model."""
     for name in [name for name in os.environ if name.startswith(_FORGOTTEN)]:
         del os.environ[name]
     os.environ.update(loopback_environment(endpoint))

@@ -35,7 +35,7 @@ def _translate(path: Path) -> dict[str, Any]:
             properties["Location"] = NESTED_PREFIX + properties["Location"]
     translator = Translator({}, Parser(), boto_session=Session(region_name=REGION))
     translated = translator.translate(template, {})
-    translator.metrics.publish()  # Goes nowhere, but without it the translator warns at exit.
+    translator.metrics.publish()  # Sends nothing, but without it the translator warns at exit.
     return translated
 
 

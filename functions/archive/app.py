@@ -1,4 +1,4 @@
-"""The long jobs: it splits WARC files, extracts their parts, and finds a site's pages among the results."""
+"""Splits WARC files, extracts their parts, and finds a site's pages among the results."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Extracts the pages that S3 announces, through SQS or directly."""
+"""Extracts the pages named in S3 events, which come through SQS or directly."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Judges a training job's model when the job ends."""
+"""Runs the gate on a training job's model when the job ends."""
 
 from typing import Any
 

@@ -59,6 +59,6 @@ class Moto:
                 return response(environ, start_response)
         if "ReceiveMessage" in request.headers.get("X-Amz-Target", "") and _LONG_POLL.search(body):
             return self._moto(environ, start_response)
-        # moto checks a write's condition and then writes in two steps, where AWS takes one.
+        # A conditional write is atomic in AWS, but moto checks and writes in two steps.
         with self._lock:
             return self._moto(environ, start_response)

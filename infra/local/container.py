@@ -16,7 +16,7 @@ from pagepith_build.extensions import work_folder
 
 class Container:
     def __init__(self, job: dict[str, Any], root: Path, log: Path) -> None:
-        """Everything comes from the job's request, and `root` is new each time, as a spot instance is."""
+        """Configured from the job's request alone. `root` is a new folder, like a new spot instance's."""
         self._job, self._root, self.log = job, root, log
         self.checkpoints = Path(self._localised(job["CheckpointConfig"]["LocalPath"]))
         for folder in (root / "input" / "config", root / "model", root / "output", self.checkpoints):

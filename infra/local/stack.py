@@ -51,7 +51,7 @@ class LocalStack:
         """Added to every function's environment."""
         self.preload: str | None = None
         self.throttles: Callable[[Any], bool] = lambda event: False
-        """Whether Lambda turns an event away untried, as it does when the account has no concurrency left."""
+        """Whether Lambda throttles an event, as it does when the account has no concurrency left."""
         self.workers: list[Worker] = []
         self._idle: dict[str, LifoQueue[Worker]] = {}
         self._polled: list[Poller] = []
@@ -130,7 +130,7 @@ class LocalStack:
         return backlog
 
     def drain(self, report: Callable[[int], object] = lambda backlog: None) -> None:
-        """Wait for the polled queues to empty. They are read in turn, so one empty reading proves nothing."""
+        """Wait for the polled queues to empty. A message may move between two reads, so read again."""
         empty = 0
         while empty < 3:
             backlog = self.backlog()

@@ -32,7 +32,7 @@ class Worker:
         """`preload` names a module to import before the handler, such as one that injects faults."""
         self._command = [sys.executable, "-m", __name__, handler, *([preload] if preload else [])]
         self.name = uuid.uuid4().hex
-        """It stands in the User-Agent of each call to AWS, so that a fault can be aimed at the caller."""
+        """Sent in the User-Agent of each call to AWS, so that an injected fault can find the caller."""
         self._environment = {**environment, "AWS_SDK_UA_APP_ID": self.name}
         self._log = log
         self._process: subprocess.Popen[bytes] | None = None
@@ -85,7 +85,7 @@ class Worker:
 
 
 def _peak_megabytes(pid: int) -> float:
-    """Lambda counts the memory that is touched, not the address space. Only Linux tells its peak."""
+    """Peak resident memory, which is what Lambda limits. Zero on systems other than Linux."""
     try:
         status = Path(f"/proc/{pid}/status").read_text()
         return int(status.partition("VmHWM:")[2].split()[0]) / 1024

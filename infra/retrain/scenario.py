@@ -1,4 +1,4 @@
-"""The pages of the story, and its two kinds of wrong label.
+"""The pages of the retraining scenario, and its two kinds of wrong label.
 
 The base corpus is given a fault on purpose, so that a few dozen corrections make a clearly better model.
 """
@@ -36,7 +36,7 @@ class StoryPage:
         return self.right()[: len(self.right()) // 5]
 
     def scrambled(self) -> str:
-        """The page's blocks, each labelled by the toss of a coin."""
+        """The page's blocks, each labelled as content at random."""
         coin = random.Random(self.source.name)
         return "\n".join(block for block in self.blocks if coin.random() < 0.5) or self.blocks[0]
 

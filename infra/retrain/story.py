@@ -1,4 +1,4 @@
-"""The steps of the story. Each checks its own outcome."""
+"""The steps of the retraining scenario. Each checks its own outcome."""
 
 import json
 import tarfile
@@ -133,7 +133,7 @@ class Story:
         return launched["detail"]
 
     def _expect_serving(self, version: str, claim: str) -> None:
-        """One worker serves every page of the story, so after the first it is warm."""
+        """One worker serves every page of the scenario, so after the first it is warm."""
         pages = self._local.stack.bucket("Pages")
         pages.put("page.html", self._pages[0].html.encode())
         while self._local.pollers()["IngestQueue"].poll():

@@ -22,7 +22,7 @@ _PLANNED_ERRORS = {"empty": "empty_input", "binary": "not_html", "poison": "gave
 _BOOKKEEPING = tuple(RESERVED_PREFIX + name for name in ("scratch/", "deleted/", "labels/", "corrections/"))
 _WORD = re.compile(r"[a-z]{4,}")
 _INSIDE_WORDS = re.compile("<[^<>]*>|â?\xad")
-"""Tags and soft hyphens. UTF-8's, read as Latin-1 and lowered, has a letter before it."""
+"""Tags and soft hyphens. A UTF-8 soft hyphen, read as Latin-1 and lower-cased, begins with `â`."""
 _LEAST_WORDS_ON_PAGE = 0.8
 
 
@@ -79,7 +79,7 @@ class Audit:
         if markdown != (record.result.markdown.encode() if record.result else None):
             return "its Markdown is not its result's"
         if history.fate == "deleted in S3":
-            # It may have gone before any of its uploads was read, or before the fallback's turn.
+            # It may have gone before any of its uploads was read, or before the fallback ran.
             went_early = record.error is not None and record.error.code == "page_deleted"
             fits = (not self._difference(record, upload) for upload in history.uploads)
             return None if went_early or any(fits) else "its result is of none of its uploads"

@@ -1,4 +1,4 @@
-"""Faults by plan. Each waits for one write to the results bucket, so none hangs on timing."""
+"""Planned faults. Each is triggered by a given write or delivery, so none depends on timing."""
 
 import threading
 from collections import Counter
@@ -38,7 +38,7 @@ class Faults:
 
     def plan(self, key: str, fault: Fault) -> None:
         if fault == "throttled deliveries":
-            # The messages that share a batch suffer too.
+            # The other messages in its batch are throttled too.
             self._at_deliveries[key] = _Planned(fault, _REFUSED_DELIVERIES, _slow_down)
         elif fault == "throttled calls":
             self._at_writes[self._path(key, ".json")] = _Planned(fault, _REFUSED_CALLS, _slow_down)

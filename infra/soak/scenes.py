@@ -1,4 +1,4 @@
-"""Races that are staged step by step, and the API's routes. They play while the queues are empty."""
+"""Races that are forced step by step, and calls to the API's routes. They run while the queues are empty."""
 
 import gzip
 import time

@@ -1,4 +1,4 @@
-"""The uploads of a soak, and the mischief done to their events."""
+"""The uploads of a soak, and the duplication and reordering of their events."""
 
 import random
 from collections import Counter

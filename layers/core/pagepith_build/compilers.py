@@ -32,7 +32,7 @@ _SANITIZED = (
     "-fno-omit-frame-pointer",
     "-fsanitize=address,undefined",
     "-fno-sanitize-recover=all",
-    # Cython can turn an innocent line into undefined C, and says so only through the compiler's warning.
+    # Cython can generate C with undefined behaviour, which shows only as a compiler warning.
     "-Werror",
 )
 _ZIG = (sys.executable, "-m", "ziglang", "cc")
@@ -67,7 +67,7 @@ def run(command: list[str], folder: Path | None = None) -> str:
 
 
 def requirements(*, for_lambda: bool = False) -> list[str]:
-    """zig unpacks to 400 MB, so it is asked for only where nothing else will do."""
+    """zig unpacks to 400 MB, so it is required only for Lambda, or with no other compiler."""
     return [CYTHON, ZIG] if for_lambda or _installed_compiler() is None else [CYTHON]
 
 
@@ -77,7 +77,7 @@ def host_compiler(*, sanitized: bool = False) -> Compiler:
         raise BuildError("a build with sanitizers needs gcc or clang")
     chosen = shlex.split(f"{os.environ.get('CFLAGS', '')} {os.environ.get('LDFLAGS', '')}")
     flags = (*_FLAGS, *(_SANITIZED if sanitized else _OPTIMISED), f"-I{_python_headers()}", *chosen)
-    # Left alone, zig tunes for this very processor, and the wheel would crash on an older one.
+    # By default zig targets this machine's processor, and the wheel would crash on an older one.
     compiler = Compiler(command or (*_zig(), "-mcpu=baseline"), flags)
     if sys.platform == "win32":
         return replace(

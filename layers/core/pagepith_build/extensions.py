@@ -1,4 +1,4 @@
-"""Each `.pyx` file as one extension module. Work is kept under a hash of its inputs, and never done twice."""
+"""Each `.pyx` file as one extension module. Builds are cached under a hash of their inputs."""
 
 import os
 import shutil
@@ -64,7 +64,7 @@ def _make(path: Path, write: Callable[[Path], None]) -> None:
 
 
 def _inputs_digest(source: Path) -> str:
-    # Imported here, because this package is also what says that Cython must be installed.
+    # Imported here, because `--requirements` runs before Cython is installed.
     from Cython import __version__
     from Cython.Build.Dependencies import DependencyTree
     from Cython.Compiler.Main import Context

@@ -12,7 +12,7 @@ _BINARY_SUFFIXES = (".so", ".pyd", ".dylib", ".dll")
 
 
 def is_compiled(name: str) -> bool:
-    """Whether a file or folder was made for one machine, and so must not travel with the source."""
+    """Whether a file or folder was made for one machine, and so must not be copied with the source."""
     return name.endswith(("__pycache__", *_BINARY_SUFFIXES))
 
 

@@ -20,7 +20,7 @@ def choose_blocks(layout: Layout, content: Mask, rng: np.random.Generator) -> Ma
     scale = rng.random() ** 1.5
     for kind, fewest in ((content, _FEWEST_CONTENT), (~content, _FEWEST_OTHERS)):
         indexes = np.flatnonzero(kind)
-        # Even in ratio between the fewest and all, so that very small pages are common.
+        # Log-uniform between the fewest and all, so that very small pages are common.
         wanted = fewest * (max(len(indexes), 1) / fewest) ** np.clip(scale + rng.normal(0.1, 0.1), 0, 1)
         run = int(np.ceil(wanted / _RUNS))
         last = max(len(indexes) - run, 0)

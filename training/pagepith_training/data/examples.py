@@ -56,7 +56,7 @@ class Example:
 
     @property
     def teaches(self) -> bool:
-        """Whether its blocks' labels are worth learning. They are not if the markup lacks the reference."""
+        """Whether to train on its blocks' labels. Not if the markup lacks most of the reference text."""
         labels = self.labels
         return bool(
             self.weight and labels and labels.matched.sum() > _LEAST_FOUND * labels.reference_tokens > 0
@@ -83,7 +83,7 @@ def read_examples(
     variation_seed: int | None = None,
     lock_sites: bool = False,
 ) -> list[Example]:
-    """Pages that cannot be read, or have no text, teach nothing: they are named and left out."""
+    """Pages that cannot be read, or have no text, are logged and left out."""
     examples = []
     for number, source in enumerate(tqdm(pages, "Reading pages", unit="page", disable=None)):
         try:
@@ -96,7 +96,7 @@ def read_examples(
             continue
         layout = read_layout(page)
         if source.site.endswith(".example"):
-            layout = replace(layout, address="")  # an invented address would teach nothing true
+            layout = replace(layout, address="")  # models must not learn from invented addresses
         texts = page.table.texts()
         labels = label_blocks(texts, layout.blocks["group"], source)
         example = Example(source, texts, layout, labels, 0 if source.corpus in hold_out else source.weight)

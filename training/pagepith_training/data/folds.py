@@ -18,12 +18,12 @@ def fold_of(site: str, folds: int) -> int:
 
 
 def is_locked(site: str) -> bool:
-    """A fifth of all sites, which only confirm a final recipe. Changing this would spend them."""
+    """A fifth of all sites, kept to confirm a final recipe. A new hash would pick sites already tuned on."""
     return fold_of(f"locked:{site}", 5) == 0
 
 
 def assign_folds(sites: Sequence[str], teaches: Sequence[bool], folds: int) -> Indexes:
-    """Each page's fold. A few sites are dealt out in turn, since a hash could leave a fold empty."""
+    """Each page's fold. With few sites they are assigned in turn, since a hash could leave a fold empty."""
     sizes = Counter(site for site, counts in zip(sites, teaches, strict=True) if counts)
     folds = max(min(folds, len(sizes)), 1)
     dealt = {}

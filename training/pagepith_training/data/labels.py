@@ -62,7 +62,7 @@ def with_disputed_blocks(labels: Labels, layout: Layout) -> Labels:
 
 
 def _from_passages(texts: list[str], group: Indexes, source: CorpusPage) -> Labels | None:
-    """Passages label their own blocks, and less surely the blocks marked up like them."""
+    """Passages label their own blocks and, at half the weight, blocks with the same markup."""
     flat = [collapse(text) for text in texts]
     sizes = np.array([len(tokens(text, split_han=True)) for text in texts], np.float32)
 

@@ -1,7 +1,7 @@
 """A page with some evidence masked, so that models also learn to do without it.
 
 Most labelled pages are English, recent and well marked up. Many real ones have no URL, no JSON-LD, class
-names that mean nothing to us, and words from no list.
+names that the models do not know, and words outside their vocabulary.
 """
 
 from dataclasses import replace

@@ -94,5 +94,5 @@ def _merit_of_none(labels: CorpusPage, label: str | None, merits: list[float]) -
 
 
 def says_what_is_absent(labels: CorpusPage) -> bool:
-    """Some sources label only titles, and their silence on authors and dates means nothing."""
+    """Whether a missing author or date means that the page has none. Some sources label only titles."""
     return labels.corpus == "wcxb" or bool(labels.author or labels.date)

@@ -45,7 +45,7 @@ def fit_ranker(choices: Sequence[Choice], settings: Settings) -> Ranker:
     sizes = np.array([len(choice.features) + 1 for choice in choices])
     starts, page = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
     merits = np.array([merit for choice in choices for merit in (choice.merit_of_none, *choice.merits)])
-    # A near miss is worth something, but much less than the best.
+    # A partly right candidate gets a much smaller target than the best one.
     wanted = (merits / np.maximum.reduceat(merits, starts)[page]) ** 4
     importance = np.array([choice.weight for choice in choices])
     penalties = np.array([settings.word_penalty if is_word(name) else settings.penalty for name in names])

@@ -61,7 +61,7 @@ def run_task(root: Path) -> bool:
 
 
 def usable_device(needs_gpu: bool) -> str:
-    """A GPU can be listed and still not run this build of torch, so it is given a sum to do."""
+    """A GPU can be listed and still not run this build of torch, so a small operation is run on it."""
     try:
         if needs_gpu or torch.cuda.is_available():
             torch.ones(2, device="cuda").sum().item()

@@ -26,7 +26,7 @@ def join(graphs: Sequence[Graph]) -> Graph:
 
 
 def with_gaps(graph: Graph, rng: np.random.Generator) -> Graph:
-    """A feature or token is hidden all over the page, or its other occurrences would give it away."""
+    """A feature or token is hidden on the whole page, or the network would read its other occurrences."""
     graph = dict(graph)
     for name in ("blocks", "regions"):
         graph[name] = graph[name] * (rng.random(graph[name].shape[1]) > _HIDDEN_FEATURE_SHARE)

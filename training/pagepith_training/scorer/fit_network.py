@@ -60,7 +60,7 @@ def fit(pages: Sequence[LabelledGraph], effort: Effort, seed: int) -> ScorerNetw
     average = copy.deepcopy(network).eval().requires_grad_(False)
     weights = np.array([page.weight for page in pages])
     steps = max(int(effort.epochs * weights.sum()) // _PAGES_PER_STEP, effort.least_steps)
-    # Each page comes up as often as its weight asks, to within one.
+    # Each page is drawn in proportion to its weight, to within one draw.
     marks = (np.arange(steps * _PAGES_PER_STEP) + 0.5) * weights.sum() / (steps * _PAGES_PER_STEP)
     batches = rng.permutation(np.searchsorted(np.cumsum(weights), marks)).reshape(steps, -1)
     optimiser = torch.optim.AdamW(
@@ -95,7 +95,7 @@ def _new_network(pages: Sequence[LabelledGraph]) -> ScorerNetwork:
 
 
 def _loss(logits: Tensor, batch: list[LabelledGraph]) -> Tensor:
-    """Cross-entropy keeps scores calibrated; soft F1 is the measure itself, and bounds a bad label's pull."""
+    """Cross-entropy keeps scores calibrated; soft F1 is the metric, and limits a bad label's effect."""
     total = logits.new_zeros(())
     for page, own in zip(batch, logits.split([len(b.labels.tokens) for b in batch]), strict=True):
         labels = page.labels

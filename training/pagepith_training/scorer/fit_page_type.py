@@ -63,7 +63,7 @@ def train_type_model(pages: Sequence[TypedPage]) -> bytes:
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        # scipy's sparse products are several times faster than torch's, so that one gradient is its job.
+        # scipy's sparse products are several times faster than torch's, so scipy computes this gradient.
         from_tokens = torch.from_numpy(tokens @ model.by_token.detach().numpy()).requires_grad_()
         logits = model.logits(features, from_tokens)
         errors = nn.functional.cross_entropy(logits, targets, reduction="none") @ weights

@@ -51,7 +51,7 @@ def _update(inputs: int, width: int) -> nn.Sequential:
 
 
 class Exchange(nn.Module):
-    """One round: regions hear their blocks and parents, then blocks hear regions, groups and neighbours."""
+    """One round: regions are updated from blocks and parents; blocks, from regions, groups, neighbours."""
 
     def __init__(self, width: int) -> None:
         super().__init__()

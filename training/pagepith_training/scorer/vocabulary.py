@@ -12,7 +12,7 @@ _MOST_TOKENS = np.iinfo(np.int16).max
 
 
 def build_vocabulary(bags: Iterable[tuple[str, Indexes]], least_sites: int) -> np.ndarray:
-    """A number from 1 for each hash that enough sites use, else 0: one site's names teach nothing."""
+    """A number from 1 for each hash that enough sites use, else 0: one site's names do not generalise."""
     by_site: dict[str, list[Indexes]] = defaultdict(list)
     for site, hashes in bags:
         by_site[site].append(hashes)

@@ -6,14 +6,14 @@ from pagepith.arrays import Floats
 from pagepith_training.data.labels import Labels
 
 _PASSAGE_PAGE_WEIGHT = 0.6
-# A reference that holds a sliver of its page would otherwise outweigh many ordinary pages.
+# A reference that holds very little of its page would otherwise outweigh many ordinary pages.
 _LEAST_CONTENT_SHARE = 0.12
 
 
 def block_weights(labels: Labels, expected: Floats | None = None) -> Floats:
-    """About what the block moves its page's F1, with a little more for short blocks.
+    """Roughly the block's effect on its page's F1, with a little more for short blocks.
 
-    `expected` scores make a page count for less when its reference stops far short of them.
+    `expected` scores make a page count for less when its reference has far less text than they keep.
     """
     if not labels.complete:
         size = (labels.tokens + 3) ** 0.4 * labels.known

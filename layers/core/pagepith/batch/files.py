@@ -1,4 +1,4 @@
-"""The files of a folder, and what each is. An archive's members are judged by the same rules."""
+"""The files of a folder, and what each is. An archive's members are classified by the same rules."""
 
 import os
 import re
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     name: str
     kind: Kind
     alone: bool = False
-    """It was named by itself, so it must give a page or a failure."""
+    """The user named this file and not its folder, so it must give a page or a failure."""
 
 
 def list_files(root: Path, leave_out: Path | None = None) -> Iterator[Entry]:
@@ -48,7 +48,7 @@ def list_files(root: Path, leave_out: Path | None = None) -> Iterator[Entry]:
         try:
             names = sorted(name for name in os.listdir(folder) if not is_hidden(name))  # noqa: PTH208
         except OSError:
-            # It is passed on as a page, which then fails by name.
+            # The folder is passed on as a page, so that it is reported as a failure under its name.
             yield Entry(folder, printable(folder.relative_to(root).as_posix()), "page")
             continue
         inner, beside = [], set(names)
@@ -76,7 +76,7 @@ def kind_by_name(name: str) -> Kind | None:
 
 
 def kind_by_start(start: bytes, alone: bool = False) -> Kind:
-    """Many formats are zips inside, so only a file named by itself is known as an archive by its bytes."""
+    """Many formats are zips inside, so zip and tar are detected only in a file that the user named."""
     if start.startswith(GZIP_MAGIC):
         start = gunzip(start, SNIFFED_BYTES)[0]
     if start.startswith(b"WARC/"):
@@ -101,7 +101,7 @@ def printable(name: str) -> str:
 
 
 def _kind_in_folder(path: Path, in_resources: bool) -> Kind | None:
-    """None for a folder to enter. A link to one could lead anywhere, or in a circle."""
+    """None for a folder to enter. A link to a folder is not followed: it could leave the tree, or loop."""
     try:
         if path.is_dir():
             return "link" if path.is_symlink() else None

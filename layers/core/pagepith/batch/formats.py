@@ -1,4 +1,4 @@
-"""What is written for a page in each format. A batch's workers do this, where the page is still at hand."""
+"""What is written for a page in each format. The workers do this, since only they have the parsed page."""
 
 import json
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Form:
     def __call__(self, source: str, result: Result) -> Written:
         data = self._data(source, result)
         if isinstance(data, str):
-            data.encode()  # What cannot be written must fail here, as this page's fault.
+            data.encode()  # Text that cannot be encoded fails here, for this page alone.
         return Written(source, data)
 
     def _data(self, source: str, result: Result) -> str | Row:

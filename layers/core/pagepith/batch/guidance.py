@@ -1,4 +1,4 @@
-"""The rules and corrections that bear on a page. When they change, a batch does the page again."""
+"""The rules and corrections that apply to a page. When they change, a batch does the page again."""
 
 from collections import defaultdict
 
@@ -18,7 +18,7 @@ class Guidance:
         self._all = rules + "".join(self._corrections.values())
 
     def of(self, url: str | None) -> str:
-        """Empty where there are none. A page with no URL may yet name any site as its own."""
+        """Empty where there are none. Without a URL all count, since the canonical link may name any site."""
         if not url:
             return self._all
         return "".join(str(rule.options) for rule in self._rules.of(url)) + self._corrections.get(

@@ -41,7 +41,7 @@ class Ledger:
     def open(self, settings: Sequence[str], unknown_output: Path | None) -> None:
         """An earlier run must have had one of the `settings`, of which the first are this run's.
 
-        `unknown_output` would be overwritten, unless an earlier run wrote it.
+        `unknown_output` is existing output that this run would write to. It is refused if the ledger is new.
         """
         # The exclusive lock lasts until the process ends, however it ends, and keeps a second run out.
         self._database.executescript(
@@ -81,7 +81,7 @@ class Ledger:
             "SELECT url_checksum FROM done WHERE source = ? AND checksum = ?", (source, version.html)
         ).fetchone()
         if found == (None,):
-            # Version 1 of the ledger has no URLs, so its pages take the first that they are seen with.
+            # Version 1 of the ledger has no URLs, so a page's current URL is recorded as its own.
             self.execute("UPDATE done SET url_checksum = ? WHERE source = ?", (version.url, source))
         return found in ((None,), (version.url,))
 

@@ -13,7 +13,7 @@ class LinesFile:
         self._path, self._header, self._ledger = path, header.encode(), ledger
         self._compacted = path.with_name(".pagepith-compacted")
         self._take_compacted()
-        # The file and the ledger are made to agree, whichever of them got further.
+        # After a kill either may be ahead, so the file and the ledger are cut back to what both have.
         path.touch()
         ledger.execute("DELETE FROM done WHERE line_end > ?", (path.stat().st_size,))
         (end,) = ledger.execute("SELECT coalesce(max(line_end), 0) FROM done").fetchone()
@@ -55,7 +55,7 @@ class LinesFile:
         self._take_compacted()
 
     def _take_compacted(self) -> None:
-        """The copy counts from the moment that the ledger says so, even if the run is killed then."""
+        """Once the ledger has `is_compacting`, the copy replaces the file, in the next run if need be."""
         if self._ledger.execute("SELECT is_compacting FROM run").fetchone()[0] and self._compacted.exists():
             self._compacted.replace(self._path)
         self._ledger.execute("UPDATE run SET is_compacting = 0")

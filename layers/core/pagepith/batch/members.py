@@ -19,7 +19,7 @@ from pagepith.errors import InputError
 from pagepith.source.gunzip import GZIP_MAGIC
 from pagepith.source.streams import Readable, read_up_to
 
-# Twice what gzip can reach, so that one absurd member of a .tar.gz is merely passed over.
+# Twice gzip's highest ratio, so that one oversized member of a .tar.gz does not fail the whole archive.
 _MAX_RATIO = 2000
 _FREE_BYTES = 1 << 28
 _MAX_HEADER_BYTES = 1 << 16
@@ -37,7 +37,7 @@ _DAMAGE = (
 
 
 class ArchiveError(InputError):
-    """A zip or tar archive, or one of its members, is damaged or built to do harm."""
+    """A zip or tar archive, or one of its members, is damaged or malicious."""
 
     code = "bad_archive"
 

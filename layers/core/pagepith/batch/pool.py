@@ -84,7 +84,7 @@ class _Pool(Generic[Outcome]):
             outcome = _outcome(*self._pending[0])
             self._pending.popleft()
             return [outcome]
-        # A worker died, and took all pages in flight with it. Alone, only the page at fault fails again.
+        # A dead worker fails every page in flight. Retried one at a time, only the page at fault fails.
         self._restart()
         return [self._alone(self._pending.popleft()[0]) for _ in range(len(self._pending))]
 

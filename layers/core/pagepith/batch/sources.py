@@ -32,7 +32,7 @@ class Source(NamedTuple):
 
 
 def read_pages(entry: Entry, max_bytes: int, left_out: Counter[Kind]) -> Iterator[Source | Failure]:
-    """What is no page is counted in `left_out`."""
+    """Files that are not pages are counted in `left_out`."""
     if entry.kind in ("other", "link"):
         left_out[entry.kind] += 1
         return iter(())

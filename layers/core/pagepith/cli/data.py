@@ -14,7 +14,7 @@ from pagepith.scoring.bundle import DEFAULT_BUNDLE
 from pagepith.scoring.provenance import trained_on
 
 UPLOAD_THREADS = 8
-# What the gate can score twice within Lambda's 15 minutes, with room to spare.
+# What the gate can score twice within Lambda's 15 minutes, with a margin.
 MAX_HOLDOUT_PAGES = 2000
 
 

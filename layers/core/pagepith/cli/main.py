@@ -87,7 +87,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         wanted = f"'pagepith[{extra}]'" if extra else package
         return _fail(f"`{name}` needs {error.name}, which is not installed: pip install {wanted}", FAILED)
     except BrokenPipeError:
-        # The reader has gone, as `head` does.
+        # The reader closed the pipe, as `head` does.
         _drop_output()
         return BROKEN_PIPE
     except OSError as error:

@@ -18,7 +18,7 @@ _CACHED_SITES = 32
 
 
 class Index(Document):
-    """Spares the pages of all other sites a look-up."""
+    """The sites that have corrections, so that other sites' pages need no look-up."""
 
     revisions: dict[str, str] = {}  # noqa: RUF012 (pydantic copies it)
 

@@ -10,7 +10,7 @@ class CloudError(PagepithError):
 
 
 class ConflictError(CloudError):
-    """Another writer got there first."""
+    """Another writer changed the object first."""
 
     code = "conflict"
 
@@ -28,6 +28,6 @@ class VersionError(FormatError):
 
 
 class GaveUpError(PagepithError):
-    """More attempts at a message would not help. Its failure is on record, and it is set aside."""
+    """More attempts at a message would not help. Its failure is recorded, and it becomes a dead letter."""
 
     code = "gave_up"

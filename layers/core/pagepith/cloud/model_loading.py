@@ -1,4 +1,4 @@
-"""An extractor for a bundle that the service did not ship, tried before it is trusted."""
+"""An extractor for a bundle that the service did not ship, tested on a page before use."""
 
 import tempfile
 from pathlib import Path

@@ -88,7 +88,7 @@ class ModelStore:
         return dict(sorted(found.items(), key=lambda item: item[1]))
 
     def publish(self, folder: Path) -> Release:
-        """Verify and upload a bundle. The manifest goes last, so a half-uploaded bundle does not exist."""
+        """Verify and upload a bundle. The manifest goes last, so a partial upload is never listed."""
         load_bundle(folder)
         manifest = (folder / MANIFEST).read_bytes()
         version, files = listed_files(manifest)

@@ -32,7 +32,7 @@ class TrainingData:
 
     def add_model_label(self, html: bytes, content_type: str | None, label: Label) -> str:
         """Returns the name under which it is kept."""
-        # A corpus has nowhere to keep a content type, so the charset is settled here.
+        # A corpus has nowhere to keep a content type, so the page is converted to UTF-8 here.
         page = read_markup(html, content_type, _UNPACKED_BYTES, []).utf8
         self._put(MODEL_LABELLED, name := label.page_id(page), page, label.to_corpus_json("language_model"))
         return name
@@ -67,7 +67,7 @@ class TrainingData:
 
     def _put_corpus_page(self, prefix: str, name: str, page: CorpusPage) -> None:
         label = Label.model_validate(page, from_attributes=True)
-        # The site must survive the upload, even where it came from the file's name.
+        # A site that was read from the file's name would be lost, so it is stored as a URL.
         label.url = label.url or f"https://{page.site}/{name}"
         self._put(prefix, name, page.path.read_bytes(), label.to_corpus_json("corpus"))
 

@@ -36,7 +36,7 @@ class CorpusPage:
     path: Path
     url: str | None = None
     text: str | None = None
-    """The reference. Empty means that the page has no content; None, that nobody has said."""
+    """The reference. Empty means that the page has no content; None, that it is not labelled."""
     title: str | None = None
     author: str | None = None
     date: str | None = None

@@ -1,4 +1,4 @@
-"""How right a page's product and posts are."""
+"""Scoring a page's product and posts against their labels."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -31,7 +31,7 @@ def product_tallies(product: Product | None, labels: Mapping[str, Sequence[str]]
 
 
 def post_tallies(posts: Sequence[Post], labels: Sequence[LabelledPost], url: str | None) -> dict[str, Tally]:
-    """Each labelled post may be claimed once. Authors are counted over the posts that are right."""
+    """Each labelled post is matched at most once. Authors are counted over the posts that are right."""
     free, claimed = list(labels), []
     for post in posts:
         scores = [word_score(post.text, label.text, split_han=True).f1 for label in free]

@@ -31,7 +31,7 @@ class Pagepith(BaseExtractor):
         return self._extract(text, None)[0]
 
     def run(self, data: DocumentsPipeline, rank: int = 0, world_size: int = 1) -> DocumentsPipeline:
-        """datatrove's own passes no address in, and no metadata out."""
+        """Overridden because datatrove's `run` passes no URL to `extract`, and takes no metadata back."""
         with ExtractorSandbox(self.timeout, (_WARM_UP, None)) as sandbox:
             for document in data:
                 self.stat_update(StatHints.total)

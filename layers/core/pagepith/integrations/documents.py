@@ -56,7 +56,7 @@ class Reading:
                 raise InputError(f"{page.source}: {page.message} [{page.code}]")
 
     def _pages(self, inputs: Iterable[Any]) -> Iterator[Extracted | Failure]:
-        """Addresses come last."""
+        """Inputs that are URLs are fetched after all the others."""
         addresses: list[str] = []
         others: list[Input] = []
         for given in inputs:

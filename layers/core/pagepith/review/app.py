@@ -22,7 +22,7 @@ _HEADERS = {
 
 def create_app(folder: Folder) -> Flask:
     app, lock = Flask(__name__), Lock()
-    # Another name for this address is how a remote page would come to share its origin.
+    # Other host names are refused, to prevent DNS rebinding.
     app.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
 
     @app.before_request

@@ -22,7 +22,7 @@ class Edits(BaseModel):
     format_version: Literal[1] = 1
     pending: list[Edit] = []
     saved: list[Edit] = []
-    """Those behind the last save. Undoing it brings them back."""
+    """The edits of the last save. Undoing the save makes them pending again."""
 
     def applied_to(self, keep: Mask) -> Mask:
         keep = keep.copy()

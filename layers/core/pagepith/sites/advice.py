@@ -1,4 +1,4 @@
-"""Revising a page's scores by what its site's other pages say."""
+"""Revising a page's scores with evidence from its site's other pages."""
 
 from dataclasses import replace
 

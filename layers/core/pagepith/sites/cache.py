@@ -1,4 +1,4 @@
-"""A remote store behind a cache, so that a crawl of one site neither waits for its profile nor floods it."""
+"""A remote store behind a cache, so that a crawl of one site makes few reads and writes of its profile."""
 
 import time
 from collections import OrderedDict
@@ -10,7 +10,7 @@ from pagepith.sites.store import BusyError, ProfileStore
 
 _SITES = 200
 _FRESH_SECONDS = 300.0
-# A young profile has most to learn, so the pause between a site's writes starts short, and doubles.
+# A new profile changes most, so the pause between a site's writes starts short, and doubles.
 _FIRST_PAUSE, _LONGEST_PAUSE = 1.0, 300.0
 
 

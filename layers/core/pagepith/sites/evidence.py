@@ -1,4 +1,4 @@
-"""What a site's other pages say about this one."""
+"""Evidence about a page's blocks, from its site's other pages."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""A page as site memory sees it, and how it is compared with the pages that are remembered."""
+"""A page's hashes for site memory, and how it is compared with the pages that are remembered."""
 
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlsplit

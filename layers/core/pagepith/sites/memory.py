@@ -1,4 +1,4 @@
-"""Recalling what a site's other pages say about a page, and learning from the page in turn."""
+"""Reading evidence about a page from its site's profile, and then adding the page to the profile."""
 
 import logging
 
@@ -32,7 +32,7 @@ _LEAST_QUALITY = 0.5
 class SiteMemory:
     """One page's use of its site's profile. Trouble with the store becomes a warning, never an error.
 
-    `url` stands in for the page's own, when that has none.
+    `url` is used when the page has no URL of its own.
     """
 
     def __init__(self, store: ProfileStore, page: Page, scored: ScoredPage, url: str | None = None) -> None:
@@ -79,7 +79,7 @@ class SiteMemory:
         return SiteEvidence(repeated, self._placed(profile.patterns), len(others), quality)
 
     def _placed(self, patterns: list[Pattern]) -> Floats:
-        """The vote of the patterns that this page has, each as loud as it has been reliable."""
+        """The vote of the patterns that this page has, each weighted by how often it held the content."""
         votes = np.zeros(len(self._page.blocks), np.float32)
         voices = 0.0
         for pattern in patterns:
@@ -95,7 +95,7 @@ class SiteMemory:
         others = [other for other in profile.pages if not fingerprint.is_copy_of(other, keep)]
         is_new = len(others) == len(profile.pages)
         patterns = profile.patterns
-        # A page seen again votes no second time, but if none of the patterns fits it now, that is news.
+        # A page seen before updates the patterns only if none matches it now, as after a redesign.
         if quality >= _LEAST_QUALITY and (is_new or not self._placed(patterns).any()):
             patterns = self._with_verdicts(patterns, fingerprint.words * keep)
         pages = [*others, fingerprint.remembered(keep, quality)][-MAX_PAGES:]

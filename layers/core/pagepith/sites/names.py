@@ -18,6 +18,6 @@ def site_of(url: str | None) -> str:
 
 
 def address_of(page: Page) -> str | None:
-    """The URL that it came with, or else the one that it gives itself."""
+    """The URL that the caller gave, or else the page's canonical URL."""
     canonical = page.head.canonical
     return page.url or (canonical if canonical and "//" in canonical[:10] else None)

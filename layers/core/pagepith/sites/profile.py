@@ -47,7 +47,7 @@ class RememberedPage(BaseModel):
     address: int
     blocks: PackedHashes
     content: PackedHashes
-    """Its longest kept blocks, by which it is known again at another address."""
+    """Its longest kept blocks, which identify a copy of it at another address."""
     quality: Annotated[float, Field(ge=0, le=1)]
 
 

@@ -31,7 +31,7 @@ class Rule:
     """A host and a path, each with `*` for anything."""
     options: Options
     keys: frozenset[str]
-    """Those that it states."""
+    """The keys that the rule sets."""
     place: str
     """Its file and line."""
 
@@ -110,7 +110,7 @@ def _host_and_path(address: str) -> tuple[str, str]:
 
 @dataclass(frozen=True)
 class _File:
-    """tomllib keeps no line numbers, so a fault's is looked for in the text."""
+    """tomllib keeps no line numbers, so an error's line is found by searching the text."""
 
     name: str
     lines: list[str]

@@ -20,7 +20,7 @@ class StoreError(PagepithError):
 
 
 class BusyError(StoreError):
-    """One site's profile is in too much demand. The store itself is well."""
+    """One site's profile is throttled or has too many writers. The store itself is reachable."""
 
 
 @runtime_checkable
@@ -68,7 +68,7 @@ class FolderStore:
 
     @contextmanager
     def _locked(self, path: Path) -> Iterator[None]:
-        # SQLite's lock is the standard library's only one that is portable and dies with its process.
+        # SQLite's lock is the standard library's only one that is portable and is released on a crash.
         locks = self.folder / ".locks"
         locks.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(locks / path.stem[-2:], LOCK_TIMEOUT_SECONDS)) as lock:

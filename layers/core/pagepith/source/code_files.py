@@ -38,7 +38,7 @@ def declared_as(content_type: str) -> str | None:
 
 
 def written_as(data: bytes) -> str | None:
-    """Code begins as code does and, its comments and strings aside, has neither tags nor sentences."""
+    """The kind of code, if the data starts like code and has no tags or prose outside its strings."""
     start = comments.end() if (comments := _LEADING_COMMENTS.match(data)) else 0
     sample = data[start : start + _SAMPLE_BYTES]
     goes_on = start + len(sample) < len(data)

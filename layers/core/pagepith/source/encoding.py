@@ -30,7 +30,7 @@ def to_utf8(data: bytes, content_type: str | None, warnings: list[str]) -> bytes
     if data.isascii():
         seven_bit = b"\x1b" in data and _JIS_ESCAPE.search(data)
         return decode(data, "iso2022_jp_ext").encode() if seven_bit else data
-    # Legacy text is almost never valid UTF-8 by chance, so this outweighs any label.
+    # Legacy text is almost never valid UTF-8 by chance, so this overrides any declared charset.
     if is_utf8(data):
         return data
     from pagepith.source.legacy_encodings import decode_legacy  # few pages need its patterns compiled

@@ -41,7 +41,7 @@ class GzipReader:
         return plain
 
     def member_at(self, plain_offset: int) -> int | None:
-        """Where in the file the member begins whose first byte this is, if it was read lately."""
+        """The file offset of the recently read member that starts at `plain_offset`, if there is one."""
         return next((packed for plain, packed in reversed(self._starts) if plain == plain_offset), None)
 
     def _read_packed(self) -> bytes:
@@ -95,7 +95,7 @@ class GzipReader:
 
 
 def _before_damage(member: "zlib._Decompress", packed: bytes) -> bytes:
-    """zlib drops the output of a call that fails, but a WARC record ends only where the next is seen."""
+    """The bytes before the damage. zlib drops a failed call's output, which may end a WARC record."""
     plain = bytearray()
     with suppress(zlib.error):
         for position in range(len(packed)):

@@ -1,4 +1,4 @@
-"""Text that is no page: the stylesheets, scripts and data saved beside one, or only the page's address."""
+"""Text that is not a page: the stylesheets, scripts and data saved beside one, or only the page's address."""
 
 import re
 
@@ -13,7 +13,7 @@ _ADDRESSES = {
     rb"|[^\n<]+\.(?:[msx]?html?|mht|webarchive|warc)(?:\.gz)?",
 }
 MISTAKEN_INPUTS = frozenset(_ADDRESSES)
-"""The warnings for a caller who passed where the page is, instead of the page."""
+"""The warnings for a caller who passed a URL or a path instead of the page's HTML."""
 
 
 def check_is_page(data: bytes, content_type: str | None, warnings: list[str]) -> None:

@@ -41,7 +41,7 @@ def is_saved_page(data: bytes) -> bool:
 
 def open_saved_page(data: bytes) -> SavedPage:
     page = _open_web_archive(data) if _is_plist(data) else _open_mhtml(data)
-    # A page that was saved from a disk or a mail names a place that is no base for its links.
+    # A page that was saved from a disk or a mail has an address that cannot be a base for its links.
     on_the_web = page.url and page.url.lower().startswith(("http://", "https://"))
     return page if on_the_web else page._replace(url=None)
 

@@ -1,4 +1,4 @@
-"""Opens gzip, and refuses what is no web page."""
+"""Opens gzip, and refuses files of other formats than HTML."""
 
 import re
 

@@ -67,7 +67,7 @@ def read_warc(stream: Readable, max_bytes: int = DEFAULT_MAX_BYTES) -> Iterator[
 
 
 class _PlainBytes(io.RawIOBase):
-    """Inflates the stream, and holds back its errors: FastWARC would turn a lost connection into damage."""
+    """Inflates the stream, and defers its errors: FastWARC would report a lost connection as damage."""
 
     def __init__(self, stream: Readable) -> None:
         self._stream = Peeked(stream, len(GZIP_MAGIC))
@@ -98,7 +98,7 @@ class _PlainBytes(io.RawIOBase):
 
 
 def _length(record: WarcRecord) -> int:
-    """With the header, as it is usually spelled."""
+    """The record's length with its header, assuming the header's usual spacing."""
     fields = sum(len(name) + len(value) + len(": \r\n") for name, value in record.headers.items_bytes())
     return len("WARC/1.0\r\n\r\n") + fields + record.content_length
 

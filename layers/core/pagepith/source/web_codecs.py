@@ -1,4 +1,4 @@
-"""Python's codecs, mended where they differ from the decoders of the WHATWG Encoding Standard."""
+"""Python's codecs, corrected where they differ from the decoders of the WHATWG Encoding Standard."""
 
 import codecs
 
@@ -25,7 +25,7 @@ _LEAD_BYTES = {
     "cp949": range(0x81, 0xFF),
     "cp932": range(0x81, 0xFD),
 }
-# Mending can cost a Python call for each byte.
+# The error handler can cost a Python call for each byte.
 _MAX_MENDED_BYTES = 2 << 20
 
 
@@ -49,7 +49,7 @@ def _mend(error: UnicodeError) -> tuple[str, int]:
         return "€", start + 1
     if len(pair) < 2 or pair[0] not in _LEAD_BYTES.get(codec, ()) or pair[1] < 0x80:
         return "\ufffd", start + 1
-    # Both bytes go. Python would read the second as the start of a character, and garble what follows.
+    # Skip both bytes. Python would read the second as the start of a character, and garble what follows.
     if codec == "euc_jp" and pair[1] in _LEAD_BYTES[codec]:
         return _windows_jis(pair), start + 2
     return "€" if (codec, pair) == ("big5hkscs", b"\xa3\xe1") else "\ufffd", start + 2

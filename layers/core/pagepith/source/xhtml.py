@@ -1,4 +1,4 @@
-"""Rewrites the XML habits that an HTML parser misreads: `<script/>` would swallow the page."""
+"""Rewrites XML syntax that an HTML parser misreads: after `<script/>`, the whole page would be script."""
 
 import re
 

@@ -54,7 +54,7 @@ def _rendered(url: str, timeout: float) -> Download:
                 lambda route: route.abort() if route.request.resource_type in _UNREAD else route.fallback(),
             )
             response = page.goto(url, timeout=1000 * timeout)
-            # A page that polls its server never falls quiet.
+            # A page that polls its server never reaches `networkidle`.
             with suppress(TimeoutError):
                 settling = min(deadline - time.monotonic(), _MOST_SETTLING_SECONDS)
                 page.wait_for_load_state("networkidle", timeout=max(1000 * settling, 1))

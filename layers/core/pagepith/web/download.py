@@ -12,7 +12,7 @@ from pagepith.source.unpack import check_size
 
 _HEADERS = {
     "Accept": "text/html, application/xhtml+xml, */*;q=0.1",
-    # The others can swell without bound in a single step.
+    # Other encodings can expand without bound in a single decompression call.
     "Accept-Encoding": "gzip",
 }
 
@@ -25,7 +25,7 @@ class Download(NamedTuple):
 
 
 def download(url: str, timeout: float, max_bytes: int) -> Download:
-    """httpx times each read alone, so a trickle would never end. asyncio can time the whole."""
+    """httpx's timeout is for each read, so asyncio's is used to limit the whole download."""
     try:
         # The caller's thread may have an event loop running, as a notebook's has.
         with ThreadPoolExecutor(1) as thread:
@@ -38,7 +38,7 @@ def download(url: str, timeout: float, max_bytes: int) -> Download:
 
 async def _download(url: str, timeout: float, max_bytes: int) -> Download:
     async def skip_body_of_redirect(response: httpx.Response) -> None:
-        """httpx reads a redirect's body whole, and nobody needs it."""
+        """httpx would read a redirect's whole body, with no size limit."""
         if response.has_redirect_location:
             await response.stream.aclose()  # type: ignore[union-attr]
             response.stream = httpx.ByteStream(b"")

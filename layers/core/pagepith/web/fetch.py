@@ -40,5 +40,5 @@ def fetch(
 
 
 def _is_brief(result: Result) -> bool:
-    """A shell's few words can be extracted with confidence."""
+    """A JavaScript shell can get a high quality score, so its short content is checked too."""
     return len(result.content) < 500

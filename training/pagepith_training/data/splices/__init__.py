@@ -1,1 +1,1 @@
-"""Training pages with known answers, made by editing real ones. Each edit says whether it found a place."""
+"""Training pages with known answers, made by editing real ones. Each edit returns whether it applied."""

@@ -12,7 +12,7 @@ _GALLERY_NAMES = (None, "gallery", "slideshow", "photos", "carousel")
 
 
 def next_stories(host: Host) -> bool:
-    """As endless scrolling preloads them: in the page's own template."""
+    """Further stories in the page's own template, as infinite scrolling preloads them."""
     story, body, rng = host.story(), host.body(), host.rng
     headline = host.holding(host.example.layout.headline)
     donated = host.donors.stories(1, _MOST_STORIES, host.example.source.site, rng)

@@ -1,4 +1,4 @@
-"""Edits that dress a page's own content as its furniture usually is."""
+"""Edits that give a page's own content the markup that boilerplate usually has."""
 
 import re
 
@@ -15,7 +15,7 @@ _LEAD_BOXES = (("div", None), ("div", "intro"), ("div", "summary"), ("header", N
 
 
 def ids_from_headings(host: Host) -> bool:
-    """As manuals' generators make them. Some get a word that usually names furniture."""
+    """Section ids made from headings, as in manuals. Some get a word that usually marks boilerplate."""
     containers = (
         host.holding(index) for index in host.content.tolist() if index > host.example.layout.headline
     )
@@ -100,7 +100,7 @@ def boxed_lead(host: Host) -> bool:
 
 
 def split_body(host: Host) -> bool:
-    """The later paragraphs, moved into a box of their own. Or any second box would seem a stranger's."""
+    """The later paragraphs, moved into a second container, so that models learn to keep one."""
     rng = host.rng
     places = [c for c in map(host.holding, host.content[2:-1].tolist()) if c.tag == "p"]
     if not places:

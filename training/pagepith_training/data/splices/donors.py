@@ -38,7 +38,7 @@ def paragraphs(texts: Sequence[str]) -> str:
 
 
 class Donors:
-    """What some pages of one language can give. Nothing comes with a name that would give it away."""
+    """Material from pages of one language. Text is given without the class names that would label it."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
         self._stories: list[Story] = []

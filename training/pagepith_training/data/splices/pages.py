@@ -27,7 +27,7 @@ _CLOSING_BLOCKS = (0, 0, 3, 7)
 _MOST_SHORT_PARAGRAPHS, _MOST_BARE_BLOCKS = 5, 12
 
 Splice = Callable[[Host], bool]
-# How often each is tried first. Those that seldom find a place are tried more.
+# How often each is tried first. Those that seldom apply are tried more.
 _FOR_ANY_PAGE: dict[Splice, float] = {
     disguises.ids_from_headings: 1,
     additions.disclaimer: 1.2,
@@ -49,7 +49,7 @@ _FOR_ARTICLES = _FOR_ANY_PAGE | {
 
 
 def with_splices(examples: Sequence[Example], folds: Indexes, seed: int) -> list[Example]:
-    """A page gets text only from its own fold, so no model meets a held-out site in another's page."""
+    """A page gets text only from its own fold, so no held-out site's text is trained on."""
     groups = defaultdict(list)
     for index, (example, fold) in enumerate(zip(examples, folds.tolist(), strict=True)):
         if example.teaches and example.source.text is not None and len(example.texts) <= _MOST_BLOCKS:
@@ -68,7 +68,7 @@ def with_splices(examples: Sequence[Example], folds: Indexes, seed: int) -> list
 def splice(
     example: Example, donors: Donors, kinds: Sequence[Splice], rng: np.random.Generator
 ) -> Example | None:
-    """The page after the first edit that fits it, perhaps with little of its content or furniture left."""
+    """The page after the first edit that fits it, perhaps with little of its content or boilerplate left."""
     assert example.labels
     source, content = example.source, np.flatnonzero(example.labels.content > 0.5)
     host = Host(example, read_page(source.path.read_bytes(), source.url), content, donors, rng)
@@ -76,7 +76,7 @@ def splice(
         return None
     page = read_page(host.page.tree.html or "", source.url)
     texts, own = page.table.texts(), ~blocks_matching(page, (f"[{ADDED}]",))
-    # Careless markup may be parsed another way the second time, and then the labels no longer fit.
+    # Invalid markup may be parsed another way the second time, and then the labels no longer fit.
     if list(compress(texts, own)) != example.texts:
         return None
     labels = example.labels.among(texts, own, blocks_matching(page, (f"[{ADDED}=content]",)))

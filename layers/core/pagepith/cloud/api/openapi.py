@@ -22,7 +22,7 @@ _FORM = {"schema": {"type": "object", "properties": {"file": _BYTES["schema"]}, 
 
 
 class _PublishedNames(GenerateJsonSchema):
-    """Generated clients name their classes after the schemas, so a schema outlives its class's name."""
+    """Generated clients name their classes after the schemas, so a schema keeps its published name."""
 
     def normalize_name(self, name: str) -> str:
         return "Failure" if name == "ErrorDetail" else super().normalize_name(name)

@@ -84,6 +84,6 @@ def _with_parameters(options: Options, parameters: Mapping[str, str]) -> Options
 
 
 def _charset_only(content_type: str) -> str:
-    """Clients label a raw body carelessly (curl calls it a form), but a charset is worth keeping."""
+    """A raw body's media type is often wrong (curl sends a form's), so only its charset is kept."""
     charset = re.search(r"""charset=["']?([A-Za-z0-9_.:-]{1,40})""", content_type, re.IGNORECASE)
     return f"text/html; charset={charset[1]}" if charset else "text/html"

@@ -1,4 +1,4 @@
-"""An S3 bucket, with missing objects as None and lost races as ConflictError."""
+"""An S3 bucket, with missing objects as None and failed conditions as ConflictError."""
 
 import shutil
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What travels on the queues: pointers, never HTML."""
+"""The queues' messages. They point to objects, and never hold HTML."""
 
 import json
 from collections.abc import Iterable

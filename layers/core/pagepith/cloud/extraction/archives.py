@@ -51,7 +51,7 @@ class Archives:
     queue: str
     part_pages: int
     on_line: Callable[[ArchiveLine], None] = lambda line: None
-    """Is told of each page, for the metrics."""
+    """Called for each page, for the metrics."""
 
     def __call__(self, delivery: Delivery) -> Outcome:
         if delivery.pointer.part is None:
@@ -128,7 +128,7 @@ class Archives:
             self._bucket.put(part.key, lines, ContentType="application/jsonl", Metadata=counts)
 
     def _lines(self, stream: IO[bytes], part: Part, retried: bool) -> Iterator[ArchiveLine]:
-        """A retry notes each page before touching it, so one that kills the function costs only itself."""
+        """A retry records each page's number first, so that a page that kills the function is skipped."""
         notes = self.service.results.scratch_key(part.key)
         noted = self._bucket.read(notes)[0] if retried else None
         suspects = Suspects.parse(noted).pages if noted else []

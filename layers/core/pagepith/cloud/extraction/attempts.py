@@ -18,7 +18,7 @@ class Attempts:
     dead_letters: str
 
     def begin(self, message_id: str) -> bool:
-        """Whether a message that has come again may be tried. A first delivery is counted unseen."""
+        """Whether a message that has come again may be tried. The first delivery counts but is not stored."""
         key = self.results.scratch_key(f"attempts {message_id}")
         raw = self.results.bucket.read(key)[0]
         made = Tally.parse(raw).attempts if raw else 1

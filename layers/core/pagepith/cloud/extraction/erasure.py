@@ -54,7 +54,7 @@ class Erasure:
 
 
 def _unnoted_label(pointer: Pointer, record: PageRecord | None) -> list[str]:
-    """The first release noted no labels, but a label is named by its page."""
+    """Older stacks wrote no note of a page's label, so its name is computed from the page."""
     if record and record.result and (page := open_source(pointer)):
         with page, suppress(InputError):
             utf8 = read_markup(page.read(DEFAULT_MAX_BYTES), page.content_type, DEFAULT_MAX_BYTES, []).utf8

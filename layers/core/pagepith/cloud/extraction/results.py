@@ -4,8 +4,8 @@ Events may come twice, late or out of order, so none is trusted to say which sta
 newest. A writer reads the record, then the object, and writes only if the record has not changed
 meanwhile. Whatever it replaces was therefore made from a state no newer than its own.
 
-A deletion leaves a tombstone first, and a writer looks for one last. So either the deletion meets what
-was written, or the writer meets the tombstone and takes its work back.
+A deletion writes a tombstone first, and a writer checks for one last. So either the deletion removes what
+was written, or the writer finds the tombstone and removes its own record.
 """
 
 import hashlib
@@ -39,7 +39,7 @@ COMPANIONS: dict[str, tuple[str, str, Callable[[ResultRecord], str]]] = {
         lambda result: "".join(f"{chunk.as_line()}\n" for chunk in result.chunks()),
     ),
 }
-"""The files that may stand beside K.json: each one's suffix, type and text."""
+"""The files that may be written beside K.json: each one's suffix, type and text."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class ResultStore:
         """The object's key plus `suffix`, except where that is too long or could be another's."""
         own = pointer.bucket == self.pages_bucket
         stem = pointer.key if own else f"{_OTHER_BUCKETS}{pointer.bucket}/{pointer.key}"
-        # K.json and K.md must move together, so the longer suffix decides for both.
+        # K.json and K.md must share a stem, so the longer suffix decides for both.
         too_long = len(stem.encode()) + max(len(suffix), len(".json")) > MAX_KEY_BYTES
         if too_long or (own and stem.startswith(RESERVED_PREFIX)):
             name = pointer.key if own else f"s3://{pointer.bucket}/{pointer.key}"
@@ -71,7 +71,7 @@ class ResultStore:
         return stem + suffix
 
     def pointer_of(self, key: str) -> Pointer:
-        """For a record that names no source. One under a hashed key can only stand for itself."""
+        """For a record that names no source. A hashed key cannot be reversed, and is used as it is."""
         stem = key.removesuffix(".json")
         if not stem.startswith(_OTHER_BUCKETS):
             return Pointer(bucket=self.pages_bucket, key=stem)
@@ -149,14 +149,14 @@ class ResultStore:
         self.bucket.put(self._tombstone_key(pointer), Tombstone(revision=revision).to_bytes())
 
     def remove(self, pointer: Pointer, **condition: str) -> None:
-        """The companions go before the record, and again after it, as a writer may be at work."""
+        """The companions go before the record, and again after it, as a writer may be running."""
         self._write_companions(pointer, None, COMPANIONS)
         with suppress(ConflictError):
             self.bucket.delete(self.key(pointer, ".json"), **condition)
         self._mirror(pointer, *self._read(pointer), replaces=True)
 
     def _is_buried(self, pointer: Pointer, record: PageRecord) -> bool:
-        """A result of a later upload to the same key lifts the tombstone."""
+        """Whether the page was deleted. A result of a later upload to its key removes the tombstone."""
         key = self._tombstone_key(pointer)
         raw, etag = self.bucket.read(key)
         if raw is None:
@@ -194,7 +194,7 @@ class ResultStore:
         return self.bucket.replace(key, record.to_bytes(), etag, ContentType="application/json")
 
     def _mirror(self, pointer: Pointer, record: PageRecord | None, etag: str | None, replaces: bool) -> None:
-        """Write the companions until K.json stays the same: the last to write leaves all in step.
+        """Write the companions until K.json stays the same, so that they match the last record.
 
         A record that `replaces` another also clears the companions that the stack no longer writes.
         """

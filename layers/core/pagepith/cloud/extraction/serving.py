@@ -1,4 +1,4 @@
-"""The extractor that a warm function uses, kept in step with the model bucket."""
+"""The extractor that a warm function uses, refreshed from the model bucket."""
 
 import logging
 import time

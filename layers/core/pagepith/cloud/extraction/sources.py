@@ -54,7 +54,7 @@ class SourceObject:
 
 
 def open_source(pointer: Pointer, *, with_body: bool = True) -> SourceObject | None:
-    """The object as it is now, not as the event saw it. None if it has been deleted."""
+    """The object as it is now, not as it was at the event. None if it has been deleted."""
     bucket = Bucket(pointer.bucket)
     found = bucket.open(pointer.key) if with_body else bucket.head(pointer.key)
     if found is None:
@@ -73,7 +73,7 @@ def open_source(pointer: Pointer, *, with_body: bool = True) -> SourceObject | N
 
 
 def after_deletion(stored: PageRecord | None) -> PageRecord | None:
-    """A result outlives its object. An object that never got one gets a named failure."""
+    """A result stays when its object is deleted. An object with no result gets `page_deleted`."""
     if stored is None:
         return PageRecord(status="failed", error=PAGE_DELETED)
     if stored.status == "pending" or stored.gave_up:

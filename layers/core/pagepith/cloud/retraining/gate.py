@@ -48,7 +48,7 @@ def measure(extractors: Sequence[Extractor], pages: Sequence[CorpusPage]) -> lis
 def _f1(page: CorpusPage, extractor: Extractor) -> float:
     try:
         score = score_page(page, extractor).text
-    except Exception as error:  # Whatever a candidate does wrong, it must end in a report.
+    except Exception as error:  # Any failure of a candidate must end in a report.
         raise BundleError(
             f"{extractor.model_version} fails on {page.url} with {type(error).__name__}"
         ) from error
