@@ -111,7 +111,7 @@ def _best_alone(view: PageView, own: Slots) -> Phrase | None:
     """For a post with markup of its own, such as the question, or a guest's."""
     scored = [(_name_score(view, [phrase]), phrase) for phrase in own.values() if _name_in(phrase)]
     score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
-    return best if score >= 2 * _LEAST_NAME_SCORE else None
+    return best if score > 2 * _LEAST_NAME_SCORE else None
 
 
 def _name_in(phrase: Phrase) -> str | None:
@@ -142,6 +142,7 @@ def _signs_of_name(view: PageView, phrase: Phrase) -> float:
     score = 2.5 if _WRITER.search(own) else 1.5 * bool(_PERSON.search(own)) + 0.7 * bool(_WRITER.search(near))
     score -= 1.5 * bool(_NOT_WRITER.search(own)) + 1.5 * phrase.text.endswith((":", "："))
     score += 1.5 * bool(PROFILE.search(phrase.href)) + 0.5 * bool(phrase.link)
+    score += 0.5 * phrase.href.lower().endswith(f"/{phrase.text.lower()}")
     score += 0.5 * any(mark.tag in ("b", "strong", "cite") for mark in phrase.marks)
     return score + 0.5 * bool(_LEAD_IN.search(phrase.text)) - bool(STAMP.search(phrase.text))
 

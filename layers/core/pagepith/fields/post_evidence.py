@@ -16,6 +16,10 @@ _LONGEST_BYLINE, _LONGEST_NAME = 160, 4
 _NUMBER = re.compile(r"\d+")
 
 
+def links_to_profile(view: PageView, block: int) -> bool:
+    return any(PROFILE.search(phrase.href) for phrase in view.phrases(block))
+
+
 class Evidence:
     def __init__(self, view: PageView) -> None:
         self._view, layout = view, view.layout
@@ -34,7 +38,7 @@ class Evidence:
     def is_profile_link(self, block: int) -> bool:
         if not self.linked[block] or self._view.layout.words[block] > _LONGEST_NAME:
             return False
-        return any(PROFILE.search(phrase.href) for phrase in self._view.phrases(block))
+        return links_to_profile(self._view, block)
 
     def profile_links(self) -> Mask:
         return np.array([self.is_profile_link(block) for block in range(len(self.linked))])

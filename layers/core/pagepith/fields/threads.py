@@ -10,7 +10,7 @@ import numpy as np
 from pagepith.arrays import Floats, Mask, covered, range_sums
 from pagepith.fields.answers import answer_containers, each_alone, remarks_in
 from pagepith.fields.page_view import PageView, kind_of, names_of
-from pagepith.fields.post_evidence import LONGEST_LABEL, Evidence
+from pagepith.fields.post_evidence import LONGEST_LABEL, Evidence, links_to_profile
 from pagepith.fields.repeats import frames_of, repeats, running_sums
 from pagepith.page.model import Container
 from pagepith.select.selection import PostPlace
@@ -21,6 +21,7 @@ _LEAST_SIGNED, MOSTLY = 0.5, 0.7
 _LEAST_UNDATED_GAIN = 2
 _LEAST_SHARE_OF_BODY = 0.7
 _LEAST_OPENING_WORDS, _LEAST_OPENING_SCORE, _LEAST_LONE_WORDS = 8, 0.2, 3
+_BYLINE_BLOCKS_ABOVE_TITLE = 4
 _TEASER_WORDS, _STRAY_SCORE = 4, 0.1
 BYLINE_BLOCKS_IN_BODY = 2
 """Some templates put a post's number and its byline in the body, above the text."""
@@ -47,7 +48,7 @@ def find_thread(view: PageView, evidence: Evidence) -> list[PostPlace]:
     if answers and len(places) <= 2 and len({kind_of(place.body) for place in places}) == len(places):
         # One answer alone is no repeated structure.
         places = likeliest_posts(view, evidence, gains, each_alone(view, answers), accepts) or places
-    opening = _opening_post(view, places) if places else None
+    opening = _opening_post(view, evidence, places) if places else None
     return [opening, *places] if opening else places
 
 
@@ -177,10 +178,17 @@ def _likeness_to_posts(view: PageView, evidence: Evidence, places: list[PostPlac
     return share**2 / crowding**0.25 * len(places) / (len(places) + 1) if share >= _LEAST_SIGNED else 0.0
 
 
-def _opening_post(view: PageView, replies: list[PostPlace]) -> PostPlace | None:
+def _opening_post(view: PageView, evidence: Evidence, replies: list[PostPlace]) -> PostPlace | None:
     """A question is often marked up unlike its answers."""
     end, layout = replies[0].before.start, view.layout
     start = layout.headline + 1 if layout.headline < end else 0
+    first, last = ({view.texts[block] for block in replies[at].before} for at in (0, -1))
+    if len(replies) > 1 and (first - last) & {"#1", view.texts[layout.headline]}:
+        return None  # the first of them opens the thread
+    near = range(max(start - _BYLINE_BLOCKS_ABOVE_TITLE, 0), end)
+    is_signed = evidence.signing[near].any() or any(links_to_profile(view, b) for b in range(start, end))
+    if not is_signed:  # a notice, such as the forum's rules
+        return None
     likely = np.maximum(view.scores, 0.6 * layout.blocks["prose"] * (view.scores > _LEAST_OPENING_SCORE))
     # With no other post to show which short lines are the template's, none counts for it.
     sums = running_sums(
@@ -192,5 +200,7 @@ def _opening_post(view: PageView, replies: list[PostPlace]) -> PostPlace | None:
         return None
     if (layout.words * view.scores)[body.lo : body.hi].sum() < _LEAST_OPENING_WORDS:
         return None
-    before = range(max(body.lo - _MOST_BYLINE_BLOCKS, min(start, body.lo) - 4, 0), body.lo)
+    before = range(
+        max(body.lo - _MOST_BYLINE_BLOCKS, min(start, body.lo) - _BYLINE_BLOCKS_ABOVE_TITLE, 0), body.lo
+    )
     return PostPlace(body, body, before, range(body.hi, min(end, body.hi + _MOST_BYLINE_BLOCKS)), True)
