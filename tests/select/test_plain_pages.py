@@ -66,8 +66,8 @@ def test_a_part_that_ends_the_article_is_kept(part, request):
 @pytest.mark.parametrize("frame", FRAMES)
 def test_a_footnote_follows_the_text_that_cites_it(frame):
     citing = '<p>The slope loses an hour of sun each day.<sup><a href="#fn1">1</a></sup></p>'
-    notes = '<footer class="footnotes"><ol><li id="fn1">PageView, 1998.</li></ol></footer>'
-    assert "PageView, 1998." in pagepith.extract(page(frame, citing, notes)).content
+    notes = '<footer class="footnotes"><ol><li id="fn1">Survey, 1998.</li></ol></footer>'
+    assert "Survey, 1998." in pagepith.extract(page(frame, citing, notes)).content
 
 
 @pytest.mark.parametrize("frame", FRAMES)

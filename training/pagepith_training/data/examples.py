@@ -90,7 +90,7 @@ def read_examples(
         example = replace(example, locked=lock_sites and is_locked(source.site))
         if labels and labels.complete and example.is_article:
             example = replace(example, labels=with_disputed_blocks(labels, layout))
-        if variation_seed is not None and example.teaches:
+        if variation_seed is not None and (example.teaches or (example.weight and source.page_type)):
             rng = np.random.default_rng([variation_seed, number])
             example = replace(example, variants=_variants(example, page, rng))
         examples.append(example)
@@ -106,7 +106,7 @@ def _variants(example: Example, page: Page, rng: np.random.Generator) -> tuple[E
         )
     ]
     labels = example.labels
-    for _ in range(RECIPE.variants.crops if labels and labels.complete else 0):
+    for _ in range(RECIPE.variants.crops if labels and labels.complete and example.teaches else 0):
         assert labels is not None
         chosen = choose_blocks(example.layout, labels.content > 0.5, rng)
         layout = replace(read_layout(crop(page, chosen)), address=example.layout.address)
@@ -125,4 +125,4 @@ def _variants(example: Example, page: Page, rng: np.random.Generator) -> tuple[E
                 locked=example.locked,
             )
         )
-    return tuple(variant for variant in variants if variant.teaches)
+    return tuple(variant for variant in variants if variant.teaches or not variant.is_edited)

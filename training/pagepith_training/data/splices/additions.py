@@ -3,11 +3,12 @@
 from html import escape
 
 from pagepith_training.data.splices.donors import element, paragraphs, pick
-from pagepith_training.data.splices.host import Host
+from pagepith_training.data.splices.host import Host, added, fragment
 
 _MOST_STORIES, _MOST_TEASERS, _MOST_NOTICES = 3, 12, 4
 _LONGEST_CAPTION = 40
 _OPENING_BLOCKS = 6
+_FEWEST_MENU_LINKS, _MOST_MENU_LINKS = 60, 250
 _GALLERY_NAMES = (None, "gallery", "slideshow", "photos", "carousel")
 
 
@@ -76,18 +77,13 @@ def closing_links(host: Host) -> bool:
     """A last section of short links in the page's own words, as a list of openings or downloads is."""
     rng, layout, last = host.rng, host.example.layout, host.holding(host.content[-1])
     titles = [index for index in host.content.tolist() if layout.heading[index] and layout.words[index] < 5]
-    words = " ".join(host.example.texts[index] for index in host.content.tolist()).split()
-    if last.tag != "p" or not titles or len(words) < 50:
+    if last.tag != "p" or not titles:
         return False
-
-    def phrase(most: int) -> str:
-        start = rng.integers(len(words) - most)
-        return escape(" ".join(words[start : start + rng.integers(1, most + 1)]).strip(".,").capitalize())
 
     outer, inner = pick((("ul", "<li>{}</li>"), ("div", "{}"), ("div", "<div>{}</div>")), rng)
     level, detailed = pick(("h3", "h4", "div"), rng), rng.random() < 0.6
     cards = (
-        element(level, phrase(4)) + element("span", phrase(2)) * int(detailed)
+        element(level, host.phrase(1, 4)) + element("span", host.phrase(1, 2)) * int(detailed)
         for _ in range(rng.integers(3, 8))
     )
     host.add_after(
@@ -111,3 +107,14 @@ def unnamed_comments(host: Host) -> bool:
         return False
     title = element(pick(("h2", "h3", "div"), rng), pick(host.donors.thread_titles, rng))
     return host.add_after(place, element(pick(("div", "section"), rng), title + pick(threads, rng)))
+
+
+def long_menu(host: Host) -> None:
+    """What is learned on a short page must hold inside a large site's menu too."""
+    rng, body = host.rng, host.page.tree.body
+    if body is None or body.first_child is None or not (labels := host.donors.menu_labels):
+        return
+    count = rng.integers(_FEWEST_MENU_LINKS, _MOST_MENU_LINKS)
+    links = "".join(f'<li><a href="/{n}">{escape(pick(labels, rng))}</a></li>' for n in range(count))
+    menu = added(pick(("nav", "nav", "div"), rng), element("ul", links), False, pick((None, "menu"), rng))
+    body.first_child.insert_before(fragment(menu))

@@ -16,10 +16,7 @@ _LEAD_BOXES = (("div", None), ("div", "intro"), ("div", "summary"), ("header", N
 
 def ids_from_headings(host: Host) -> bool:
     """Section ids made from headings, as in manuals. Some get a word that usually marks boilerplate."""
-    containers = (
-        host.holding(index) for index in host.content.tolist() if index > host.example.layout.headline
-    )
-    headings = [c for c in containers if c.tag in ("h2", "h3", "dt") and c.hi - c.lo == 1]
+    headings = [c for c in host.later_content() if c.tag in ("h2", "h3", "dt") and c.hi - c.lo == 1]
     if len(headings) < 2:
         return False
     wraps = host.rng.random() < 0.7
@@ -35,8 +32,7 @@ def ids_from_headings(host: Host) -> bool:
 
 def closing_footer(host: Host) -> bool:
     """The last section, marked up as the `footer` of the content."""
-    later = [host.holding(index) for index in host.content.tolist() if index > host.example.layout.headline]
-    headings = [container for container in later if container.tag in ("h2", "h3")]
+    headings = [container for container in host.later_content() if container.tag in ("h2", "h3")]
     if len(headings) < 2 or not host.is_content(headings[-1].lo, host.parent_of(headings[-1]).hi):
         return False
     section = _section_of(headings[-1].node)
@@ -47,9 +43,10 @@ def closing_footer(host: Host) -> bool:
 
 def sections_as_articles(host: Host) -> bool:
     """Each section in an `article` of its own, with none around the headline, as brochures have."""
-    later = [host.holding(index) for index in host.content.tolist() if index > host.example.layout.headline]
     headings = [
-        container for container in later if container.tag == "h2" and container.hi - container.lo == 1
+        container
+        for container in host.later_content()
+        if container.tag == "h2" and container.hi - container.lo == 1
     ]
     if len(headings) < 2:
         return False

@@ -14,6 +14,7 @@ from pagepith_training.data.examples import Example
 _LEAST_PARAGRAPH_WORDS, _LEAST_NOTICE_WORDS = 12, 25
 _LEAST_PARAGRAPHS, _MOST_PARAGRAPHS = 3, 25
 _MOST_COMMENT_BLOCKS = _MOST_EXHIBIT_BLOCKS = 40
+_LONGEST_MENU_LABEL = 3
 _TABULAR = np.isin(TAG_KINDS, ("td", "th", "dd"))
 
 Item = TypeVar("Item")
@@ -43,6 +44,7 @@ class Donors:
     def __init__(self, examples: Sequence[Example]) -> None:
         self._stories: list[Story] = []
         self.notices: list[str] = []
+        self.menu_labels: list[str] = []
         self.threads: list[str] = []
         self.thread_titles = [""]
         self._exhibits: dict[tuple[str, int], list[tuple[Example, int, int]]] = {}
@@ -71,6 +73,8 @@ class Donors:
         running = (layout.blocks["prose"] > 0.5) & ~layout.heading
         legal = ~content & running & layout.has_phrase("legal") & ~layout.has_phrase("consent")
         self.notices += compress(texts, legal & (layout.words >= _LEAST_NOTICE_WORDS))
+        in_menu = ~content & (layout.share_in("link") == 1) & (layout.words <= _LONGEST_MENU_LABEL)
+        self.menu_labels += compress(texts, in_menu)
         tags = layout.blocks["tag"]
         ranges = [(lo, hi) for lo, hi in layout.lists_and_tables.tolist() if _TABULAR[tags[hi - 1]]]
         ranges += [(at, at + 1) for at in np.flatnonzero(tags == TAG_KINDS.index("pre")).tolist()]

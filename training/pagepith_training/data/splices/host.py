@@ -1,16 +1,19 @@
 """The labelled page that is edited."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from html import escape
 
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pagepith.page.model import Container, Page
 from pagepith_training.data.examples import Example
-from pagepith_training.data.splices.donors import Donors
+from pagepith_training.data.splices.donors import Donors, element
 
 ADDED = "data-spliced"
 """The attribute of what an edit adds, which no feature reads. Its value says whether that is content."""
+_LONGEST_WORD = 20
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,22 @@ class Host:
         while container.lo > min(blocks):
             container = self.page.containers[container.parent]
         return container
+
+    def later_content(self) -> list[Container]:
+        """The container of each content block after the headline."""
+        return [
+            self.holding(index) for index in self.content.tolist() if index > self.example.layout.headline
+        ]
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return " ".join(self.example.texts[index] for index in self.content.tolist()).split()
+
+    def phrase(self, fewest: int, most: int) -> str:
+        """Some of the content's own words, as markup. They are shuffled, so that no passage is repeated."""
+        start, count = self.rng.integers(len(self._words)), self.rng.integers(fewest, most + 1)
+        words = self.rng.permutation(self._words[max(start - 3 * most, 0) : start + 1])[:count]
+        return escape(" ".join(word.strip(".,:;")[:_LONGEST_WORD] for word in words).capitalize())
 
     def is_content(self, lo: int, hi: int) -> bool:
         return bool(np.isin(np.arange(lo, hi), self.content).all())
@@ -58,3 +77,16 @@ def fragment(html: str) -> LexborNode:
     body = LexborHTMLParser(html).body
     assert body is not None and body.first_child is not None
     return body.first_child
+
+
+def added(tag: str, inner: str, is_content: bool, name: str | None = None) -> str:
+    """An element that brings new text."""
+    return (
+        f"<{tag} {ADDED}={'content' if is_content else 'other'}" + element(tag, inner, name)[len(tag) + 1 :]
+    )
+
+
+def replace_with(node: LexborNode, html: str) -> None:
+    for part in fragment(f"<div>{html}</div>").iter():
+        node.insert_before(part)
+    node.decompose(recursive=False)

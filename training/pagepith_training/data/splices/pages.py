@@ -16,12 +16,13 @@ from pagepith_training.data.crop import crop
 from pagepith_training.data.examples import Example
 from pagepith_training.data.labels import Labels
 from pagepith_training.data.masking import mask_evidence
-from pagepith_training.data.splices import additions, disguises
+from pagepith_training.data.splices import additions, disguises, structures
 from pagepith_training.data.splices.donors import Donors
 from pagepith_training.data.splices.host import ADDED, Host
 from pagepith_training.recipe import RECIPE
 
 _SHORTENED_SHARE, _BARED_SHARE, _MASKED_SHARE = 0.5, 0.4, 0.3
+_LONG_MENU_SHARE = 0.2
 _MOST_BLOCKS = 1200
 _CLOSING_BLOCKS = (0, 0, 3, 7)
 _MOST_SHORT_PARAGRAPHS, _MOST_BARE_BLOCKS = 5, 12
@@ -32,19 +33,26 @@ _FOR_ANY_PAGE: dict[Splice, float] = {
     disguises.ids_from_headings: 1,
     additions.disclaimer: 1.2,
     disguises.boxed_lead: 2,
-    disguises.closing_footer: 1.5,
+    disguises.closing_footer: 2.5,
     disguises.split_body: 1.5,
-    disguises.sections_as_articles: 2.5,
+    disguises.sections_as_articles: 3.5,
     additions.closing_links: 1.2,
     additions.inset_exhibit: 0.7,
     disguises.linked_list: 5,
+    structures.sections_under_h1: 2,
+    structures.closing_tabs: 0.6,
 }
 # On a listing or a forum, more stories and more posts would be content.
 _FOR_ARTICLES = _FOR_ANY_PAGE | {
     additions.next_stories: 1.6,
     additions.news_feed: 1.6,
     additions.inset_gallery: 1,
-    additions.unnamed_comments: 2,
+    additions.unnamed_comments: 2.5,
+    structures.live_entries: 2,
+    structures.digest_items: 2,
+    structures.quoted_card: 1,
+    structures.fact_box: 1,
+    structures.closing_addresses: 0.5,
 }
 
 
@@ -74,6 +82,8 @@ def splice(
     host = Host(example, read_page(source.path.read_bytes(), source.url), content, donors, rng)
     if not len(content) or not any(kind(host) for kind in kinds):
         return None
+    if rng.random() < _LONG_MENU_SHARE:
+        additions.long_menu(host)
     page = read_page(host.page.tree.html or "", source.url)
     texts, own = page.table.texts(), ~blocks_matching(page, (f"[{ADDED}]",))
     # Invalid markup may be parsed another way the second time, and then the labels no longer fit.

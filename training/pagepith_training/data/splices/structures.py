@@ -1,0 +1,168 @@
+"""Edits that give a page's content a structure that labelled pages seldom have."""
+
+from html import escape
+from itertools import groupby
+
+from pagepith.page.model import Container
+from pagepith_training.data.splices.donors import element, pick
+from pagepith_training.data.splices.host import Host, added, replace_with
+
+_LEAST_PARAGRAPHS = 4
+_ENTRY_NAMES = (None, "block", "entry", "update", "live-post", "liveblog-entry", "post", "timeline-item")
+_CARD_NAMES = (
+    None,
+    "tweet",
+    "twitter-tweet",
+    "embed",
+    "social-embed",
+    "post-card",
+    "instagram-media",
+    "card",
+)
+_BOX_NAMES = (
+    None,
+    "infobox",
+    "infobox vcard",
+    "portable-infobox",
+    "factbox",
+    "fact-box",
+    "key-facts",
+    "facts",
+)
+_COUNTS = ("{} Likes", "{} Reposts", "{} Replies", "View on the site")
+
+
+def sections_under_h1(host: Host) -> bool:
+    """Every section's heading as an `h1`, as in many Markdown posts."""
+    headings = [each for each in host.later_content() if each.tag in ("h2", "h3") and each.hi - each.lo == 1]
+    highest = [each for each in headings if each.tag == min(each.tag for each in headings)]
+    for heading in highest:
+        replace_with(heading.node, element("h1", heading.node.inner_html or "", heading.attrs.get("class")))
+    return bool(highest)
+
+
+def live_entries(host: Host) -> bool:
+    """The paragraphs as the updates of a live blog, each with its time and some with a title."""
+    rng, rest = host.rng, _run_of_paragraphs(host)
+    tag, name = pick(("article", "article", "div", "section"), rng), pick(_ENTRY_NAMES, rng)
+    stamp = pick(("<time>{}</time>", '<a href="#u"><time>{}</time></a>', "<span>{}</span>", "<b>{}</b>"), rng)
+    zone, level = pick(("", "", " GMT", " CET", " p.m."), rng), pick(("h2", "h3", "h4", "div"), rng)
+    minutes, shares, has_entries = int(rng.integers(700, 1400)), rng.random() < 0.5, bool(rest)
+    while rest:
+        size = int(rng.integers(1, 4))
+        own, rest = rest[:size], rest[size:]
+        minutes -= int(rng.integers(3, 40))
+        head = added("div", stamp.format(f"{minutes // 60 % 24:02}:{minutes % 60:02}{zone}"), True)
+        head += added(level, host.phrase(3, 8), True) if rng.random() < 0.6 else ""
+        foot = added("footer", "<button>Share</button>", False) if shares else ""
+        text = "".join(each.node.html or "" for each in own)
+        entries = element(tag, element("header", head) + text + foot, name)
+        if rng.random() < 0.3:
+            brief = added("div", stamp.format(f"{minutes // 60 % 24:02}:{minutes % 59:02}{zone}"), True)
+            entries += element(
+                tag, element("header", brief) + added("p", host.phrase(5, 12) + ".", True), name
+            )
+        replace_with(own[0].node, entries)
+        for each in own[1:]:
+            each.node.decompose(recursive=False)
+    return has_entries
+
+
+def digest_items(host: Host) -> bool:
+    """Each paragraph under a linked headline of its own, as in a newsletter."""
+    rng, paragraphs = host.rng, _run_of_paragraphs(host)
+    wrapper = pick(
+        ("<div>{}</div>", "<table><tr><td><div>{}</div></table>", "<section>{}</section>", "{}"), rng
+    )
+    level, bold = pick(("h2", "h3", "h4", "div", "p"), rng), pick(("{}", "<strong>{}</strong>"), rng)
+    topic, timed = pick(("h1", "h2", None), rng), rng.random() < 0.3
+    for paragraph in paragraphs:
+        title = host.phrase(4, 10) + (f" ({rng.integers(2, 15)} minute read)" if timed else "")
+        link = f'<a href="https://elsewhere.example/{rng.integers(999)}">{bold.format(title)}</a>'
+        opening = (
+            wrapper.format(added(topic, host.phrase(1, 3), True)) if topic and rng.random() < 0.3 else ""
+        )
+        item = wrapper.format(added(level, link, True) + (paragraph.node.html or ""))
+        replace_with(paragraph.node, opening + item)
+    return bool(paragraphs)
+
+
+def quoted_card(host: Host) -> bool:
+    """A social post that the writer quotes between two paragraphs."""
+    rng = host.rng
+    places = [each for each in host.later_content()[:-1] if each.tag == "p"]
+    if not places:
+        return False
+    name = host.phrase(1, 2)
+    handle, text = "@" + "".join(name.lower().split()), host.phrase(8, 35) + "."
+    day = f"{pick(('March', 'May', 'Oct', 'Jan'), rng)} {rng.integers(1, 29)}, {rng.integers(2012, 2026)}"
+    link = '<a href="https://social.example/status/1">{}</a>'
+    if rng.random() < 0.4:
+        inner = added("p", text, True) + added("div", f"— {name} ({handle}) {link.format(day)}", True)
+        card = element("blockquote", inner, pick(_CARD_NAMES, rng))
+    else:
+        said = added("div", f'<img src="/a.jpg"><span>{name}</span> <span>{handle}</span>', True)
+        said += added(pick(("div", "p"), rng), text, True)
+        below = added("div", day, True) + added("div", pick(_COUNTS, rng).format(rng.integers(999)), False)
+        inner = link.format(said) + link.format(below) if rng.random() < 0.6 else said + below
+        card = element(pick(("div", "figure"), rng), inner, pick(_CARD_NAMES, rng))
+    place = pick(places, rng)
+    replace_with(place.node, (place.node.html or "") + card)
+    return True
+
+
+def fact_box(host: Host) -> bool:
+    """Labels and short values, many of them links, above the opening paragraph."""
+    rng, first = host.rng, next((each for each in host.later_content() if each.tag == "p"), None)
+    if first is None:
+        return False
+    outer, row = pick(
+        (
+            ("table", "<tr><th>{}</th><td>{}</td></tr>"),
+            ("table", "<tr><td><b>{}</b></td><td>{}</td></tr>"),
+            ("aside", "<div><h3>{}</h3><div>{}</div></div>"),
+            ("dl", "<dt>{}</dt><dd>{}</dd>"),
+        ),
+        rng,
+    )
+
+    def value() -> str:
+        figure = f"{rng.integers(2000):,} {pick(('', 'km', 'm', '%', '(2021)'), rng)}"
+        return pick((figure, host.phrase(1, 4), f'<a href="/a">{host.phrase(1, 3)}</a>'), rng)
+
+    rows = "".join(row.format(host.phrase(1, 2), value()) for _ in range(rng.integers(4, 13)))
+    replace_with(first.node, added(outer, rows, True, pick(_BOX_NAMES, rng)) + (first.node.html or ""))
+    return True
+
+
+def closing_tabs(host: Host) -> bool:
+    """Short panels after the last paragraph, all but one of them hidden."""
+    rng, last = host.rng, host.holding(host.content[-1])
+    tag = pick(("p", "p", "pre"), rng)
+    panels = "".join(
+        f"<div role=tabpanel{' hidden' * bool(number)}>{element(tag, host.phrase(3, 14) + '.')}</div>"
+        for number in range(rng.integers(2, 5))
+    )
+    tabs = element("div", panels, pick((None, "tabs", "tab-content", "tabbed-set"), rng))
+    return last.tag == "p" and host.add_after(last, tabs, is_content=True)
+
+
+def closing_addresses(host: Host) -> bool:
+    """A last list of sources, each written out as its address."""
+    rng, last = host.rng, host.holding(host.content[-1])
+    sites = [story.site for story in host.donors.stories(2, 6, host.example.source.site, rng)]
+    if last.tag != "p" or not sites:
+        return False
+    addresses = (escape(f"https://{site}/") + "-".join(host.phrase(1, 5).lower().split()) for site in sites)
+    items = "".join(f'<li><a href="{address}">{address}</a></li>' for address in addresses)
+    host.add_after(last, element(pick(("ul", "ol"), rng), items), is_content=True)
+    title = pick(("References", "Sources", "Links", "Further reading", "See also", host.phrase(1, 3)), rng)
+    return host.add_after(last, element(pick(("h2", "h3"), rng), title), is_content=True)
+
+
+def _run_of_paragraphs(host: Host) -> list[Container]:
+    """The longest run of sibling paragraphs of content, less perhaps a lead. Empty if it is short."""
+    paragraphs = [each for each in host.later_content() if each.tag == "p" and each.hi - each.lo == 1]
+    runs = groupby(enumerate(paragraphs), lambda pair: (pair[1].parent, pair[1].lo - pair[0]))
+    longest = max(([each for _, each in run] for _, run in runs), key=len, default=[])
+    return longest[host.rng.integers(2) :] if len(longest) >= _LEAST_PARAGRAPHS else []
