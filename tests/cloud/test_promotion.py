@@ -4,6 +4,7 @@ import tarfile
 
 import pytest
 
+from pagepith import Extractor, Options
 from pagepith.cli.main import main
 from pagepith.cloud.aws.buckets import split_address
 from pagepith.cloud.errors import ConflictError
@@ -13,10 +14,11 @@ from pagepith.cloud.training_data import TrainingData
 from pagepith.evaluation.corpus import read_corpus
 from pagepith.scoring.provenance import site_digest
 from tests.cloud.harness import bundle_named, writes
-from tests.cloud.retraining import TEXT, ready_to_train, write_corpus
+from tests.cloud.retraining import ready_to_train, write_corpus
+from tests.realistic.expectations import PAGES
 
 CURRENT = Measurement(
-    model_version="a", pages=9, f1=0.8, f1_by_type={"article": 0.9, "forum": 0.7}, cpu_ms=10
+    model_version="a", pages=9, f1=0.8, f1_by_type={"article": 0.9, "forum": 0.7}, cpu_ms=10, whole=0.8
 )
 
 
@@ -28,6 +30,7 @@ CURRENT = Measurement(
         ({"f1": 0.7999}, "F1 falls"),
         ({"f1": 0.85, "f1_by_type": {"article": 0.99, "forum": 0.675}}, "forum"),
         ({"cpu_ms": 15.1}, "CPU time"),
+        ({"f1": 0.85, "whole": 0.79}, "lose no part"),
     ],
 )
 def test_the_gates_rules(change, objection):
@@ -38,17 +41,21 @@ def test_the_gates_rules(change, objection):
 
 
 def test_each_model_gets_its_own_score(tmp_path):
-    class Fixed:
-        title = page_type = quality_score = None
+    pages = read_corpus(write_corpus(tmp_path / "c", "abc"))
+    right, wrong = measure([Extractor(), Extractor(options=Options(exclude="body"))], pages)
+    assert (right.f1_by_type["article"], right.whole, right.right) == (pytest.approx(1, abs=0.1), 1, 1)
+    assert (wrong.f1, wrong.pages) == (0, 3)
 
-        def __init__(self, content):
-            self.model_version = self.content = content
 
-        def extract(self, html, url):
-            return self
-
-    right, wrong = measure([Fixed(TEXT), Fixed("zebra")], read_corpus(write_corpus(tmp_path / "c", "abc")))
-    assert (right.f1, right.f1_by_type, wrong.f1, wrong.pages) == (1, {"article": 1}, 0, 3)
+def test_a_bundle_that_loses_more_parts_is_refused_whatever_its_f1(tmp_path):
+    folder = bundle_named(tmp_path, "without-a-policy")
+    manifest = json.loads((folder / "manifest.json").read_text())
+    del manifest["files"]["policy.onnx"]
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    current, candidate = measure([Extractor(), Extractor(folder)], PAGES)
+    flattered = candidate.model_copy(update={"f1": 1, "f1_by_type": current.f1_by_type})
+    (objection,) = Gate(max_type_drop=0.02, max_latency_ratio=1000).objections(flattered, current)
+    assert objection.startswith("pages that lose no part fall from")
 
 
 class Job:

@@ -65,6 +65,8 @@ class Network:
 class Policy:
     algorithm: str
     episodes: int
+    other_recall_weight: float
+    """Of each page's copy at a random `recall`."""
 
 
 @dataclass(frozen=True)

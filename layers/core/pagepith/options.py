@@ -22,7 +22,7 @@ def selectors_in(name: str, given: object) -> tuple[str, ...]:
 @dataclass(frozen=True, kw_only=True)
 class Options:
     only: tuple[str, ...] = ()
-    """CSS selectors outside which nothing is kept."""
+    """CSS selectors whose text is kept, all of it and nothing else."""
     include: tuple[str, ...] = ()
     """CSS selectors whose text is always kept."""
     exclude: tuple[str, ...] = ()

@@ -15,7 +15,7 @@ from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, load_bundle, read_
 from pagepith.scoring.provenance import site_digest, trained_on, trained_sites
 from pagepith_training.bundle import cross_validation
 from pagepith_training.bundle.checkpoints import Checkpoints
-from pagepith_training.bundle.episodes import episode_page, score_examples
+from pagepith_training.bundle.episodes import score_examples, scored_pages
 from pagepith_training.bundle.fine_tuning import fine_tune
 from pagepith_training.bundle.fold_models import FoldModels
 from pagepith_training.bundle.from_scratch import train_from_scratch
@@ -119,7 +119,7 @@ class _Run:
         self.files = read_files(start) | onnx_files(tuning.models)
         self.site_digests |= trained_sites(start)
         weights = start / WEIGHTS_FILE if WEIGHTS_FILE in self.files else None
-        self.policies.train(list(map(episode_page, self.examples, features, tuning.logits)), weights)
+        self.policies.train(scored_pages(self.examples, features, tuning.logits, bundle.spec, seed), weights)
         self._add_policy()
 
     def from_scratch(self, staging: Path) -> None:

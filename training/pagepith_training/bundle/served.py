@@ -30,7 +30,7 @@ def served_rows(
     context = ExampleContext(example, features, logits, bundle, _WITH_FALLBACK)
     first = context.decided()
     served = [(example, first)]
-    if example.variants and scored_page(features, logits.final).expected_f1 < _MAY_BE_ROUTED:
+    if example.variants and scored_page(features, first).expected_f1 < _MAY_BE_ROUTED:
         second = run({"fallback": STAGES["fallback"]}, context, replace(first, quality=0))
         served += [(example, second)] if second.logits is not first.logits else []
     if rng.random() < _ASKING_CHANCE and (asked := _asked_for(example, rng) & ~first.keep).any():

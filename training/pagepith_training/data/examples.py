@@ -16,13 +16,19 @@ from pagepith.page.model import Page
 from pagepith.page.read import read_page
 from pagepith.scoring.layout import Layout, read_layout
 from pagepith.scoring.page_type import likeliest, types_by_rules
+from pagepith.scoring.vocabulary import TAG_KINDS
 from pagepith_training.data.crop import choose_blocks, crop
 from pagepith_training.data.folds import WHOLE, is_locked
 from pagepith_training.data.labels import Labels, label_blocks, with_disputed_blocks
 from pagepith_training.data.masking import mask_evidence
 from pagepith_training.recipe import RECIPE
 
-_LEAST_FOUND = 0.3
+_LEAST_FOUND, _WHOLLY = 0.3, 0.8
+# A block with another tag is a part only if it is long enough for a paragraph.
+_PART_TAGS, _SHORTEST_PARAGRAPH = (
+    np.isin(TAG_KINDS, ("p", "h1", "h2", "h3", "h4", "li", "dt", "dd", "pre")),
+    5,
+)
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +64,15 @@ class Example:
         return bool(
             self.weight and labels and labels.matched.sum() > _LEAST_FOUND * labels.reference_tokens > 0
         )
+
+    @property
+    def parts(self) -> Mask:
+        """The blocks that a whole result has. The title stands for the headline, and one copy for all."""
+        assert self.labels
+        parts = (self.labels.content > _WHOLLY) & (self.labels.known > 0) & ~self.layout.blocks["is_repeat"]
+        parts &= _PART_TAGS[self.layout.blocks["tag"]] | (self.labels.tokens >= _SHORTEST_PARAGRAPH)
+        parts[self.layout.headline] = False
+        return parts
 
     def f1(self, keep: Mask) -> float:
         output = "\n".join(compress(self.texts, keep))

@@ -12,7 +12,7 @@ from pagepith.policy.actions import ACTIONS, CANDIDATES, PARAMETERS, STOP
 from pagepith.policy.episode import Episode
 from pagepith.policy.state import STATE_SIZE
 from pagepith_training.rl.pages import EpisodePage
-from pagepith_training.rl.rewards import STEP_COST, hole_cost, objective_of
+from pagepith_training.rl.rewards import STEP_COST, objective_of
 
 Action = tuple[int, Floats]
 _STATE_BOUND = 5.0
@@ -25,17 +25,20 @@ class Task:
         self.page = page
         self.start = Episode(page.scored, page.memory)
         self.objective = objective_of(page)
-        self.start_worth = self.worth(self.start)
+        self.start_score = self.score(self.start)
 
     def score(self, episode: Episode) -> float:
         return float(self.objective(episode.keep))
 
-    def worth(self, episode: Episode) -> float:
-        return self.score(episode) - hole_cost(self.page.scored, episode.keep)
-
     def slot_gains(self, episode: Episode) -> Floats:
         """What each slot's edit would do to the score. Unlike a real step, this tries all twelve."""
-        return (self.objective(episode.keep ^ episode.slot_blocks()) - self.score(episode)).astype(np.float32)
+        text, wholeness = self.slot_gains_by_term(episode)
+        return text + self.page.scored.part_weight * wholeness
+
+    def slot_gains_by_term(self, episode: Episode) -> Floats:
+        keeps = np.vstack([episode.keep, episode.keep ^ episode.slot_blocks()])
+        terms = np.array([self.objective.text(keeps), self.objective.wholeness(keeps)], np.float32)
+        return terms[:, 1:] - terms[:, :1]
 
 
 class ExtractionEnv(gymnasium.Env[Floats, Any]):
@@ -60,7 +63,7 @@ class ExtractionEnv(gymnasium.Env[Floats, Any]):
         index = options["task"] if options and "task" in options else self.np_random.integers(len(self.tasks))
         self.task = self.tasks[int(index)]
         self.episode = self.task.start.fork()
-        self._worth = self.task.start_worth
+        self._score = self.task.start_score
         self._potential = self._best_gain_in_focus()
         return self._observe()
 
@@ -70,9 +73,9 @@ class ExtractionEnv(gymnasium.Env[Floats, Any]):
         episode.step(choice, action[1].clip(-1, 1))
         reward = 0.0 if choice == STOP else -STEP_COST
         if episode.keep is not before:
-            worth = self.task.worth(episode)
-            reward += worth - self._worth
-            self._worth = worth
+            score = self.task.score(episode)
+            reward += score - self._score
+            self._score = score
         if self.shaping is not None:
             potential = self._best_gain_in_focus()
             reward += self.shaping * potential - self._potential

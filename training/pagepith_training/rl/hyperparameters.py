@@ -21,8 +21,8 @@ class Hyperparameters(BaseModel):
     dropout: Annotated[float, Field(ge=0, lt=1)] = 0.0
     parameter_penalty: NotNegative = 0.1
     """Pulls an edit's parameters towards zero, where it moves its whole region."""
-    margin: NotNegative = 0.003
-    """The served policy makes an edit only if its forecast gain in F1 is above this."""
+    margin: NotNegative = 0.0005
+    """The served policy makes an edit only if its forecast gain in reward is above this."""
 
 
 class ReplayHyperparameters(Hyperparameters):

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from pagepith.policy.actions import ADD, CANDIDATES, DROP, PARAMETERS
-from pagepith.policy.state import CONTEXT_SIZE, SIZE_COLUMN, SLOT_SIZE, SLOTS, STATE_SIZE
+from pagepith.policy.state import CONTEXT_SIZE, SLOT_COLUMNS, SLOT_SIZE, SLOTS, STATE_SIZE
 from pagepith_training.rl.hyperparameters import Hyperparameters
 
 REWARD_SCALE = 10.0
@@ -20,6 +20,9 @@ REWARD_SCALE = 10.0
 VIEW_SIZE = STATE_SIZE + SLOTS
 """An agent's view is the state, followed by the forecast gain of each slot."""
 RULED_OUT = -1e9
+_SIZE = SLOT_COLUMNS.index("size")
+# However few its words, an edit can gain or lose a part.
+_LEAST_STAKE = 0.01
 
 LinearLayer = Callable[[int, int], nn.Module]
 
@@ -59,7 +62,7 @@ def strain(parameters: Tensor) -> Tensor:
 class Encoding(NamedTuple):
     slots: Tensor
     summary: Tensor
-    sizes: Tensor
+    stakes: Tensor
     forecast: Tensor
 
 
@@ -90,7 +93,9 @@ class Encoder(nn.Module):
         hint = torch.tanh(forecast * REWARD_SCALE)
         hidden = self.layers(self.slot(torch.cat([slots, hint], 2)) + self.context(context)[:, None])
         pooled = [hidden[:, :CANDIDATES].mean(1), hidden[:, CANDIDATES:].flatten(1), hint[:, :, 0].relu()]
-        return Encoding(hidden, self.summary(torch.cat(pooled, 1)), slots[:, :, SIZE_COLUMN, None], forecast)
+        return Encoding(
+            hidden, self.summary(torch.cat(pooled, 1)), slots[:, :, _SIZE, None] + _LEAST_STAKE, forecast
+        )
 
 
 class ActionHead(nn.Module):
@@ -160,7 +165,7 @@ class Critic(nn.Module):
     def values(self, encoding: Encoding, parameters: Tensor) -> Tensor:
         slots, moves, stop = self.advantage(encoding, parameters)
         # What an edit can win or lose grows with its size.
-        advantages = by_action(slots * encoding.sizes * REWARD_SCALE, moves, stop)
+        advantages = by_action(slots * encoding.stakes * REWARD_SCALE, moves, stop)
         return forecast_values(encoding) + dueling(self.value(encoding.summary), advantages)[:, :, 0]
 
     def forward(self, views: Tensor, parameters: Tensor) -> Tensor:

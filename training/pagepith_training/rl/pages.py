@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pagepith.arrays import Floats
+from pagepith.arrays import Floats, Mask
 from pagepith.select.scored import ScoredPage
 from pagepith.select.site_evidence import SiteEvidence
 
@@ -16,6 +16,8 @@ class Target:
     matched: Floats
     """How many of them are in the reference."""
     reference_tokens: float
+    parts: Mask
+    """The blocks that a whole result has."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,5 @@ class EpisodePage:
     weight: float = 1.0
     memory: SiteEvidence | None = None
     """What the site's other pages say about this one."""
-    masked: ScoredPage | None = None
-    """The page scored with some evidence hidden, as a page in an unfamiliar language or markup would be."""
-    spliced: tuple["EpisodePage", ...] = ()
-    """Pages made from this one, where whole regions are often wrong. They teach, but never judge."""
+    variants: tuple["EpisodePage", ...] = ()
+    """The page masked, spliced, at another `recall`, or with site memory. They teach, but never judge."""

@@ -1,12 +1,16 @@
 """Playing many episodes side by side, so that one call of a network serves them all."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from pagepith.policy.episode import Episode
+from pagepith.policy.serve import policy_version, refine
+from pagepith.scoring.bundle import Bundle
+from pagepith.scoring.spec import first_spec
 from pagepith_training.rl.agent import Agent
 from pagepith_training.rl.environment import ExtractionEnv, Task
 from pagepith_training.rl.networks import REWARD_SCALE
@@ -55,6 +59,14 @@ def scores(policy: Policy | None, tasks: Sequence[Task]) -> np.ndarray:
     """Each task's score after the policy's edits, or as the scorer left it."""
     episodes = serve(policy, tasks) if policy else [task.start for task in tasks]
     return np.array([task.score(episode) for task, episode in zip(tasks, episodes, strict=True)])
+
+
+def exported_scores(path: Path, tasks: Sequence[Task]) -> np.ndarray:
+    """The same for a policy's ONNX file, of any version."""
+    bundle = Bundle({"policy": path.read_bytes()}, path.name, first_spec())
+    if policy_version(bundle) is None:
+        return scores(None, tasks)
+    return np.array([task.objective(refine(task.page.scored, bundle, task.page.memory)[0]) for task in tasks])
 
 
 def mean_score(policy: Policy | None, tasks: Sequence[Task]) -> float:

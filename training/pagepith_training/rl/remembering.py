@@ -16,6 +16,8 @@ from pagepith.sites.memory import SiteMemory
 from pagepith.sites.profile import MAX_PAGES
 from pagepith_training.rl.pages import EpisodePage
 
+_WEIGHT = 0.3
+
 
 class MemoryStore:
     """Profiles that last as long as this object."""
@@ -33,7 +35,7 @@ class MemoryStore:
 def with_site_memory(
     pages: Sequence[EpisodePage], sources: Sequence[CorpusPage], spec: Spec
 ) -> list[EpisodePage]:
-    """The same pages, each advised by the others of its site. Memory learns from selections, never labels."""
+    """Each page with a variant that its site's others advise. Memory learns from selections, never labels."""
     source_of = {(source.corpus, source.name): source for source in sources}
     sites = defaultdict(list)
     for index, page in enumerate(pages):
@@ -65,13 +67,16 @@ def _leave_one_out(
             if other != index:
                 memory_of(store, other).learn(scored.keep, scored.expected_f1)
         evidence = memory_of(store, index).recall(page.scored.keep)
-        advised.append(
-            replace(page, scored=advise(page.scored, evidence, spec), memory=evidence) if evidence else page
-        )
+        if evidence:
+            scored, weight = advise(page.scored, evidence, spec), page.weight * _WEIGHT
+            variant = replace(page, scored=scored, memory=evidence, weight=weight, variants=())
+            page = replace(page, variants=(*page.variants, variant))
+        advised.append(page)
     return advised
 
 
 def advise(scored: ScoredPage, evidence: SiteEvidence, spec: Spec) -> ScoredPage:
     odds = np.exp(evidence.log_odds_shift(scored.page_types, spec))
     scores = scored.scores * odds / (scored.scores * odds + 1 - scored.scores)
-    return replace(scored, scores=scores, keep=best_f1(scores, scored.words))
+    before, after = (best_f1(each, scored.words) for each in (scored.scores, scores))
+    return replace(scored, scores=scores, keep=np.where(before == after, scored.keep, after))

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from pagepith.errors import OptionError
+from pagepith.policy.state import STATE_VERSION
 from pagepith_training.rl.algorithms import make_agent
 from pagepith_training.rl.curriculum import Schedule
 from pagepith_training.rl.environment import ExtractionEnv
@@ -85,14 +86,30 @@ class Run:
         )
 
     def restore(self, path: Path) -> None:
+        """A version 1 run had another state and reward, so only its agent's weights and its history stay."""
         tensors, header = load_tensors(path, _KIND)
-        if changed := [name for name, value in self._identity().items() if header["run"].get(name) != value]:
+        is_current, earlier, identity = (
+            header["state_version"] == STATE_VERSION,
+            header["run"],
+            self._identity(),
+        )
+        if not is_current:
+            earlier["pages"], earlier["hyperparameters"]["margin"] = (
+                identity["pages"],
+                self.agent.config.margin,
+            )
+        if changed := [name for name, value in identity.items() if earlier.get(name) != value]:
             raise OptionError(
                 f"cannot resume from {path}, which was made with other {' and '.join(changed)}: "
                 "give the same, or start afresh without --resume"
             )
-        self.policy.load_state_dict(unnest("weights", tensors))
-        self.agent.restore(unnest("agent", tensors))
+        weights = unnest("weights", tensors)
+        if is_current:
+            self.policy.load_state_dict(weights)
+            self.agent.restore(unnest("agent", tensors))
+        else:
+            self.agent.load_state_dict({name: weights[f"agent.{name}"] for name in self.agent.state_dict()})
+            fit_forecast(self.policy.forecast, self.split.training, self.rng)
         self.episodes, self.steps, self.history = header["episodes"], header["steps"], header["history"]
         self.rng.bit_generator.state = header["rng"]
         torch.set_rng_state(tensors["random/cpu"])

@@ -10,7 +10,7 @@ from pagepith.errors import BundleError, OptionError
 from pagepith.files import write_atomically
 from pagepith.policy.actions import ACTIONS, CANDIDATES, STOP
 from pagepith.policy.serve import IDLE
-from pagepith.policy.state import EDITED_COLUMN, STATE_SIZE, STATE_VERSION
+from pagepith.policy.state import STATE_SIZE, STATE_VERSION
 from pagepith_training.export import torch_to_onnx
 from pagepith_training.rl.agent import Agent
 from pagepith_training.rl.algorithms import make_agent
@@ -21,8 +21,6 @@ from pagepith_training.rl.tensors import load_tensors, save_tensors
 ONNX_FILE, WEIGHTS_FILE = "policy.onnx", "policy.safetensors"
 NEVER = 1e6
 """A margin that no forecast clears."""
-# On held-out sites, edits after the first mostly give its gain back, so they must clear more margins.
-_LATER_MARGINS = 4
 _KIND = "policy"
 
 
@@ -40,8 +38,7 @@ class Policy(nn.Module):
     def forward(self, states: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
         views = self.forecast(states)
         preferences, parameters = self.agent(views)
-        edited = (states[:, EDITED_COLUMN, None] > 0).float()
-        clear = views[:, STATE_SIZE:] > self.margin * (1 + _LATER_MARGINS * edited)
+        clear = views[:, STATE_SIZE:] > self.margin
         # With no clear edit in sight there is no reason to look around, either.
         worth_moving = clear.float().amax(1, keepdim=True).expand(-1, STOP - CANDIDATES - 2) > 0
         allowed = by_action(clear, worth_moving, legal[:, STOP:])
@@ -65,8 +62,11 @@ def save_policy(policy: Policy, directory: Path) -> None:
     write_atomically(directory / ONNX_FILE, to_onnx(policy))
 
 
-def load_policy(path: Path) -> Policy:
+def load_policy(path: Path) -> Policy | None:
+    """None for a version 1 policy, which read another state. It serves, but cannot be trained on."""
     tensors, header = load_tensors(path, _KIND)
+    if header["state_version"] == 1:
+        return None
     try:
         policy = Policy(Forecast(), make_agent(header["algorithm"], header["hyperparameters"]), NEVER)
         policy.load_state_dict(tensors)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -13,7 +12,6 @@ from pagepith_training.settings import MIN_PAGES
 
 _HELD_OUT_SHARE = 0.15
 _LEAST_HELD_OUT = 3
-_MASKED_WEIGHT = 0.5
 
 
 class Split(NamedTuple):
@@ -22,7 +20,7 @@ class Split(NamedTuple):
 
     @property
     def measure(self) -> str:
-        return "word F1" if self.validation[0].page.target else "label-free score"
+        return "reward" if self.validation[0].page.target else "label-free score"
 
 
 def split_by_site(pages: Sequence[EpisodePage], share: float = _HELD_OUT_SHARE) -> Split:
@@ -49,10 +47,5 @@ def split_by_site(pages: Sequence[EpisodePage], share: float = _HELD_OUT_SHARE) 
     if any(page.target for page in validation):
         validation = [page for page in validation if page.target]
     training = [page for page in usable if page.site not in held_out]
-    masked = [
-        replace(page, scored=page.masked, weight=page.weight * _MASKED_WEIGHT, memory=None)
-        for page in training
-        if page.masked
-    ]
-    training += [*masked, *(spliced for page in training for spliced in page.spliced)]
+    training += [variant for page in training for variant in page.variants]
     return Split(list(map(Task, training)), list(map(Task, validation)))

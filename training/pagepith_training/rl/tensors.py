@@ -38,7 +38,8 @@ def load_tensors(path: Path, kind: str) -> tuple[Tensors, dict[str, Any]]:
             tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
     except (OSError, SafetensorError, KeyError, ValueError, TypeError) as error:
         raise BundleError(f"{path} is not a readable {kind}: {error}") from error
-    for key, known in (("kind", kind), ("format_version", FORMAT_VERSION), ("state_version", STATE_VERSION)):
-        if header.get(key) != known:
-            raise BundleError(f"{path} has {key} {header.get(key)!r}; this pagepith reads {known!r}")
+    readable = {"kind": (kind,), "format_version": (FORMAT_VERSION,), "state_version": (1, STATE_VERSION)}
+    for key, known in readable.items():
+        if header.get(key) not in known:
+            raise BundleError(f"{path} has {key} {header.get(key)!r}; this pagepith reads {known[-1]!r}")
     return tensors, header

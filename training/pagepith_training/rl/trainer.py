@@ -17,11 +17,11 @@ from pagepith.files import write_atomically
 from pagepith_training.rl.algorithms import make_config
 from pagepith_training.rl.forecast import Forecast
 from pagepith_training.rl.pages import EpisodePage
-from pagepith_training.rl.play import mean_score, scores
+from pagepith_training.rl.play import exported_scores, mean_score, scores
 from pagepith_training.rl.plots import plot_run
 from pagepith_training.rl.report import PolicyReport
 from pagepith_training.rl.run import Run, learn_forecast
-from pagepith_training.rl.served import NEVER, WEIGHTS_FILE, Policy, load_policy, save_policy
+from pagepith_training.rl.served import NEVER, ONNX_FILE, WEIGHTS_FILE, Policy, load_policy, save_policy
 from pagepith_training.rl.split import split_by_site
 from pagepith_training.rl.tracking import Tracker, tracked
 from pagepith_training.settings import PolicySettings
@@ -61,11 +61,15 @@ def train_policy(
         }
         with tracked(settings.mlflow_uri, parameters | run.agent.config.model_dump()) as tracker:
             _learn(run, checkpoint, tracker, stop)
-            report = _judge(run, start)
-            save_policy(
-                run.policy if report.accepted else start or Policy(run.policy.forecast, run.agent, NEVER),
-                directory,
-            )
+            report = _judge(run, start, start_from)
+            if start_from and not report.accepted:
+                for name in (ONNX_FILE, WEIGHTS_FILE):
+                    write_atomically(directory / name, start_from.with_name(name).read_bytes())
+            else:
+                save_policy(
+                    run.policy if report.accepted else Policy(run.policy.forecast, run.agent, NEVER),
+                    directory,
+                )
             write_atomically(directory / REPORT_FILE, json.dumps(asdict(report), indent=2).encode())
             plot_run(run.history, report, directory / PLOT_FILE)
             tracker.metrics({"before": report.before, "after": report.after}, run.episodes)
@@ -94,10 +98,11 @@ def _learn(run: Run, checkpoint: Path, tracker: Tracker, stop: threading.Event) 
                 raise TrainingStopped(f"stopped after {run.episodes:,} episodes; carry on with --resume")
 
 
-def _judge(run: Run, start: Policy | None) -> PolicyReport:
+def _judge(run: Run, start: Policy | None, start_from: Path | None) -> PolicyReport:
     tasks = run.split.validation
     weights = [task.page.weight for task in tasks]
-    old, new = scores(start, tasks), scores(run.policy, tasks)
+    old = exported_scores(start_from.with_name(ONNX_FILE), tasks) if start_from else scores(None, tasks)
+    new = scores(run.policy, tasks)
     before, after = float(np.average(old, weights=weights)), float(np.average(new, weights=weights))
     standard_error = float(np.std(new - old) / len(tasks) ** 0.5)
     inherited = "forecast and agent" if run.inherits_agent else "forecast"

@@ -1,14 +1,16 @@
-"""Word F1, snippet F1, and their uncertainty."""
+"""Word F1, snippet F1, lost parts, and their uncertainty."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from pagepith.words import tokens
 
+RIGHT_PRECISION = 0.9
 _RESAMPLES = 1000
+_SHORTEST_PASSAGE = 40
 
 
 class Score(NamedTuple):
@@ -37,9 +39,21 @@ def snippet_counts(output: str, wanted: Sequence[str], unwanted: Sequence[str]) 
     return SnippetCounts(found, len(wanted) - found, sum(collapse(passage) in text for passage in unwanted))
 
 
-def is_whole(output: str, parts: Sequence[str]) -> bool:
-    letters = "".join(tokens(output))
-    return all("".join(tokens(part)) in letters for part in parts)
+def lost_parts(output: str, parts: Sequence[str]) -> int:
+    """How many of the parts the output lacks, whatever their case, spacing and punctuation."""
+    letters = _letters(output)
+    return sum(_letters(part) not in letters for part in parts)
+
+
+def covered_blocks(blocks: Iterable[str], reference: str) -> list[str]:
+    """The parts of a page whose labels list none. A short block counts only as a line of the reference."""
+    letters, lines = _letters(reference), set(map(_letters, reference.splitlines())) - {""}
+    keys = dict.fromkeys(map(_letters, blocks))
+    return [key for key in keys if key in lines or (len(key) >= _SHORTEST_PASSAGE and key in letters)]
+
+
+def _letters(text: str) -> str:
+    return "".join(tokens(text))
 
 
 def snippet_score(counts: Sequence[SnippetCounts] | np.ndarray) -> Score:

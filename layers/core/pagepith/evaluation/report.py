@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pagepith.evaluation.measures import RIGHT_PRECISION
 from pagepith.evaluation.scoring import PageScore, summarise
 from pagepith.options import DEFAULT_QUALITY_THRESHOLD, PAGE_TYPES
 
@@ -72,6 +73,9 @@ def _other_figures(summary: dict[str, Any]) -> list[str]:
         lines.append(f"combined score: {summary['combined']:.3f}")
     if "whole" in summary:
         lines.append(f"whole: {summary['whole']:.1%} of pages lose none of their parts")
+        lines.append(
+            f"right: {summary['right']:.1%} are whole, with a precision of {RIGHT_PRECISION} or more"
+        )
     if "page_type_accuracy" in summary:
         lines.append(f"page type: {summary['page_type_accuracy']:.1%} right")
     if quality := summary.get("quality"):

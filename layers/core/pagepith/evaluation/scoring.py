@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -10,18 +11,21 @@ from pagepith.errors import InputError
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.evaluation.fields import Tally, post_tallies, product_tallies
 from pagepith.evaluation.measures import (
+    RIGHT_PRECISION,
     Score,
     SnippetCounts,
     bootstrap_interval,
-    is_whole,
+    covered_blocks,
+    lost_parts,
     snippet_counts,
     snippet_score,
     word_score,
 )
 from pagepith.extractor import Extractor
 from pagepith.options import DEFAULT_QUALITY_THRESHOLD
-from pagepith.result import Result
+from pagepith.result import Result, parts_of
 
+_LOWEST_SHARE = 0.15
 _COMBINED_WEIGHTS = {"text": 0.6, "title": 0.2, "snippets": 0.2}
 
 
@@ -34,16 +38,29 @@ class PageScore:
     page_type: str | None = None
     quality: float | None = None
     error: str | None = None
-    whole: bool | None = None
+    lost_parts: int | None = None
     fields: dict[str, Tally] = field(default_factory=dict)
 
+    @property
+    def whole(self) -> bool | None:
+        return None if self.lost_parts is None else self.lost_parts == 0
 
-def score_text(page: CorpusPage, output: str, **more: Any) -> PageScore:
+    @property
+    def right(self) -> bool | None:
+        """Whole, and with little that is not content."""
+        return self.whole and self.text is not None and self.text.precision >= RIGHT_PRECISION
+
+
+def score_text(
+    page: CorpusPage, output: str, title: str = "", blocks: Sequence[str] = (), **more: Any
+) -> PageScore:
+    """Where the labels list no parts, they are those of the page's `blocks` that the reference covers."""
+    parts = page.parts or (covered_blocks(blocks, page.text) if page.text else ())
     return PageScore(
         page,
         None if page.text is None else word_score(output, page.text, page.split_han),
         snippet_counts(output, page.wanted, page.unwanted) if page.wanted or page.unwanted else None,
-        whole=is_whole(output, page.parts) if page.parts else None,
+        lost_parts=lost_parts(f"{title}\n{output}", parts) if parts else None,
         **more,
     )
 
@@ -60,6 +77,8 @@ def score_page(page: CorpusPage, extractor: Extractor) -> PageScore:
     return score_text(
         page,
         result.content,
+        result.title or "",
+        parts_of(result)[0].table.texts(),
         title_f1=title_f1,
         page_type=result.page_type,
         quality=result.quality_score,
@@ -98,8 +117,9 @@ def summarise(scores: Sequence[PageScore]) -> dict[str, Any]:
         summary["combined"] = sum(summary[name]["f1"] * w for name, w in weights.items()) / sum(
             weights.values()
         )
-    if whole := [s.whole for s in scores if s.whole is not None]:
-        summary["whole"] = float(np.mean(whole))
+    if with_parts := [s for s in scores if s.whole is not None]:
+        summary["whole"] = fmean(bool(s.whole) for s in with_parts)
+        summary["right"] = fmean(bool(s.right) for s in with_parts)
     if typed := [s.page_type == s.page.page_type for s in scores if s.page.page_type and s.page_type]:
         summary["page_type_accuracy"] = float(np.mean(typed))
     if pairs := [(s.quality, s.text.f1) for s in scores if s.text and s.quality is not None]:
@@ -132,6 +152,9 @@ def _quality_figures(predicted: np.ndarray, actual: np.ndarray) -> dict[str, flo
     tenths = np.array_split(np.argsort(predicted), 10)
     return {
         "auc": auc,
+        "poor_in_lowest": float(
+            poor[np.argsort(predicted)[: round(_LOWEST_SHARE * len(poor))]].sum() / max(poor.sum(), 1)
+        ),
         "routed": float(np.mean(predicted < DEFAULT_QUALITY_THRESHOLD)),
         "poor": float(poor.mean()),
         "calibration_error": float(

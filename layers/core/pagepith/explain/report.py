@@ -12,7 +12,8 @@ from pagepith.select.selection import Selection
 # The report holds the page's words only, as text. This forbids scripts and requests all the same.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 _METHODS = {
-    "rl": "the models",
+    "rl": "the scorer and the policy",
+    "scorer": "the scorer",
     "baseline": "the baseline heuristic",
     "site_profile": "the site's profile or a correction",
     "structured_data": "the page's structured data",
@@ -81,7 +82,7 @@ def _facts(result: Result, selection: Selection) -> str:
 
 def _steps(selection: Selection) -> str:
     if not selection.steps:
-        return "<p>None: the policy did not run. It runs only if training kept it, on pages in doubt.</p>"
+        return "<p>None: the policy did not run. A bundle has one only if its training accepted it.</p>"
     items = []
     for action, lo, hi in selection.steps:
         blocks = f"block {lo}" if hi - lo == 1 else f"blocks {lo} to {hi - 1}"

@@ -23,7 +23,7 @@ def remember(context: Context, selection: Selection) -> Selection:
     if (memory := context.memory) is None:
         return selection
     selection = predict_quality(context, selection)
-    if not (context.options.exclude or find_interstitial(context.page, context.kept_words(selection))):
+    if not (context.options.exclude or _interstitial(context, selection)):
         memory.learn(selection.keep, selection.quality or 0)
     context.warnings += memory.warnings
     return selection
@@ -67,9 +67,16 @@ def add_warnings(context: Context, selection: Selection) -> Selection:
     page, quality, warnings = context.page, selection.quality or 0.0, [*context.warnings]
     if not MISTAKEN_INPUTS.isdisjoint(page.warnings):
         quality = 0.0
-    elif interstitial := find_interstitial(page, context.kept_words(selection)):
+    elif interstitial := _interstitial(context, selection):
         quality = quality if selection.extended_page else min(quality, _INTERSTITIAL_QUALITY)
         warnings.append(interstitial)
     elif not selection.keep.any():
         warnings.append("no_content")
     return replace(selection, quality=quality, warnings=tuple(warnings))
+
+
+def _interstitial(context: Context, selection: Selection) -> str | None:
+    page = context.page
+    return find_interstitial(
+        page, context.layout if page.blocks else None, selection.keep[: len(page.blocks)]
+    )

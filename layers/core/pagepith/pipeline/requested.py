@@ -5,7 +5,7 @@ from dataclasses import replace
 from pagepith.fields.page_view import MOST_BLOCKS_FOR_POSTS, PageView
 from pagepith.pipeline.context import Context
 from pagepith.pipeline.score import rescored
-from pagepith.select.overrides import UNMATCHED, blocks_matching, within
+from pagepith.select.overrides import UNMATCHED, blocks_matching
 from pagepith.select.rules import reader_comments
 from pagepith.select.selection import Selection
 
@@ -45,14 +45,14 @@ def add_comments(context: Context, selection: Selection) -> Selection:
 
 
 def keep_only(context: Context, selection: Selection) -> Selection:
+    """All that is in the named elements, but for what a correction has dropped."""
     if not context.options.only:
         return selection
-    inside = within(context.page, context.options.only, selection.keep, context.layout.words)
-    if inside is None:
+    inside = blocks_matching(context.page, context.options.only)
+    if not inside.any():
         context.warnings.append(UNMATCHED)
         return selection
-    outside = ~blocks_matching(context.page, context.options.only)
-    return selection.pinning(keep=inside & ~selection.keep, drop=outside & ~inside)
+    return selection.pinning(keep=selection.keeping(inside).keep & inside, drop=~inside)
 
 
 def include(context: Context, selection: Selection) -> Selection:

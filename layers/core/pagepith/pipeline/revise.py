@@ -7,18 +7,17 @@ from dataclasses import replace
 from pagepith.fields.page_view import MOST_BLOCKS_FOR_POSTS, PageView
 from pagepith.llm.chat import MalformedError, NoAnswerError
 from pagepith.metadata.read import read_metadata
-from pagepith.options import Options
 from pagepith.pipeline.context import Context
 from pagepith.pipeline.finish import predict_quality
 from pagepith.pipeline.score import rescored
-from pagepith.policy.serve import has_policy, refine
+from pagepith.policy.serve import policy_version, refine
 from pagepith.scoring.scorer import score_again
 from pagepith.scoring.spec import RULES
 from pagepith.select.rules import apply_rules
 from pagepith.select.scored import scored_page
 from pagepith.select.selection import Selection
 
-# On a longer page, the policy would take too much memory and the heavier models too much time.
+# On a longer page, the heavier models would take too much time.
 _MOST_BLOCKS_TO_REVISE = 50_000
 # A page's type is sometimes missed, so posts are also sought where a forum is only this likely.
 _POSSIBLE = 0.05
@@ -26,22 +25,22 @@ _THREADS_ADDRESS = re.compile(r"forum|thread|discuss|/(?:view)?topic\b|^(?:bbs|c
 _LONGEST_ADDRESS = 500
 
 
-def by_policy(context: Context, selection: Selection) -> Selection:
-    bundle = context.bundle
-    if bundle is None or not has_policy(bundle) or len(selection.keep) > _MOST_BLOCKS_TO_REVISE:
-        return selection
-    scored = replace(scored_page(context.features, selection.logits.final), keep=selection.keep)
-    # The policy maximises F1, so it would undo the caller's `recall`.
-    if context.options.recall != Options.recall or scored.expected_f1 >= bundle.spec.sure_f1:
-        return selection
-    keep, steps = refine(scored, bundle, selection.site)
-    return selection.keeping(keep, steps=steps)
-
-
 def by_rules(context: Context, selection: Selection) -> Selection:
     rules = context.bundle.spec.rules if context.bundle else RULES
     keep = apply_rules(context.layout, selection.keep, context.baseline, context.page_types, rules)
     return selection.keeping(keep)
+
+
+def by_policy(context: Context, selection: Selection) -> Selection:
+    """It sees what the rules left, and they hold for its edits too."""
+    if context.bundle is None or policy_version(context.bundle) is None:
+        return selection
+    scored = scored_page(context.features, selection, context.options.recall)
+    keep, steps = refine(scored, context.bundle, selection.site)
+    if not steps:
+        return selection
+    edited = selection.keeping(keep, steps=steps)
+    return edited if keep is selection.keep else by_rules(context, edited)
 
 
 def by_posts(context: Context, selection: Selection) -> Selection:

@@ -33,8 +33,8 @@ SCORING: Stages = {
 DECIDING: Stages = {
     "site_profile": score.by_site_memory,
     "correction": requested.follow_corrections,
-    "policy": revise.by_policy,
     "rules": revise.by_rules,
+    "policy": revise.by_policy,
     "posts": revise.by_posts,
 }
 REVISING: Stages = {

@@ -3,11 +3,17 @@
 import numpy as np
 
 from pagepith.arrays import Floats, Mask
+from pagepith.select.scored import ScoredPage
 
-CANDIDATES = 10
+CANDIDATE_NAMES = (
+    *("likely_holes", "possible_holes", "short_holes", "opening", "closing", "likely_blocks", "cheap_parts"),
+    *("likeliest_run", "doubtful_blocks", "doubtful_run"),
+)
+"""The first eight would add blocks, and the last two would drop some."""
+CANDIDATES = len(CANDIDATE_NAMES)
 PARENT, PREVIOUS, NEXT, ADD, DROP, STOP = range(CANDIDATES, CANDIDATES + 6)
 ACTION_NAMES = (
-    *(f"focus_{number}" for number in range(CANDIDATES)),
+    *(f"focus_on_{name}" for name in CANDIDATE_NAMES),
     "parent",
     "previous_sibling",
     "next_sibling",
@@ -23,6 +29,11 @@ MAX_STEPS = 50
 # Over 1, so that parameters near zero move the whole region, whatever the scorer said of it.
 _REACH = 1.5
 _TRAIT_WEIGHT = 4.0
+
+
+def filter_traits(page: ScoredPage) -> Floats:
+    length = np.minimum(np.log1p(page.words) / 5, 1)
+    return np.stack([page.column("link_share"), length, page.column("heading"), page.column("baseline")])
 
 
 def filter_edit(blocks: Mask, scores: Floats, traits: Floats, keep: Mask, parameters: Floats) -> Mask:

@@ -3,52 +3,52 @@
 from __future__ import annotations
 
 import copy
+from math import log1p
 
 import numpy as np
 
 from pagepith.arrays import Floats, Mask
-from pagepith.policy.actions import ACTIONS, ADD, CANDIDATES, DROP, MAX_STEPS, PARENT, STOP, filter_edit
-from pagepith.policy.regions import Region, blocks_in, core_of, find_candidates, relatives
-from pagepith.policy.state import Describer, join_state
+from pagepith.policy._core import Blocks, describe_edits, describe_selection, find_candidates, relatives
+from pagepith.policy.actions import ADD, CANDIDATES, MAX_STEPS, PARENT, STOP, filter_edit, filter_traits
 from pagepith.select.scored import ScoredPage
 from pagepith.select.site_evidence import SiteEvidence
 
-_ADD_AND_DROP = np.array([True, False])
+Focus = int | tuple[int, int]
+"""A candidate's number, or a container's range of blocks."""
 
 
 class Episode:
-    """A selection being edited. It starts as the scorer's, with the focus on the container that holds it.
+    """A selection being edited. It starts with the focus on the container that holds most of it.
 
-    A block moves at most once, and between edits no region is visited twice, so no policy can go in circles.
-    A step replaces arrays and never writes into them, which makes `fork` cheap.
+    A block moves at most once, and between edits nothing is in focus twice, so no policy can loop. A step
+    replaces arrays and never writes into them, which makes `fork` cheap.
     """
 
     def __init__(self, page: ScoredPage, site: SiteEvidence | None = None) -> None:
-        self.page = page
-        self.keep = page.keep
+        self.page, self.keep = page, page.keep
         self.steps = 0
         self.done = False
-        core = core_of(page)
-        self._describer = Describer(page, core, site)
-        found = find_candidates(page)
-        self._regions = found.regions
-        self._adding = np.zeros(CANDIDATES, bool)
-        self._adding[: len(found.regions)] = found.adding
-        self._candidate_blocks = np.zeros((CANDIDATES, len(page.keep)), bool)
-        self._candidate_blocks[: len(found.regions)] = found.blocks
-        self._tried: frozenset[tuple[Region, int]] = frozenset()
-        self._describe_selection()
+        core = page.core()
+        self._blocks = Blocks(page, *core, site.repeated if site else np.zeros_like(page.scores))
+        self._movable = np.ones_like(page.keep) if page.pinned is None else ~page.pinned
+        history = (log1p(site.pages) / 3, site.quality) if site else (0, 0)
+        self._settings = (2 * page.recall - 1, 10 * page.part_weight, *history)
+        self._offer_edits()
         self._move_to(core)
 
     def fork(self) -> Episode:
         return copy.copy(self)
 
     def state(self) -> Floats:
-        return join_state(self._context, self._candidate_slots, self._focus_slots, self.steps)
+        progress = (isinstance(self.focus, int), self.steps / MAX_STEPS)
+        context = (self.page.page_types, self._selection, (*self._settings, *progress))
+        return np.concatenate(
+            [*context, self._candidate_slots.ravel(), self._focus_slots.ravel()], dtype="f4"
+        )
 
     def slot_blocks(self) -> Mask:
         """For each of the state's slots, the blocks that its edit would move with all parameters at zero."""
-        return np.concatenate([self._candidate_blocks, self._focus_blocks])
+        return np.concatenate([self._candidates, self._focus_blocks])
 
     def step(self, action: int, parameters: Floats) -> None:
         """An action that `legal` rules out only uses up a step."""
@@ -57,46 +57,46 @@ class Episode:
         if action == STOP or not self.legal[action]:
             return
         if action < CANDIDATES:
-            self._move_to(self._regions[action])
+            self._move_to(action)
         elif action < ADD:
             self._move_to(self._relatives[action - PARENT] or self.focus)
         else:
-            self._edit(action, parameters)
+            self._edit(self._focus_blocks[action - ADD], parameters)
 
-    def _edit(self, action: int, parameters: Floats) -> None:
-        blocks = self._focus_blocks[action - ADD]
-        moved = filter_edit(blocks, self.page.scores, self._describer.traits, self.keep, parameters)
+    def _edit(self, blocks: Mask, parameters: Floats) -> None:
+        moved = filter_edit(blocks, self.page.scores, filter_traits(self.page), self.keep, parameters)
         # No page is ever emptied.
         if (edited := self.keep ^ moved).any():
             self.keep = edited
-            self._candidate_blocks = self._candidate_blocks & ~moved
-        self._tried |= {(self.focus, action)}
-        self._describe_selection()
-        self._move_to(self.focus)
+        # The blocks that the parameters spared have been decided too.
+        self._movable = self._movable & ~blocks
+        self._offer_edits()
+        self._move_to(self.span)
 
-    def _describe_selection(self) -> None:
-        self._visited: frozenset[Region] = frozenset()
-        self._kept_words = float(self.page.words @ self.keep)
-        self._movable = np.stack([~(self.keep | self.page.keep), self.keep & self.page.keep])
-        self._context = self._describer.context(self.keep)
-        slots = self._describer.slots(self._candidate_blocks, self._adding, self._kept_words)
-        for index, region in enumerate(self._regions):
-            if (region, ADD if self._adding[index] else DROP) in self._tried:
-                slots[index] = 0
-        self._candidate_slots = slots
+    def _offer_edits(self) -> None:
+        self._visited: frozenset[Focus] = frozenset()
+        self._selection = describe_selection(self._blocks, self.keep, self.page.keep)
+        self._candidates = find_candidates(self._blocks, self.keep, self._movable)
+        self._candidate_slots = describe_edits(self._blocks, self.keep, self._candidates)
 
-    def _move_to(self, region: Region) -> None:
-        self.focus = region
-        self._visited |= {region}
-        self._relatives = relatives(self.page, region)
-        self._focus_blocks = self._movable & blocks_in(self.page, region)
-        self._focus_slots = self._describer.slots(self._focus_blocks, _ADD_AND_DROP, self._kept_words)
-
-        legal = np.zeros(ACTIONS, bool)
-        legal[: len(self._regions)] = [candidate not in self._visited for candidate in self._regions]
-        legal[:CANDIDATES] &= self._candidate_slots[:, 0] != 0
-        legal[PARENT:ADD] = [other is not None and other not in self._visited for other in self._relatives]
-        for slot, action in enumerate((ADD, DROP)):
-            legal[action] = self._focus_slots[slot, 0] != 0 and (region, action) not in self._tried
-        legal[STOP] = True
-        self.legal = legal
+    def _move_to(self, focus: Focus) -> None:
+        self.focus = focus
+        self._visited |= {focus}
+        if isinstance(focus, int):
+            blocks = self._candidates[focus]
+            self.span = int(blocks.argmax()), len(blocks) - int(blocks[::-1].argmax())
+        else:
+            self.span, blocks = focus, np.zeros_like(self.keep)
+            blocks[slice(*focus)] = self._movable[slice(*focus)]
+        self._relatives = relatives(self.page, *self.span)
+        self._focus_blocks = np.array([blocks & ~self.keep, blocks & self.keep])
+        self._focus_slots = describe_edits(self._blocks, self.keep, self._focus_blocks)
+        offered = self._candidate_slots[:, 0].tolist()
+        self.legal = np.array(
+            [
+                *(direction != 0 and number not in self._visited for number, direction in enumerate(offered)),
+                *(other is not None and other not in self._visited for other in self._relatives),
+                *(direction != 0 for direction in self._focus_slots[:, 0].tolist()),
+                True,
+            ]
+        )

@@ -1,13 +1,10 @@
 """Playing an exported policy on a scored page."""
 
-from __future__ import annotations
-
-import numpy as np
-
 from pagepith.arrays import Mask
+from pagepith.errors import BundleError
 from pagepith.policy.actions import ACTION_NAMES
 from pagepith.policy.episode import Episode
-from pagepith.policy.regions import blocks_in
+from pagepith.policy.state import STATE_VERSION
 from pagepith.scoring.bundle import Bundle
 from pagepith.select.scored import ScoredPage
 from pagepith.select.selection import Step
@@ -17,16 +14,24 @@ IDLE = "idle"
 """The ONNX property of a policy that training did not accept. It would never edit, so it is not run."""
 
 
-def has_policy(bundle: Bundle) -> bool:
-    return "policy" in bundle and IDLE not in bundle.session("policy").get_modelmeta().custom_metadata_map
+def policy_version(bundle: Bundle) -> int | None:
+    """That of the state which its policy reads. None if it has no policy to run."""
+    properties = bundle.properties("policy") if "policy" in bundle else {IDLE: "true"}
+    if IDLE in properties:
+        return None
+    if (version := properties.get("state_version", "1")) not in ("1", str(STATE_VERSION)):
+        raise BundleError(f"the policy of bundle {bundle.version} has the unknown state version {version!r}")
+    return int(version)
 
 
 def refine(
     scored: ScoredPage, bundle: Bundle, site: SiteEvidence | None = None
 ) -> tuple[Mask, tuple[Step, ...]]:
     """The selection after the policy's edits, and the steps that it took."""
-    if not len(scored.keep):
-        return scored.keep, ()
+    if policy_version(bundle) == 1:
+        from pagepith.policy.version_1 import serve
+
+        return serve.refine(scored, bundle, site)
     episode = Episode(scored, site)
     steps = []
     while not episode.done:
@@ -34,6 +39,5 @@ def refine(
             "policy", {"state": episode.state()[None], "legal": episode.legal[None]}
         )
         episode.step(int(actions[0]), parameters[0])
-        focused = np.flatnonzero(blocks_in(scored, episode.focus))
-        steps.append(Step(ACTION_NAMES[actions[0]], int(focused[0]), int(focused[-1]) + 1))
+        steps.append(Step(ACTION_NAMES[actions[0]], *episode.span))
     return episode.keep, tuple(steps)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 DEFAULT_BUNDLE = Path(__file__).parent.parent / "models" / "default"
-EARLIER_DEFAULTS = ("f1-1152e1e37276",)
+EARLIER_DEFAULTS = ("f1-1152e1e37276", "f2-b5a82cfebb76")
 """The versions of the bundles that earlier releases shipped."""
 REQUIRED_MODELS = ("page_type", "network", "trees", "quality")
 PLAIN_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]*")
@@ -39,6 +39,7 @@ class Bundle:
         self._names = frozenset(models)
         self._unopened = dict(models)
         self._sessions: dict[str, InferenceSession] = {}
+        self._properties: dict[str, Mapping[str, str]] = {}
         self._lock = Lock()
 
     def __contains__(self, name: str) -> bool:
@@ -50,6 +51,11 @@ class Bundle:
                 self._sessions[name] = _open_session(name, self._unopened[name])
                 del self._unopened[name]
             return self._sessions[name]
+
+    def properties(self, name: str) -> Mapping[str, str]:
+        if name not in self._properties:
+            self._properties[name] = self.session(name).get_modelmeta().custom_metadata_map
+        return self._properties[name]
 
     def run(self, name: str, inputs: Mapping[str, np.ndarray]) -> np.ndarray:
         return self.outputs(name, inputs)[0]

@@ -2,9 +2,12 @@
 
 import re
 
+from pagepith.arrays import Mask
 from pagepith.page.model import Page
+from pagepith.scoring.layout import Layout
+from pagepith.select.notices import NOTICES, TITLE_SEPARATOR, find_notice, without_quotations
 
-INTERSTITIALS = frozenset(("bot_challenge", "error_page", "login_wall", "javascript_required"))
+INTERSTITIALS = frozenset(("bot_challenge", "error_page", "login_wall", "javascript_required", *NOTICES))
 
 
 class _Phrases:
@@ -39,7 +42,6 @@ _ERROR_HEADLINE = _Phrases(
     r"(?:can.?t|cannot|could ?n.t|could not) find (?:that|the|this) page",
     r"^(?:internal server error|bad gateway|gateway time-?out|service (?:temporarily )?unavailable)\W*$",
     r"^(?:forbidden|access denied|too many requests|error|(?:oops\W+)?something went wrong)\W*$",
-    r"^(?:down for|under) maintenance\W*$",
     r"seite (?:wurde )?nicht gefunden|page (?:introuvable|non trouvée)|página n(?:o|ão) encontrada",
     r"pagina non trovata|nie znaleziono strony|страница не найдена|页面(?:不存在|未找到)",
     r"ページが見つかりません",
@@ -60,7 +62,6 @@ _SCRIPT_TEXT = _Phrases(
     r"(?:enable|turn on|activate|requires?|without|needs?) javascript",
     r"javascript (?:is |must be |to be )?(?:required|disabled|enabled|not available|aktivieren)",
 )
-_TITLE_SEPARATOR = re.compile(r"(?<!\s)\s++[-|–—·•»:]++\s++")
 _MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [data-reactroot], [ng-app]"
 
 # A page with more kept words than these has content of its own, whatever phrases it holds.
@@ -74,13 +75,20 @@ _MAX_CHALLENGE_CHARACTERS = 3000
 _READ_BLOCKS = 400
 
 
-def find_interstitial(page: Page, kept_words: float) -> str | None:
-    """One of INTERSTITIALS, or None for an ordinary page."""
+def find_interstitial(page: Page, layout: Layout | None, keep: Mask) -> str | None:
+    """One of INTERSTITIALS, or None for an ordinary page. A page with no blocks has no layout."""
+    notice = find_notice(page, layout, keep)
+    obstacle = _find_obstacle(page, float(layout.words @ keep) if layout else 0)
+    # A notice's name says more than these two do.
+    return notice if notice and obstacle in (None, "javascript_required", "error_page") else obstacle
+
+
+def _find_obstacle(page: Page, kept_words: float) -> str | None:
     if kept_words > _MAX_HEADLINE_WORDS:
         return None
     blocks = page.blocks[:_READ_BLOCKS]
     headings = [block.text for block in blocks if page.containers[block.container].tag == "h1"]
-    headlines = [line.lower() for line in (*_TITLE_SEPARATOR.split(page.head.title[:300]), *headings[:2])]
+    headlines = [line.lower() for line in (*TITLE_SEPARATOR.split(page.head.title[:300]), *headings[:2])]
     text = " ".join(b.text[:1000] for b in blocks).lower() if kept_words <= _MAX_NOTICE_WORDS else ""
     if any(map(_CHALLENGE_TITLE.search, headlines)) or (
         len(text) < _MAX_CHALLENGE_CHARACTERS and _CHALLENGE_TEXT.search(text)
@@ -96,7 +104,7 @@ def find_interstitial(page: Page, kept_words: float) -> str | None:
         )
     if kept_words <= _MAX_BARE_WORDS and _has_splash(page):
         return "javascript_required"
-    if _LOGIN_TEXT.search(text) or _is_login_form(page, headlines, kept_words):
+    if _LOGIN_TEXT.search(without_quotations(text)) or _is_login_form(page, headlines, kept_words):
         return "login_wall"
     return "javascript_required" if _is_shell(page, text, kept_words) else None
 

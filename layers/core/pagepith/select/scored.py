@@ -4,11 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pagepith.arrays import Floats, Indexes, Mask, sigmoid
+from pagepith.arrays import Floats, Indexes, Mask, range_sums
+from pagepith.options import Options
 from pagepith.scoring._core import Columns
 from pagepith.scoring.features import Features
-from pagepith.select.best_f1 import best_f1
+from pagepith.select.best_f1 import recall_weight
+from pagepith.select.selection import Selection
 
+PART_WEIGHT = 0.1
+_CORE_SHARE = 0.8
 _EVIDENCE_COLUMNS = {
     "link_share": "block.style.link",
     "stop_share": "block.stop_share",
@@ -30,7 +34,7 @@ class ScoredPage:
     scores: Floats
     """Each block's probability of being content."""
     keep: Mask
-    """The best-F1 selection that the policy starts from."""
+    """The selection that the policy starts from."""
     words: Floats
     """Each block's length, comparable across scripts."""
     evidence: Floats
@@ -43,6 +47,27 @@ class ScoredPage:
     """The regions: distinct block ranges of containers, in document order. The first is the whole page."""
     page_types: Floats
     """The probability of each of PAGE_TYPES."""
+    headline: int = -1
+    recall: float = Options.recall
+    pinned: Mask | None = None
+
+    @property
+    def recall_weight(self) -> float:
+        return recall_weight(self.recall)
+
+    @property
+    def part_weight(self) -> float:
+        """What a page that loses no part is worth, in word F1. A caller who wants less cares less."""
+        return PART_WEIGHT * 2 * self.recall
+
+    def column(self, name: str) -> Floats:
+        return self.evidence[:, BLOCK_EVIDENCE.index(name)]
+
+    def core(self) -> tuple[int, int]:
+        """The blocks of the innermost container with most of the selection."""
+        kept = range_sums(self.words * self.keep, self.lo, self.hi)
+        index = np.flatnonzero(kept >= _CORE_SHARE * kept[0])[-1] if kept[0] else 0
+        return int(self.lo[index]), int(self.hi[index])
 
     @property
     def expected_f1(self) -> float:
@@ -51,11 +76,11 @@ class ScoredPage:
         return float(2 * (expected @ self.keep) / (self.words @ self.keep + expected.sum()))
 
 
-def scored_page(features: Features, logits: Floats, recall: float = 0.5) -> ScoredPage:
-    layout, scores = features.layout, sigmoid(logits)
+def scored_page(features: Features, selection: Selection, recall: float = Options.recall) -> ScoredPage:
+    layout = features.layout
     return ScoredPage(
-        scores=scores,
-        keep=best_f1(scores, layout.words, recall),
+        scores=selection.scores,
+        keep=selection.keep,
         words=layout.words,
         evidence=np.minimum(features.of_blocks(_EVIDENCE), 1),
         group=layout.blocks["group"].astype(np.intp),
@@ -63,4 +88,7 @@ def scored_page(features: Features, logits: Floats, recall: float = 0.5) -> Scor
         hi=layout.regions["hi"].astype(np.intp),
         parent=layout.regions["parent"].astype(np.intp),
         page_types=features.page_types,
+        headline=layout.headline,
+        recall=recall,
+        pinned=selection.pinned,
     )

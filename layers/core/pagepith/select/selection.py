@@ -12,15 +12,15 @@ from pagepith.scoring.features import Logits
 from pagepith.scoring.layout import Layout
 from pagepith.select.site_evidence import SiteEvidence
 
-Method = Literal["rl", "baseline", "site_profile", "structured_data", "fallback"]
+Method = Literal["rl", "scorer", "baseline", "site_profile", "structured_data", "fallback"]
 
 StageName = Literal[
     "baseline",
     "scorer",
     "site_profile",
     "correction",
-    "policy",
     "rules",
+    "policy",
     "posts",
     "fallback",
     "comments",
@@ -106,7 +106,7 @@ class Selection:
             return "fallback"
         if "correction" in changed or changed.get("site_profile"):
             return "site_profile"
-        return "rl" if "scorer" in changed else "baseline"
+        return "rl" if "policy" in changed else "scorer" if "scorer" in changed else "baseline"
 
     def chance_of(self, *names: PageType) -> float:
         return sum(chance for name, chance in zip(PAGE_TYPES, self.page_types, strict=False) if name in names)

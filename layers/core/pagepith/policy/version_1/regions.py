@@ -11,7 +11,6 @@ from pagepith.select.scored import ScoredPage
 SPAN, OUTSIDE, *DOUBTFUL = range(-1, -7, -1)
 _DOUBTS = np.array([0.1, 0.2, 0.3, 0.4], np.float32)
 _PURITY = 3
-_CORE_SHARE = 0.8
 _SHORTLIST = 40
 _MAX_OVERLAP = 0.6
 
@@ -40,14 +39,6 @@ def blocks_in(page: ScoredPage, region: Region) -> Mask:
     blocks = np.full(len(page.keep), region.shape == OUTSIDE)
     blocks[region.lo : region.hi] = region.shape == SPAN
     return blocks
-
-
-def core_of(page: ScoredPage) -> Region:
-    """The innermost container with most of the selection."""
-    before = np.concatenate([[0], np.cumsum(page.words * page.keep, dtype=float)])
-    holders = np.flatnonzero(before[page.hi] - before[page.lo] >= _CORE_SHARE * before[-1])
-    index = holders[-1] if before[-1] else 0
-    return Region(int(page.lo[index]), int(page.hi[index]))
 
 
 def relatives(page: ScoredPage, region: Region) -> tuple[Region | None, ...]:
