@@ -94,6 +94,7 @@ bundle: $(VENV)/.full extensions ## reproduce the shipped bundle and its figures
 
 metadata: $(VENV)/.full extensions ## write the month names, and train the metadata rankers on DATA=dir
 	$(BIN)/python -m pagepith_training.metadata.months
+	$(BIN)/python -m pagepith_training.metadata.numbers
 	$(BIN)/python -m pagepith_training.metadata.train "$(GIVEN_DATA)/wcxb" "$(GIVEN_DATA)/articles"
 
 bench: $(VENV)/.full extensions ## accuracy and speed against the rivals on DATA=dir

@@ -1,5 +1,7 @@
 """Kinds of fault in titles, bylines and dates, through the whole extractor."""
 
+import json
+
 import pytest
 
 import pagepith
@@ -88,6 +90,60 @@ def test_a_papers_date_is_its_publication(read, history):
     assert read(H1 + history).date == "2024-06-07"
 
 
+@pytest.mark.parametrize("edited", ["edited Mar 9, 2023", "Last edited yesterday"])
+def test_the_editor_of_a_question_is_not_its_author(read, edited):
+    cards = "".join(
+        f"<div class=user-info><p>{action}</p><div class=user><a href=/users/{name}>{name}</a></div></div>"
+        for action, name in ((edited, "tidyquill"), ("asked Mar 4, 2023", "oatfield"))
+    )
+    assert read(H1 + cards).authors == ["oatfield"]
+
+
+def linked(**item):
+    return f"<script type=application/ld+json>{json.dumps(item)}</script>"
+
+
+@pytest.mark.parametrize("published", [None, "2024-01-05"])
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "<table class=infobox><tr><th>Published<td>12 June 2021</table>",
+        "<table><tr><th>Maiden voyage<td>12 June 2021</table>",
+        "<dl><dt>Christened<dd><time datetime=2021-06-12>12 June 2021</time></dl>",
+        "<p>Release date: June 12, 2021</p>",
+        "<p>Apply by 12 June 2021</p>",
+        "<p>Kinostart: 12. Juni 2021</p>",
+        "<p>Estreno: 12 de junio de 2021</p>",
+        "<p>10–12 June 2021</p>",
+        "<p>Saturday 12 June 2021, 7:30 pm – 10 pm</p>",
+        "<p><time itemprop=startDate datetime=2021-06-12>12 June 2021</time></p>",
+        "<p>12 June 2021</p>" + linked(**{"@type": "MusicEvent", "startDate": "2021-06-12T19:00"}),
+        "<p>12 June 2021</p>"
+        + linked(**{"@type": "Review", "itemReviewed": {"datePublished": "2021-06-12"}}),
+        linked(**{"@type": "TVEpisode", "datePublished": "2021-06-12"}),
+        "<div itemscope itemtype=https://schema.org/Movie>"
+        "<meta itemprop=datePublished content=2021-06-12></div>",
+        "<div itemscope itemtype=https://schema.org/Book><time itemprop=datePublished datetime=2021-06-12>"
+        "2021</time></div>",
+    ],
+)
+def test_a_day_of_the_subject_is_not_the_pages(read, subject, published):
+    head = linked(**{"@type": "Article", "datePublished": published}) if published else ""
+    assert read(H1 + subject, TITLE + head).date == published
+
+
+def test_a_vacancys_date_is_when_it_was_posted(read):
+    job = linked(**{"@type": "JobPosting", "datePosted": "2024-01-05", "validThrough": "2024-02-09"})
+    assert read(f"{H1}<p>9 February 2024</p>", TITLE + job).date == "2024-01-05"
+
+
+def test_prefixed_names_and_nested_definitions_are_followed(read):
+    story = {"@type": "schema:Article", "schema:datePublished": "2024-01-05", "schema:author": {"@id": "#a"}}
+    story["schema:publisher"] = {"founder": {"@id": "#a", "schema:name": "Ann Lee"}}
+    result = read(H1, TITLE + linked(**story))
+    assert (result.date, result.authors) == ("2024-01-05", ["Ann Lee"])
+
+
 @pytest.mark.parametrize(
     ("text", "language"),
     [
@@ -108,6 +164,10 @@ def test_a_name_with_two_meanings_needs_the_language():
 
 
 POLISH = "Prom odpływa z przystani o siódmej i wraca przed odpływem. Większość pasażerów jedzie do pracy."
+MORE_POLISH = (
+    f"{POLISH} Bilety można kupić u kapitana, a rowery przewozi się bezpłatnie. "
+    "Zimą rejsy są rzadsze, ponieważ wiatr często uniemożliwia bezpieczne cumowanie."
+)
 
 
 @pytest.mark.parametrize(
@@ -115,11 +175,20 @@ POLISH = "Prom odpływa z przystani o siódmej i wraca przed odpływem. Większo
     [
         (f"<p>{POLISH}", "pl"),
         (f"<html lang=de><p>{POLISH}", "de"),
+        *((f"<html lang={tag}><p>{MORE_POLISH}", "pl") for tag in ("en", "en-US", "de", "utf-8")),
+        (f"<html lang=pl-PL><p>{MORE_POLISH}", "pl-PL"),
+        (f"<html lang=csb><p>{MORE_POLISH}", "csb"),
+        (f"<html lang=en-GB>{BODY}<p>{MORE_POLISH}", "en-GB"),
+        (f"<html lang=zh-CN>{BODY}", "en"),
+        (
+            "<html lang=en><p>" + "渡轮每天早上七点从码头出发，在退潮之前返回。大多数乘客是去上班的。" * 3,
+            "zh",
+        ),
         ("<p>Prom", None),
         ("<p>" + "12 " * 99, None),
     ],
 )
-def test_language_is_detected_only_if_undeclared_and_clear(html, language):
+def test_language_is_detected_only_if_it_is_clear(html, language):
     assert whole(html).language == language
 
 

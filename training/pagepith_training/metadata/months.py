@@ -12,7 +12,7 @@ from babel.core import get_cldr_version, get_global
 from pagepith.metadata.months import MONTHS_PATH, month_key
 
 # Languages with two tags in use, and everyday forms that CLDR lacks.
-_ALIASES = {"no": "nb", "tl": "fil", "iw": "he", "in": "id"}
+ALIASES = {"no": "nb", "tl": "fil", "iw": "he", "in": "id"}
 _ADDITIONS = {"de": {"mrz": 3}, "id": {"agt": 8, "ags": 8, "nopember": 11}}
 _UNUSED_SCRIPTS = ("Dsrt", "Shaw")
 
@@ -44,7 +44,7 @@ def month_names() -> dict[str, list[str]]:
     for language, names in _ADDITIONS.items():
         for name, number in names.items():
             meanings[language][name].add(number)
-    meanings.update({alias: meanings[tag] for alias, tag in _ALIASES.items() if tag in meanings})
+    meanings.update({alias: meanings[tag] for alias, tag in ALIASES.items() if tag in meanings})
     return {
         language: [
             "|".join(sorted(name for name, numbers in names.items() if numbers == {month}))

@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 from pagepith.evaluation.corpus import LabelledPost
 from pagepith.evaluation.measures import word_score
 from pagepith.fields.model import Post, Product
-from pagepith.fields.prices import currency_of
+from pagepith.fields.notation import currency_of
 
 _LEAST_POST_F1 = 0.8
 

@@ -3,7 +3,6 @@
 import re
 
 from pagepith.fields.page_view import PageView
-from pagepith.fields.stated_product import Stated
 
 _SKU_LABEL = (
     r"sku|asin|(?:item|product|article|art|catalog(?:ue)?|cat|style|stock|part|ad|listing|post)\.? ?(?:#"
@@ -24,23 +23,23 @@ _SERIAL = re.compile(r"(?<!\d)\d{5,14}(?!\d)")
 _LONGEST_LINE, _LONGEST_LABEL, _BLOCKS_BEFORE, _MOST_BLOCKS = 120, 30, 10, 1500
 
 
-def find_sku(view: PageView, headline: int, stated: Stated, named: list[str]) -> str | None:
-    """The stated code, unless it is nowhere to be seen and the page prints one. Shoppers quote that one."""
-    lines, url = _lines(view, headline), view.page.url or view.page.head.canonical or ""
+def find_sku(view: PageView, lines: list[str], stated: list[str], named: list[str]) -> str | None:
+    """A stated code that the page shows, or else a printed one, since shoppers quote what they see."""
+    url = view.page.url or view.page.head.canonical or ""
     printed = [found[1] for line in lines if (found := _SKU.search(line)) and not _ANOTHER_CODE.search(line)]
-    seen = [sku for sku in stated.sku[:20] if any(sku in line for line in lines)]
+    seen = [sku for sku in stated[:20] if any(sku in line for line in lines)]
     in_address = _SERIAL.findall(url[:500])
     repeated = (serial for serial in in_address if any(serial in _SERIAL.findall(line) for line in lines))
-    return next(iter([*seen, *printed, *stated.sku, *named, *repeated, *stated.product_id]), None)
+    return next(iter([*seen, *printed, *stated, *named, *repeated]), None)
 
 
-def find_gtin(view: PageView, headline: int, stated: Stated) -> str | None:
-    printed = (found[1] for line in _lines(view, headline) if (found := _GTIN.search(line)))
-    return next(filter(_is_gtin, (re.sub(r"[ -]", "", code) for code in (*stated.gtin, *printed))), None)
+def find_gtin(lines: list[str], stated: list[str]) -> str | None:
+    printed = (found[1] for line in lines if (found := _GTIN.search(line)))
+    return next(filter(_is_gtin, (re.sub(r"[ -]", "", code) for code in (*stated, *printed))), None)
 
 
-def _lines(view: PageView, headline: int) -> list[str]:
-    """The short lines of the page's own part. One that may be a label has the next joined to it."""
+def short_lines(view: PageView, headline: int) -> list[str]:
+    """Those outside related products and the footer. One that may be a label has the next joined to it."""
     aside = view.layout.lies_in("footer", "related", "carousel", after=headline)
     start = max(headline - _BLOCKS_BEFORE, 0)
     texts = [text for block, text in enumerate(view.texts[start:][:_MOST_BLOCKS], start) if not aside[block]]

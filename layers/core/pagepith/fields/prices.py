@@ -1,36 +1,31 @@
 """Amounts of money, as pages print and state them."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
-from price_parser import Price as Parsed
-
+from pagepith.fields.notation import Notation, conventions_of, currency_codes
+from pagepith.fields.numbers import Reading, number_pattern, plain_digits, printed_number, stated_number
 from pagepith.fields.page_view import PageView, marks_from, names_of
-from pagepith.page.model import Mark
+from pagepith.metadata.language import locale_of
+from pagepith.page.model import Container, Mark, Piece
 
-_SIGN = (
-    r"(?:\b[A-Z]{1,2} ?)?\$|[£¥￥€₹₽₺₩₴₪₫₱฿₦₸₾円元원]|(?<![^\W\d])(?:USD|EUR|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK"
-    r"|PLN|CZK|HUF|RON|BGN|HRK|RSD|RUB|UAH|TRY|INR|JPY|CNY|KRW|BRL|MXN|ARS|CLP|COP|ZAR|AED|SAR|EGP|ILS|SGD"
-    r"|HKD|MYR|IDR|THB|VND|PHP|PKR|NGN|TL|RM|Ft|Rp|(?i:zł|kč|kr|kn|lei|rs|fr|euros?|руб|грн|лв|дин|ريال"
-    r"|تومان))\.?(?![^\W\d])"
+_SYMBOLS = r"(?:\b[A-Z]{1,2} ?)?\$|[£¥€₹₽₺₩₴₪₫₱฿₦₸₾円元원]|บาท"
+_ABBREVIATIONS = (
+    r"TL|RM|Ft|Rp|KD|BD|JD|DT|S/(?=[ .\d])|د\.[كبأتإ]|ر\.[عس]|ج\.م"
+    r"|(?i:zł|kč|kr|kn|lei|rs|fr|euros?|руб|грн|лв|дин|ريال|تومان|vnđ|đ)"
 )
-_AMOUNT = (
-    r"(?<![\d.,])\d{1,9}(?:[ .,'’\xa0\u202f]\d{3}(?!\d)|,\d\d(?=,\d)){0,4}(?:[.,] ?\d\d?(?!\d)|[.,][-–])?"
+# Codes that are also words, makers or standards, which often stand beside a number.
+_MISTAKEN_CODES = {"ALL", "AMD", "BOB", "BSD", "CUP", "GEL", "MOP", "SOS", "SSP", "STD", "TOP", "XCD", "MRU"}
+_CENTS = re.compile(r" ?\^?(\d\d) ?([^\w%]{0,3}|[A-Z]{3}|[^\W\d]{2}) ?")
+_ENDS_IN_WHOLE_NUMBER = re.compile(r"(?<![\d.,])\d+(?:[.,'’ ]\d{3})* ?$")
+_PRICE_IN_BLOCKS = re.compile(
+    r"(?:[^\d\n]{1,3}\n?)?\d[\d.,'’ ]*(?:\n[.,])?\n[.,]?\d\d(?: ?\n?[^\d\n%]{1,3})?"
 )
-_PRICE = re.compile(
-    rf"(?P<euros>(?<![\d.,])\d{{1,6}} ?€ ?\d\d(?![\d.,%]| ?[€%]))"
-    rf"|(?P<before>{_SIGN})\s?(?P<first>{_AMOUNT})|(?P<second>{_AMOUNT})\s?(?P<after>{_SIGN})"
-)
-_BARE_AMOUNT = re.compile(rf"\W{{0,3}}(?P<first>{_AMOUNT})\W{{0,3}}")
-_MACHINE_AMOUNT = re.compile(r"\d{1,12}(?:\.\d{1,2}|\.\d{4,20}|\.\d\d0)?")
-_CODES = {
-    "€": "EUR", "£": "GBP", "₹": "INR", "₽": "RUB", "₺": "TRY", "₩": "KRW", "₴": "UAH", "₪": "ILS",
-    "₫": "VND", "₱": "PHP", "฿": "THB", "₦": "NGN", "₸": "KZT", "₾": "GEL", "円": "JPY", "원": "KRW",
-    "us$": "USD", "ca$": "CAD", "au$": "AUD", "a$": "AUD", "nz$": "NZD", "hk$": "HKD", "r$": "BRL",
-    "zł": "PLN", "kč": "CZK", "kn": "HRK", "lei": "RON", "ft": "HUF", "tl": "TRY", "rm": "MYR", "rp": "IDR",
-    "руб": "RUB", "грн": "UAH", "лв": "BGN", "euro": "EUR", "euros": "EUR",
-}  # fmt: skip
+_PRICE_NAME = re.compile(r"pri(?:ce|x|js|s\b)|preis|precio|prezzo|pre[cç]o|\bcena|\bpret|amount")
+_PER_UNIT = re.compile(r" ?(?:/|(?:per|pro|je|par|por) )")
 _FORMER_NAME = re.compile(
     r"\b(?:old|was|compare|before|original|list|rrp|msrp|uvp|strike|previous|former)\w{0,8}"
 )
@@ -39,8 +34,9 @@ _FORMER_LABEL = re.compile(
     r"|原价|定価)[^\d]{0,12}$",
     re.IGNORECASE,
 )
-_CENT, _TOO_MUCH = Decimal("0.01"), 10**15
-_LONGEST_LINE, _MOST_PIECES = 200, 60
+_HUNDREDTHS = {"¢": "$", "p": "£"}
+_CENT, _LEAST, _TOO_MUCH = Decimal("0.01"), Decimal("0.0001"), 10**14
+_LONGEST_LINE, _MOST_PIECES, _LONGEST_PART, _MOST_PARTS = 200, 60, 12, 4
 
 
 class Shown(NamedTuple):
@@ -53,59 +49,145 @@ class Shown(NamedTuple):
     names: str
     """Those of the inline elements around it."""
     is_former: bool
+    is_sure: bool = True
+    """False if it could be read two ways. `amount` is then one of them."""
 
 
-def stated_amount(value: object) -> Decimal | None:
-    """A machine-readable price should have a point, but is often written as it is printed."""
-    text = str(value).strip()[:_LONGEST_LINE] if type(value) in (str, int, float) else ""
-    return _bounded(Decimal(text) if _MACHINE_AMOUNT.fullmatch(text) else Parsed.fromstring(text).amount)
+class _Patterns(NamedTuple):
+    with_sign: re.Pattern[str]
+    bare: re.Pattern[str]
 
 
-def _bounded(amount: Decimal | None) -> Decimal | None:
-    if not amount or amount >= _TOO_MUCH:
-        return None
-    # Floating point leaves a tail, as in 19.989999999999998.
-    return amount.quantize(_CENT) if amount != amount.quantize(_CENT / 10) else amount
+def is_price_name(names: str) -> bool:
+    return _PRICE_NAME.search(names) is not None
 
 
-def currency_of(sign: str | None) -> str | None:
-    sign = (sign or "").replace(" ", "").removesuffix(".")
-    return _CODES.get(sign.lower(), sign.upper() if len(sign) == 3 and sign.isascii() else sign) or None
+def stated_amount(value: object, notation: Notation) -> Reading:
+    sign = re.search(_SYMBOLS, value[:_LONGEST_LINE]) if isinstance(value, str) else None
+    amount, possible = stated_number(value, notation, conventions_of(sign[0] if sign else None, notation))
+    return Reading(_rounded(amount), tuple(filter(None, map(_rounded, possible))))
 
 
 def prices_in(view: PageView, block: int) -> list[Shown]:
-    text = view.texts[block]
-    if len(text) > _LONGEST_LINE or not any(map(str.isdigit, text)):
+    """Those that have only one reading in the page's declared language."""
+    if not _may_have_price(view.texts[block]):
         return []
-    if not _PRICE.search(text) and not _BARE_AMOUNT.fullmatch(text):
-        return []
+    notation = Notation(locale_of(view.page, None))
+    return [price for price in read_prices(view, block, notation) if price.is_sure]
+
+
+def read_prices(
+    view: PageView, block: int, notation: Notation, stated: frozenset[Decimal] = frozenset()
+) -> Iterator[Shown]:
+    """The `stated` prices settle those that could be read two ways."""
+    if not _may_have_price(text := view.texts[block]):
+        return
+    patterns, text = _patterns(notation.scale_language), " ".join(plain_digits(text).split())
+    if len(text) > 2 * _LONGEST_PART and not patterns.with_sign.search(text):
+        return
     container = view.container_of(block)
-    line, marks = "", list[Mark | None]()  # the mark of each character
-    for piece, mark in view.page.blocks[block].pieces[:_MOST_PIECES]:
-        piece = " ".join(f"x{piece}x".split())[1:-1]
-        # Cents are often raised, with no point before them.
-        if mark and (cents := re.fullmatch(r" ?\^?(\d\d) ?", piece)) and line.rstrip()[-1:].isdigit():
-            line, piece = line.rstrip(), f"{',' if '.' in line[-5:] else '.'}{cents[1]} "
-        elif piece[:1].isdigit() and line[-1:].isdigit():
-            piece = f" | {piece}"
-        line = (line + piece.lstrip()) if line.endswith(" ") else line + piece
-        marks = marks[: len(line) - len(piece.lstrip())]
-        marks += [mark] * (len(line) - len(marks))
-    found = list(_PRICE.finditer(line)) or list(filter(None, [_BARE_AMOUNT.fullmatch(line.strip())]))
-    shown = []
+    line, marks = _joined(_pieces(view, block))
+    found = list(patterns.with_sign.finditer(line)) or list(filter(None, [patterns.bare.fullmatch(line)]))
     for position, match in enumerate(found):
         parts = match.groupdict()
-        printed = parts.get("euros") or parts["first"] or parts["second"]
-        around = marks_from(marks[min(match.start() + match[0].index(printed) + 1, len(marks)) - 1])
+        group = next(name for name in ("first", "second", "euros") if parts.get(name))
+        around = marks_from(marks[match.start(group)])
         before = line[found[position - 1].end() if position else 0 : match.start()]
         after = line[match.end() : found[position + 1].start() if position + 1 < len(found) else None]
-        sign = "€" if parts.get("euros") else parts.get("before") or parts.get("after")
+        sign = "€" if group == "euros" else parts.get("before") or parts.get("after")
         names = names_of(*around)
         own = f"{names} {names_of(container) if len(found) == 1 else ''}"
-        amount = _bounded(Parsed.fromstring(re.sub(r"(?<=[.,]) |['’]", "", printed)).amount)
-        if amount and (sign or "price" in own):
+        reading = _reading(parts[group], sign, after, notation)
+        settled = next((each for each in reading.possible if each in stated), reading.value)
+        amount = _rounded(settled or next(iter(reading.possible), None))
+        is_named_price = is_price_name(own) or is_price_name(names_of(*_split_price(view, block)))
+        if amount and (is_named_price or sign not in (None, "p")):
             is_struck = container.struck or any(mark.struck for mark in around)
             is_named = "price" in own and _FORMER_NAME.search(own.replace("_", "-").replace("listing", ""))
             is_former = bool(is_struck or is_named or _FORMER_LABEL.search(before))
-            shown.append(Shown(amount, sign, block, before, after, names, is_former))
-    return shown
+            sign = _HUNDREDTHS.get(sign or "", sign)
+            yield Shown(amount, sign, block, before, after, names, is_former, settled is not None)
+
+
+def _may_have_price(text: str) -> bool:
+    return len(text) <= _LONGEST_LINE and any(map(str.isdigit, text))
+
+
+@cache
+def _patterns(language: str) -> _Patterns:
+    number, codes = number_pattern(language), "|".join(sorted(currency_codes().keys() - _MISTAKEN_CODES))
+    sign = rf"{_SYMBOLS}|(?<![^\W\d])(?:(?=[A-Z]{{3}})(?:{codes})|{_ABBREVIATIONS})\.?(?![^\W\d])"
+    return _Patterns(
+        re.compile(
+            r"(?P<euros>(?<![\d.,])\d{1,3}(?:[ .]?\d{3})? ?€ ?\d\d(?![\d.,%]| ?[€%]))"
+            rf"|(?P<before>{sign}) ?(?P<first>{number})"
+            rf"|(?P<second>{number})(?: de| d['’])? ?(?P<after>{sign}|¢|(?<=\d)p\b)"
+        ),
+        re.compile(rf"[^\w.%+−-]{{0,3}}(?P<first>{number})[^\w%]{{0,3}}"),
+    )
+
+
+def _reading(printed: str, sign: str | None, after: str, notation: Notation) -> Reading:
+    if "€" in printed:
+        euros, cents = (re.sub(r"\D", "", part) for part in printed.split("€"))
+        return Reading.of(Decimal(f"{euros}.{cents}"))
+    if sign in ("$", "£") and notation.decimal_mark == "." and after.lstrip()[:1].isalpha():
+        # English does not group by spaces, so `$5 100 ml` is five dollars.
+        printed = re.sub(r"(?<=\d) \d{3}$", "", printed)
+    reading = printed_number(printed, notation, conventions_of(sign, notation))
+    if sign in _HUNDREDTHS:
+        return Reading.of(reading.value / 100) if reading.value else Reading()
+    if reading.possible and reading.value is None and _PER_UNIT.match(after):
+        return reading._replace(value=min(reading.possible))
+    return reading
+
+
+def _rounded(amount: Decimal | None) -> Decimal | None:
+    """Floating point and tax calculations leave a tail, as in 19.989999999999998."""
+    if not amount or not _LEAST <= amount < _TOO_MUCH:
+        return None
+    if amount == amount.quantize(_CENT / 10) or (amount < 1 and amount == amount.quantize(_LEAST)):
+        return amount
+    return amount.quantize(_CENT) or None
+
+
+def _split_price(view: PageView, block: int) -> list[Container]:
+    """The element that lays out a price's sign, whole number and cents as blocks, if the block is in one."""
+    if len(view.texts[block]) > _LONGEST_PART:
+        return []
+    holder = next((each for each in view.around(view.container_of(block), 3) if each.hi - each.lo > 1), None)
+    if holder is None or holder.hi - holder.lo > _MOST_PARTS or holder.tag == "tr":
+        return []
+    is_split = _PRICE_IN_BLOCKS.fullmatch("\n".join(view.texts[holder.lo : holder.hi])[:_LONGEST_LINE])
+    return [holder] if is_split else []
+
+
+def _pieces(view: PageView, block: int) -> list[Piece]:
+    """Of a price that is split into blocks, the block with its whole number gets all the pieces."""
+    for holder in _split_price(view, block):
+        if any(map(_may_have_price, view.texts[holder.lo : block])):
+            return []
+        return [(text, None) for text in view.texts[holder.lo : holder.hi]]
+    return view.page.blocks[block].pieces[:_MOST_PIECES]
+
+
+def _joined(pieces: list[Piece]) -> tuple[str, list[Mark | None]]:
+    """The pieces as one line, and the mark of each character."""
+    line, marks = "", list[Mark | None]()
+    is_spaced = False
+    for raw, mark in pieces:
+        piece = " ".join(f"x{plain_digits(raw)}x".split())[1:-1]
+        is_apart = mark is not None or not is_spaced
+        # Cents often have an element of their own, with no point before them.
+        if is_apart and (cents := _CENTS.fullmatch(piece)) and _ENDS_IN_WHOLE_NUMBER.search(line):
+            line = line.rstrip()
+            piece = f"{',' if '.' in line[-4:] else '.'}{cents[1]} {cents[2]}"
+        elif re.match(r" ?[.,](?: ?\d\d(?!\d)| ?$)", piece) and _ENDS_IN_WHOLE_NUMBER.search(line):
+            line, piece = line.rstrip(), piece.lstrip()
+        elif piece[:1].isdigit() and line[-1:].isdigit():
+            piece = f" | {piece}"
+        marks = marks[: len(line)]
+        line += piece.lstrip() if line.endswith(" ") or not line else piece
+        marks += [mark] * (len(line) - len(marks))
+        is_spaced = line.endswith(" ")
+    return line.rstrip(), marks

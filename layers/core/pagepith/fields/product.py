@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterable
 from typing import TypeVar
 
-from pagepith.fields.availability import shown_availability, stated_availability
-from pagepith.fields.codes import find_gtin, find_sku
+from pagepith.fields.availability import find_availability
+from pagepith.fields.codes import find_gtin, find_sku, short_lines
 from pagepith.fields.model import Product
+from pagepith.fields.notation import Notation
+from pagepith.fields.numbers import number_pattern, plain_digits, stated_count
+from pagepith.fields.offers import asked_currency, shown_offer
 from pagepith.fields.page_view import PageView, names_of
-from pagepith.fields.prices import currency_of
-from pagepith.fields.shown_price import Asked, find_price
-from pagepith.fields.specifications import labelled_values
-from pagepith.fields.stated_product import Stated, read_stated
+from pagepith.fields.shown_price import find_price
+from pagepith.fields.specifications import labelled_values, specifications_among
+from pagepith.fields.stated_product import read_stated
+from pagepith.metadata.language import locale_of
 from pagepith.metadata.model import Metadata
 
 T = TypeVar("T")
@@ -23,49 +26,60 @@ _BRAND = re.compile(
 )
 _UNFILLED = re.compile(r"[$%{<]|null$|undefined$|none$", re.IGNORECASE)
 _RATING = re.compile(r"(?<![\d.,])([1-5](?:[.,]\d\d?)?) ?(?:out of|/|von|sur|de|su) ?5(?![\d/])")
-_REVIEWS = re.compile(
-    r"(?<![\d.,])(\d{1,3}(?:[,.]?\d{3}){0,2})\)? (?:customer )?"
-    r"(?:reviews?|ratings?|bewertung|avis|opinion|recension|отзыв)",
-    re.IGNORECASE,
+_REVIEWS = (
+    r"\+?\)? ?(?:(?:customer|global|verified) |kunden|件の|[条條]|개의? )?(?:reviews?|ratings?|bewertung"
+    r"|rezension|avis|opini|recens|reseñas|valoracion|avaliaç|beoordeling|anmeldelse|отзыв|レビュー|评[价论]|리뷰)"
 )
+_SCALE_OF_RATING = re.compile(r"(?:out of|/|von|sur|de|su) ?5(?= \d)")
 _LONGEST_LINE, _LONGEST_NAME, _MOST_IMAGES = 120, 40, 50
 _BLOCKS_BEFORE, _BLOCKS_AFTER = 3, 25
-_LEAST_SCORE_OF_SPECIFICATION = 0.2
 
 
 def read_product(view: PageView, metadata: Metadata) -> Product:
-    stated = read_stated(view.page, metadata.title)
+    language = locale_of(view.page, metadata.language)
+    stated = read_stated(view.page, metadata.title, language)
+    currencies = {offer.currency for offer in stated.offers} - {None}
+    notation = Notation(language, currencies.pop() if len(currencies) == 1 else None)
     headline = view.layout.headline
     if metadata.title_block is not None and metadata.title_block < headline + 4 * _BLOCKS_AFTER:
         headline = metadata.title_block
     near = range(max(headline - _BLOCKS_BEFORE, 0), min(headline + _BLOCKS_AFTER, len(view.texts)))
-    asked = find_price(view, headline, stated.price)
+    asked, lines = find_price(view, headline, stated.offers, notation), short_lines(view, headline)
+    offer = shown_offer(view, stated, asked, lines)
+    price = asked.price or offer.price.value
+    # A product's own codes are often those of its first variant.
+    others = {code for each in stated.offers for code in (each.sku, each.gtin)} - {offer.sku, offer.gtin}
+    skus, gtins = (
+        [code for code in (own, *codes) if code and not (own and code in others)]
+        for own, codes in ((offer.sku, stated.sku), (offer.gtin, stated.gtin))
+    )
     pairs = list(labelled_values(view, headline))
     brands = (
         *(brand.rpartition(": ")[2] for brand in stated.brand),
-        *(value for _, name, value in pairs if _BRAND.fullmatch(name)),
+        *(pair.value for pair in pairs if _BRAND.fullmatch(pair.name)),
         *_named(view, near, "brand", "vendor", "manufacturer"),
     )
-    rating, reviews = _said(view, near, _RATING), _said(view, near, _REVIEWS)
-    listed = {name: value for at, name, value in pairs if view.scores[at] > _LEAST_SCORE_OF_SPECIFICATION}
+    near_lines = [plain_digits(view.texts[at]) for at in near if len(view.texts[at]) <= _LONGEST_LINE]
+    rating = _first(found[1] for found in map(_RATING.search, near_lines) if found)
     images = map(view.addresses.resource, stated.images or [metadata.image or ""])
     return Product(
-        # The heading, where there is one: a stated name often has the shop's or a variant's added.
+        # The heading comes first, since a stated name often includes the shop's name or a variant's.
         name=metadata.title if metadata.title_block is not None else _first(stated.name) or metadata.title,
-        price=asked.price,
-        currency=_currency(asked, stated),
-        regular_price=asked.regular_price
-        or _first(amount for amount in stated.regular_price if asked.price and amount > asked.price),
-        sku=find_sku(view, headline, stated, _named(view, near, "sku")),
-        gtin=find_gtin(view, headline, stated),
+        price=price,
+        currency=asked_currency(asked, offer) if price else None,
+        regular_price=_first(
+            amount
+            for amount in (asked.regular_price, offer.regular_price)
+            if price and amount and amount > price
+        ),
+        sku=find_sku(view, lines, skus, _named(view, near, "sku")) or _first(stated.product_id),
+        gtin=find_gtin(lines, gtins),
         brand=_first(brand for brand in brands if not _UNFILLED.match(brand)),
-        availability=_first(map(stated_availability, stated.availability))
-        or shown_availability(view, headline, asked.block),
+        availability=find_availability(view, headline, asked.block, offer.availability),
         rating=stated.rating or (min(float(rating.replace(",", ".")), 5) if rating else None),
-        review_count=stated.review_count
-        or (int(re.sub(r"\D", "", reviews)) if reviews else stated.review_count),
+        review_count=stated.review_count or _shown_reviews(near_lines, notation) or stated.review_count,
         images=list(dict.fromkeys(filter(None, images)))[:_MOST_IMAGES],
-        specifications=listed | stated.specifications,
+        specifications=specifications_among(view, pairs, headline) | stated.specifications,
     )
 
 
@@ -73,17 +87,11 @@ def _first(values: Iterable[T | None]) -> T | None:
     return next(filter(None, values), None)
 
 
-def _currency(asked: Asked, stated: Stated) -> str | None:
-    """A price that is only shown may have been converted for the visitor."""
-    printed = currency_of(asked.sign)
-    if asked.price is None or (printed and printed.isupper() and asked.price not in stated.price):
-        return printed
-    return currency_of(_first(stated.currency)) or printed
-
-
-def _said(view: PageView, blocks: range, pattern: re.Pattern[str]) -> str | None:
-    lines = (view.texts[block] for block in blocks if len(view.texts[block]) <= _LONGEST_LINE)
-    return _first(found[1] for line in lines if (found := pattern.search(line)))
+def _shown_reviews(lines: list[str], notation: Notation) -> int | None:
+    pattern = re.compile(f"({number_pattern(notation.scale_language)})(?i:{_REVIEWS})")
+    # Otherwise `4.5 out of 5 120 reviews` would have 5,120 of them.
+    found = (pattern.search(_SCALE_OF_RATING.sub("|", " ".join(line.split()))) for line in lines)
+    return _first(stated_count(each[1], notation) for each in found if each)
 
 
 def _named(view: PageView, blocks: range, *names: str) -> list[str]:

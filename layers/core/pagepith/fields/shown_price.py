@@ -5,10 +5,11 @@ from decimal import Decimal
 from math import log1p
 from typing import NamedTuple
 
+from pagepith.fields.notation import Notation
 from pagepith.fields.page_view import PageView, names_of
-from pagepith.fields.prices import Shown, prices_in
+from pagepith.fields.prices import Shown, is_price_name, read_prices
+from pagepith.fields.stated_product import Offer
 
-_PRICE_NAME = re.compile(r"pri(?:ce|x|js|s\b)|preis|precio|prezzo|pre[cç]o|\bcena|\bpret|amount")
 _CURRENT_NAME = re.compile(r"sale|special|current|final|now|our|new|actual|main|offer")
 _ANOTHER_NAME = re.compile(
     r"sav(?:e|ing)|ship|deliver|unit|month|instal|financ|mini-?cart|basket|option|excl|eco|related|recommend"
@@ -31,22 +32,27 @@ class Asked(NamedTuple):
     block: int | None = None
 
 
-def find_price(view: PageView, headline: int, stated: list[Decimal]) -> Asked:
-    """A stated price stands, unless the page strikes it out, or plainly shows another in its place."""
+def find_price(view: PageView, headline: int, offers: list[Offer], notation: Notation) -> Asked:
+    """The shown price that an offer confirms, or one that is plainly shown in its place, or else none."""
     blocks = range(max(headline - _BLOCKS_BEFORE, 0), min(headline + _BLOCKS_AFTER, len(view.texts)))
-    shown = [price for block in blocks for price in prices_in(view, block)]
+    likeliest = frozenset(amount for offer in offers for amount in offer.price.possible[:1])
+    stated = {amount for offer in offers for amount in offer.price.possible}
+    addressed = {offer.price.value for offer in offers if offer.is_addressed}
+    shown = [price for block in blocks for price in read_prices(view, block, notation, likeliest)]
     elsewhere = view.layout.lies_in("navigation", "footer", "related", "review", "dialog", after=headline)
     scores = [
-        _score(view, price, headline) + 2.5 * (price.amount in stated) - 2 * elsewhere[price.block]
+        _score(view, price, headline)
+        + 2.5 * (price.amount in stated)
+        + 1.0 * (price.amount in addressed)
+        - 2 * elsewhere[price.block]
         for price in shown
     ]
     if not shown or max(scores) < (_SURE_SCORE if stated else _LEAST_SCORE):
-        agreeing = (price for price in shown if stated and price.amount == stated[0])
-        return (
-            _with_former(best, shown) if (best := next(agreeing, None)) else Asked(next(iter(stated), None))
-        )
+        first = next((offer.price.possible for offer in offers if offer.price.possible), ())
+        agreeing = next((price for price in shown if price.amount in (addressed or first)), None)
+        return _with_former(agreeing, shown) if agreeing else Asked()
     best = shown[scores.index(max(scores))]
-    # A reduced price follows the old one, which only a stylesheet may strike out.
+    # An old price may be struck out only by a stylesheet. The reduced one then follows it.
     lower = [
         price
         for price, score in zip(shown, scores, strict=True)
@@ -57,7 +63,9 @@ def find_price(view: PageView, headline: int, stated: list[Decimal]) -> Asked:
 
 
 def _with_former(price: Shown, shown: list[Shown]) -> Asked:
-    near = (each for each in shown if abs(each.block - price.block) <= _NEAR)
+    if not price.is_sure:
+        return Asked(block=price.block)
+    near = (each for each in shown if each.is_sure and abs(each.block - price.block) <= _NEAR)
     former = (each.amount for each in near if each.is_former and each.amount > price.amount)
     return Asked(price.amount, price.sign, next(former, None), price.block)
 
@@ -66,7 +74,7 @@ def _score(view: PageView, price: Shown, headline: int) -> float:
     around = list(view.around(view.container_of(price.block), 12))
     apart = [each for each in around if not each.lo <= headline < each.hi]
     own = f"{price.names} {names_of(*apart[:2])}"
-    score = 1.5 + 1.5 * bool(_PRICE_NAME.search(own)) + 0.5 * bool(_CURRENT_NAME.search(own))
+    score = 1.5 + 1.5 * is_price_name(own) + 0.5 * bool(_CURRENT_NAME.search(own))
     score -= 4 * price.is_former + 1.5 * bool(_ANOTHER_NAME.search(f"{price.names} {names_of(*apart)}"))
     score -= 2.5 * bool(_ANOTHER_AMOUNT.search(price.before) or _ANOTHER_AMOUNT.search(price.after[:30]))
     score -= 0.3 * log1p(len(price.before) + len(price.after)) + 0.5 * (price.sign is None)

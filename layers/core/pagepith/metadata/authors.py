@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pagepith.metadata._core import blocks_named, blocks_saying, mark_address, mark_words
 from pagepith.metadata.byline import Byline, Line, label_features
 from pagepith.metadata.context import Context, key_of
+from pagepith.metadata.linked_data import one_line
 from pagepith.metadata.model import WRITTEN_TYPES
 from pagepith.metadata.names import (
     BOUNDARY,
@@ -19,7 +20,6 @@ from pagepith.metadata.names import (
     stated_names,
 )
 from pagepith.metadata.ranker import Bands, Candidate
-from pagepith.metadata.schema import one_line
 from pagepith.page.model import CONTROL, TIME, Mark
 
 _AUTHOR_META = (
@@ -35,6 +35,8 @@ _PROFILE = re.compile(
     r"/(?:authors?|autor\w*|u|users?|members?|profiles?|people|staff|by|contributors?|team)\b"
 )
 _TOPIC = re.compile(r"/(?:tags?|categor\w+|topics?|forums?|t|c)/")
+_EDITED = re.compile(r"(?:last )?(?:edited|bearbeitet|modifiée?|editad[oa]|изменён|編集|编辑)", re.IGNORECASE)
+_CARD_BLOCKS = 4
 _MAX_AUTHORS, _MAX_RUNS, _MAX_PIECES, _MAX_ADDRESS, _LABEL = 50, 3, 150, 200, 30
 _NEAREST_LINES, _BYLINE_BLOCKS, _MAX_CUED_LINES, _PLAIN_LINE = 3, 7, 5, 60
 
@@ -133,6 +135,8 @@ def _shown(byline: Byline, only_bylines: bool) -> list[_Mention]:
         if not (is_near or (left and index in cued)) or not (line := byline.line(index)):
             continue
         text = line.block.text
+        if _is_an_editors_card(byline, line):
+            continue
         if index not in cued and len(text) > _PLAIN_LINE and index not in dated:
             continue
         if len(text) < _LABEL // 2 and LEAD_IN.search(text):
@@ -144,6 +148,18 @@ def _shown(byline: Byline, only_bylines: bool) -> list[_Mention]:
                 mention.features.add("cue:dated" if index in dated else "cue:before_date")
             mentions.append(mention)
     return [*mentions, *_lists(mentions)]
+
+
+def _is_an_editors_card(byline: Byline, line: Line) -> bool:
+    """Whether a user's name lies in a small element that opens with when that user edited the post."""
+    context, index = byline.context, line.block.index
+    if index == 0 or not _EDITED.match(context.blocks[index - 1].text) or LEAD_IN.match(line.block.text):
+        return False
+    containers = context.page.containers
+    card = containers[line.block.container]
+    while card.lo == index and card.parent >= 0:
+        card = containers[card.parent]
+    return card.lo == index - 1 and card.hi - card.lo <= _CARD_BLOCKS
 
 
 def _lists(mentions: list[_Mention]) -> Iterator[_Mention]:

@@ -10,13 +10,13 @@ from pagepith.page.model import Block
 
 Zone = Literal["above", "opening", "body", "end"]
 
-# What these hold is about something else: the site, a picture, another page, a reader, a customer.
+# Names and dates in these elements are not the page's own.
 _NEVER = frozenset(("<nav>", "<blockquote>", "<figcaption>", "testim"))
 _ELSEWHERE = frozenset(("relate", "recomm", "popula", "trendi", "recent", "teaser"))
 _READERS = frozenset(("commen", "review"))
 _MASTHEAD = frozenset(("masthe", "topbar"))
 # Outside an article, these hold the masthead's "today" and the dates of other stories.
-_FURNITURE = frozenset(("<header>", "<aside>"))
+_SITE_WIDE = frozenset(("<header>", "<aside>"))
 _SENTENCE_END = re.compile(r"(?:\w{3}[.!?]|[。！？])[\"”]?$")
 _LABEL_WORD = re.compile(r"[^\W\d_]+")
 _MAX_LINE_BYTES, _PARAGRAPH_BYTES, _MAX_LABEL = 400, 130, 30
@@ -55,7 +55,7 @@ class Byline:
         self._lines: dict[int, Line | None] = {}
 
     def line(self, index: int) -> Line | None:
-        """None if it is about something else."""
+        """None if it lies in a menu, a caption, a comment or a teaser."""
         if index not in self._lines:
             self._lines[index] = self._read(index)
         return self._lines[index]
@@ -88,7 +88,7 @@ class Byline:
         if zone in ("body", "end") and context.page_type != "forum" and not words.isdisjoint(_READERS):
             return None
         block = context.blocks[index]
-        if not words.isdisjoint(_FURNITURE) and not self._is_in_article(block):
+        if not words.isdisjoint(_SITE_WIDE) and not self._is_in_article(block):
             return None
         features = {f"in:{word}" for word in wide} | close
         features.update((f"zone:{zone}", _DISTANCE(index - self.anchor), _LENGTH(len(block.text))))

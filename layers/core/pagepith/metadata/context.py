@@ -2,7 +2,8 @@
 
 import re
 
-from pagepith.metadata.schema import Schema, one_line
+from pagepith.metadata.linked_data import one_line
+from pagepith.metadata.schema import Schema
 from pagepith.page.addresses import Addresses
 from pagepith.page.model import Page
 from pagepith.select.selection import Selection

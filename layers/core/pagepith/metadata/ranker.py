@@ -32,7 +32,7 @@ class Ranker:
         self.weights, self._bias = weights, weights.get("", 0)
 
     def score(self, features: Iterable[str]) -> int:
-        """Log-odds against no answer, in whole hundredths: a sum of floats would hang on a set's order."""
+        """Log-odds against no answer, in whole hundredths: a sum of floats would vary with a set's order."""
         return sum(filter(None, map(self.weights.get, features)), self._bias)
 
     def ranked(self, candidates: Iterable[Candidate[Value]]) -> list[Candidate[Value]]:

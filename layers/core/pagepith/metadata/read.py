@@ -5,11 +5,12 @@ import re
 from pagepith.metadata.authors import author_candidates
 from pagepith.metadata.byline import Byline
 from pagepith.metadata.context import Context
-from pagepith.metadata.dates import find_days
+from pagepith.metadata.dates import choose_day, find_days
 from pagepith.metadata.language import find_language
+from pagepith.metadata.linked_data import one_line
 from pagepith.metadata.model import Metadata
 from pagepith.metadata.ranker import Rankers, shipped_rankers
-from pagepith.metadata.schema import Schema, one_line
+from pagepith.metadata.schema import Schema
 from pagepith.metadata.stated_titles import site_in_title
 from pagepith.metadata.title import choose_title, title_candidates
 from pagepith.page.head import Head
@@ -36,7 +37,7 @@ def ranked_metadata(context: Context, rankers: Rankers) -> Metadata:
         title=title.text,
         title_block=title.block,
         authors=rankers.authors.best(author_candidates(byline)) or [],
-        date=rankers.date.best(days.published),
+        date=choose_day(days.published, rankers.date),
         modified=days.modified,
         site_name=context.site_name or site_in_title(head.title, title.text),
         description=one_line(description) or schema.text(described, "description"),

@@ -1,36 +1,29 @@
-"""The JSON-LD objects that describe the page itself, as against its site, comments or products."""
+"""The JSON-LD objects that describe the page itself, and not its comments or its subject."""
 
-import html
 import re
 from collections.abc import Iterator
-from typing import Any
 
+from pagepith.metadata.linked_data import Item, LinkedData, one_line
 from pagepith.page.head import Head, schema_types
-from pagepith.page.model import without_invisibles
 
-Item = dict[str, Any]
-
-_WORK = re.compile(r"Article|Posting|Report|Recipe|HowTo|Question|Review|Episode|Course|CreativeWork|Blog$")
-_MAX_TEXT = 5000
-
-
-def one_line(text: object) -> str:
-    """One line of text. Publishing systems escape entities twice and leave tags in."""
-    if not isinstance(text, str):
-        return ""
-    text = text[:_MAX_TEXT]
-    if "&" in text:
-        text = re.sub(r"&#?\w{1,8};", lambda found: html.unescape(found[0]), text)
-    if "</" in text or "<br" in text:
-        text = re.sub(r"</?(?:p|br|b|i|a|em|strong|span|div)\b[^<>]*+>", " ", text)
-    return without_invisibles(" ".join(text.replace("\0", "").split())).strip()
+_WORK = re.compile(
+    r"Article|Posting|Report|Recipe|HowTo|Question|Review|(?<!TV)Episode|Course|CreativeWork(?!Se)|Blog$"
+)
+_SUBJECT = re.compile(
+    r"Event|Festival|Movie|Book|TV|Album|Game|Software|Product|Person|Organization|JobPosting"
+)
+_DAYS_OF_SUBJECT = (
+    *("startDate", "endDate", "releaseDate", "birthDate", "deathDate", "foundingDate", "validThrough"),
+    "jobStartDate",
+)
+_MOST_OBJECTS, _MOST_SUBJECTS = 500, 10
 
 
 class Schema:
     def __init__(self, head: Head) -> None:
-        self._by_id = {item["@id"]: item for item in head.json_ld if isinstance(item.get("@id"), str)}
-        inner = [entity for item in head.json_ld if isinstance(entity := item.get("mainEntity"), dict)]
-        typed = [(" ".join(schema_types(item)), item) for item in (*head.json_ld, *inner)]
+        self._data, items = LinkedData(head.json_ld), head.json_ld[:_MOST_OBJECTS]
+        inner = [entity for item in items if isinstance(entity := item.get("mainEntity"), dict)]
+        typed = [(" ".join(schema_types(item)), item) for item in (*items, *inner)]
         self.works = [item for types, item in typed if _WORK.search(types) and types != "Review"]
         if len(self.works) > 1:
             # A page may describe the stories that it links to as well. Its title names its own.
@@ -40,21 +33,28 @@ class Schema:
         self.products = [item for types, item in typed if "Product" in types]
         self.sites = [item for types, item in typed if "WebSite" in types]
         self.own = self.works[:3] + self.pages[:2]
+        self._reviews = [item for types, item in typed if types == "Review"]
+        self._subjects = [item for types, item in typed if _SUBJECT.search(types)]
+
+    def days_of_subjects(self) -> Iterator[str]:
+        """As written: when an event is held, a film came out, a person was born, a vacancy closes."""
+        holders = self.own + self._reviews[:1]
+        named = [
+            each
+            for item in holders
+            for key in ("about", "itemReviewed")
+            for each in self._data.objects(item, key)
+        ]
+        for item in (*named, *self._subjects)[:_MOST_SUBJECTS]:
+            own_days = () if any(item is work for work in self.own) else ("datePublished", "dateCreated")
+            yield from self._data.texts(item, *_DAYS_OF_SUBJECT, *own_days)
 
     def texts(self, items: list[Item], key: str, inner_key: str = "name") -> list[str]:
         """The values of `key` in the first of `items` that has any. An object stands for its `inner_key`."""
         for item in items:
-            if key in item and (found := list(filter(None, self._values(item[key], inner_key)))):
+            if found := list(filter(None, map(one_line, self._data.scalars(item, key, inner=(inner_key,))))):
                 return found
         return []
 
     def text(self, items: list[Item], key: str, inner_key: str = "name") -> str | None:
         return next(iter(self.texts(items, key, inner_key)), None)
-
-    def _values(self, given: Any, inner_key: str) -> Iterator[str]:
-        for value in given if isinstance(given, list) else [given]:
-            if isinstance(value, dict):
-                name = value.get("@id")
-                target = self._by_id.get(name, value) if isinstance(name, str) else value
-                value = value.get(inner_key) or target.get(inner_key) or value.get("@value")
-            yield from map(one_line, value if isinstance(value, list) else [value])

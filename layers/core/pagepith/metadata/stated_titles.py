@@ -3,7 +3,7 @@
 import re
 
 from pagepith.metadata.context import Context, key_of
-from pagepith.metadata.schema import one_line
+from pagepith.metadata.linked_data import one_line
 
 MAX_TITLE = 300
 _SEPARATOR = re.compile(

@@ -13,7 +13,7 @@ from pagepith.page.model import CONTROL, LINK, Block
 _TOKEN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
 _WORD = re.compile(r"[a-z0-9]+")
 _HOME_PAGE = re.compile(r"/|https?://[^/]+/?")
-# Keys of what an interface or a template says, where a headline should be.
+# Interface text that templates put in a heading, as `key_of` writes it.
 _NO_HEADLINE = re.compile(
     r"(?:\d*|no|leavea|adda)(?:comments?|repl(?:y|ies)|responses?|kommentare?|commentaires?|comentarios?)\d*"
     r"|home(?:page)?|startseite|accueil|inicio|главная|首页|untitled(?:document|page)?|(?:main)?(?:menu|navigation)"
@@ -114,11 +114,11 @@ def _without_banners(candidates: list[Candidate[str]]) -> list[Candidate[str]]:
 def _compare(candidates: list[Candidate[str]], stated: list[str], context: Context) -> None:
     """Adds how each agrees with the stated titles and the address, beside its rivals."""
     tokens = {text: _tokens(text) for text in {*stated, *(candidate.value for candidate in candidates)}}
-    voices = [tokens[text] for text in stated]
-    said = set().union(*voices)
+    stated_words = [tokens[text] for text in stated]
+    said = set().union(*stated_words)
     slug = _tokens(context.path.rstrip("/").rpartition("/")[2])
     agreements = [
-        max([_overlap(tokens[each.value], voice) for voice in voices] or [0]) for each in candidates
+        max([_overlap(tokens[each.value], words) for words in stated_words] or [0]) for each in candidates
     ]
     pairs = list(zip(candidates, agreements, strict=True))
     best_shown = max([agreed for each, agreed in pairs if each.block is not None] or [0])
@@ -136,7 +136,7 @@ def _compare(candidates: list[Candidate[str]], stated: list[str], context: Conte
             features.add("full_stop")
         if candidate.block is None:
             features.add(h1_agrees)
-        elif voices:
+        elif stated_words:
             within = _WITHIN(len(own & said) / (len(own) or 1))
             features.update((f"{kind}&{_AGREEMENT(agreed)}", within, _BEHIND(best_shown - agreed)))
         else:
@@ -155,7 +155,7 @@ def _shown(context: Context, stated: list[str]) -> Iterator[tuple[str, int, set[
         lo, hi, tag = container.lo, container.hi, container.tag
         if 0 < hi - lo <= _HEADING_BLOCKS and (tag == "h1" or lo in near or lo in copies):
             headings[tag].append(range(lo, hi))
-    # Most pages have an `h1` that is a stated title, and then lesser lines are not worth reading.
+    # Most pages have an `h1` that is a stated title, and then no other line needs to be read.
     is_settled = any(span.start in copies and span.start in near for span in headings["h1"])
     if is_settled:
         headings, near = {"h1": headings["h1"]}, range(0)

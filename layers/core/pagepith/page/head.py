@@ -1,6 +1,7 @@
 """The page's machine-readable statements, read once for both selection and metadata."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,13 +15,19 @@ _JSON_WRAPPING = re.compile(r"\A[^{\[]*+(?:\[CDATA\[[^{\[]*+)?")
 _TRAILING_COMMA = re.compile(r",\s*+(?=[}\]])")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _BYLINE_PROPERTIES = ("author", "datepublished", "datemodified", "date")
-_READERS_SCOPE = re.compile(
-    r"^(?:comment|review|\w+Answer)s? |/(?:Comment|Answer) | comment(?:s|-?list)?(?!\S)"
+_OTHER_SCOPE = re.compile(
+    r"^(?:(?:comment|review|\w+Answer)s?|itemReviewed|about|citation) | comment(?:s|-?list)?(?!\S)"
+    r"|/(?:Comment|Answer|Movie|Book|TVSeries|TVEpisode|MusicAlbum|VideoGame|\w*Event) "
 )
-_SCOPES_ASKED = 6
+_SCOPES_ASKED, _MOST_BYLINE_PROPERTIES, _MOST_TYPES = 6, 100, 20
 # Deeper JSON could not be written out again.
 _MAX_JSON_DEPTH = 60
-_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+# JSON cannot hold NaN or infinity, which is what `1e999` would become.
+_DECODER = json.JSONDecoder(
+    strict=False,
+    parse_constant=lambda _: None,
+    parse_float=lambda text: number if math.isfinite(number := float(text)) else None,
+)
 
 
 @dataclass(frozen=True)
@@ -43,14 +50,17 @@ class Head:
 def read_head(table: Table) -> Head:
     meta: dict[str, str] = {}
     repeated: dict[str, list[str]] = {}
+    bylines = 0
     for node in table.declared("meta"):
         attrs = node.attributes
         if content := (attrs.get("content") or "").strip():
             for kind in ("property", "name", "itemprop", "http-equiv"):
                 if name := attrs.get(kind):
                     name = name.lower()
-                    if kind == "itemprop" and name in _BYLINE_PROPERTIES and _is_a_readers(node):
-                        continue
+                    if kind == "itemprop" and name in _BYLINE_PROPERTIES:
+                        bylines += 1
+                        if bylines > _MOST_BYLINE_PROPERTIES or is_of_another_work(node):
+                            continue
                     if meta.setdefault(name, content) is not content:
                         repeated.setdefault(name, []).append(content)
     title = next(iter(table.declared("title")), None)
@@ -62,13 +72,13 @@ def read_head(table: Table) -> Head:
     return Head(text, meta, list(_json_ld(table)), repeated, canonical or meta.get("og:url"), base)
 
 
-def _is_a_readers(node: LexborNode) -> bool:
-    """Whether a microdata property lies in a comment, a review or an answer."""
+def is_of_another_work(node: LexborNode) -> bool:
+    """Whether a microdata property belongs to a reader's comment or to a work that the page is about."""
     for _ in range(_SCOPES_ASKED):
-        if (parent := node.parent) is None or parent.tag == "body":
+        if (parent := node.parent) is None or not parent.is_element_node or parent.tag == "body":
             break
-        node, attrs = parent, parent.attributes
-        if _READERS_SCOPE.search(
+        node, attrs = parent, parent.attrs
+        if _OTHER_SCOPE.search(
             f"{attrs.get('itemprop')} {attrs.get('itemtype')} {attrs.get('id')} {attrs.get('class')}"
         ):
             return True
@@ -77,8 +87,13 @@ def _is_a_readers(node: LexborNode) -> bool:
 
 def schema_types(item: dict[str, Any]) -> list[str]:
     declared = item.get("@type")
-    names = declared if isinstance(declared, list) else [declared]
-    return [name.rsplit("/", 1)[-1] for name in names if isinstance(name, str)]
+    names = declared[:_MOST_TYPES] if isinstance(declared, list) else [declared]
+    return [local_name(name) for name in names if isinstance(name, str)]
+
+
+def local_name(name: str) -> str:
+    """`Offer`, from `schema:Offer` or `https://schema.org/Offer`."""
+    return name.rstrip("/").rpartition("/")[2].rpartition(":")[2].rpartition("#")[2]
 
 
 def _json_ld(table: Table) -> Iterator[dict[str, Any]]:
@@ -96,7 +111,7 @@ def _json_ld(table: Table) -> Iterator[dict[str, Any]]:
 
 
 def _parse(text: str) -> Any:
-    """Search engines put up with comment marks around the JSON and trailing commas, so pages have them."""
+    """Comment marks around the JSON and trailing commas are common, since search engines accept them."""
     text = _JSON_WRAPPING.sub("", text)
     try:
         try:
@@ -108,7 +123,7 @@ def _parse(text: str) -> Any:
     if text.count("{") + text.count("[") > _MAX_JSON_DEPTH and _is_too_deep(value):
         return None
     if _SURROGATE.search(text):
-        # Half an emoji, where a summary was cut, cannot be encoded.
+        # A summary that was cut inside an emoji ends in a lone surrogate, which UTF-8 cannot encode.
         value = _DECODER.decode(json.dumps(value, ensure_ascii=False).encode(errors="replace").decode())
     return value
 

@@ -132,6 +132,33 @@ cdef int write_raised(Buffer* out, PieceRow left, PieceRow raised, const MarkRow
     return True
 
 
+cdef const char* mark_before_cents(
+    const PieceRow* pieces, Py_ssize_t count, PieceRow cents, const MarkRow* marks
+) noexcept nogil:
+    """The decimal mark that a price lacks where its cents have an element of their own, or NULL."""
+    cdef Text whole = pieces[count - 1].text
+    if cents.text.size != 2 or digits_at(cents.text, 0) != 2 or not is_digit(last_character(whole)):
+        return NULL
+    cdef const MarkRow* mark = mark_of(cents, marks)
+    if not mark or cents.mark == pieces[count - 1].mark or link_around(marks, cents.mark) == cents.mark:
+        return NULL
+    if not (mark.style & STYLE_RAISED or mentions(attribute(mark.node, "class"), "cent fraction decimal")):
+        return NULL
+    cdef Py_ssize_t start = whole.size
+    while start and (is_digit(whole.data[start - 1]) or whole.data[start - 1] in b".,"):
+        start -= 1
+    if whole.size - start > 3 and not is_digit(whole.data[whole.size - 3]):  # it has its cents already
+        return NULL
+    cdef Text lead = right_stripped(before(whole, start))
+    if not lead.size and count > 1:
+        lead = right_stripped(pieces[count - 2].text)
+    if is_currency(last_character(lead)):
+        return "," if has_byte(after(whole, start), c'.') else "."
+    if mark.node.next and is_currency(first_character(left_stripped(data_of(mark.node.next)))):
+        return "." if has_byte(after(whole, start), c',') else ","
+    return NULL
+
+
 cdef bint is_note_label(Text text) noexcept nogil:
     """`12`, `b` or `iv`."""
     cdef Py_ssize_t numerals = 0

@@ -125,9 +125,19 @@ cdef class Walk:
         return self.add_text(piece)
 
     cdef int add_text(self, PieceRow piece) except -1 nogil:
+        cdef const char* decimal_mark = NULL
+        if piece.text.size == 2 and self.has_pieces():
+            decimal_mark = mark_before_cents(
+                self.table.piece_rows + self.first_piece,
+                self.table.piece_count - self.first_piece,
+                piece,
+                self.table.mark_rows,
+            )
         if not self.has_pieces():
             if is_blank(piece.text) or (self.opens_note() and is_note_sign(piece.text)):
                 return 0
+        elif decimal_mark:
+            self.add_literal(decimal_mark, self.mark)
         elif self.style() & STYLE_RAISED:
             self.scratch.size = 0
             if write_raised(&self.scratch, self.last_piece(), piece, self.table.mark_rows):
