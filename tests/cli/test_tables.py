@@ -1,8 +1,10 @@
 """The formats that put all of a batch's pages in one table."""
 
 import csv
+import io
 import json
 import shutil
+from contextlib import closing
 from datetime import date
 from decimal import Decimal
 
@@ -10,8 +12,11 @@ import duckdb
 import pandas as pd
 import pytest
 
+import pagepith
+from pagepith import Item, Post, Product
 from pagepith.batch import lines_file, parquet_parts
-from pagepith.batch.rows import COLUMNS
+from pagepith.batch.ledger import Ledger, Version
+from pagepith.batch.rows import COLUMNS, csv_line, row_of
 from pagepith.cli.main import main
 from tests.pages import PROSE, article
 
@@ -75,6 +80,64 @@ def test_a_spreadsheet_gets_no_formula(pages, title):
     data = (pages.with_name("out") / "results.csv").read_bytes()
     row = next(csv.DictReader(data.decode("utf-8-sig").splitlines(keepends=True)))
     assert data.startswith(b"\xef\xbb\xbf") and row["title"] == f"'{title}" and 'Say "é, ".' in row["content"]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize(
+    "text", ["ok;=1+1", "ok; +1", "ok\t@SUM(A1)", "ok\n-1+1", "ok\r=1", 'ok;"=1+1"', "a;＝1;=2", ";=1", " =1"]
+)
+def test_no_way_of_splitting_a_row_gives_a_formula(text, delimiter):
+    record = pagepith.extract(article()).to_record()
+    record = record.model_copy(update={"title": text, "tags": [text], "json_ld": [{"name": text}]})
+    line = csv_line(row_of("a.html", record).values())
+    cells = [cell for row in csv.reader(io.StringIO(line, newline=""), delimiter=delimiter) for cell in row]
+    assert [cell for cell in cells if cell.lstrip(' "').startswith(tuple("=+-@＝"))] == []
+    row = dict(zip(COLUMNS, next(csv.reader(io.StringIO(line, newline=""))), strict=True))
+    assert row["title"].replace("'", "") == text
+    assert (json.loads(row["tags"]), json.loads(row["json_ld"])) == ([text], [{"name": text}])
+
+
+@pytest.mark.parametrize("form", TABLES)
+def test_no_value_on_a_page_stops_a_run(pages, form):
+    values = ["999999999999999.9999", "1e999", "NaN", "1e-30", "9" * 40, '"\\ud83d\\u0000"', '"9999-99-99"']
+    for number, value in enumerate(values):
+        stated = (
+            '{"@type": ["Product", "Article"], "name": "Mug", "sku": V, "datePublished": V, "keywords": V,'
+            '"offers": {"price": V},'
+            '"aggregateRating": {"ratingValue": V, "bestRating": V, "reviewCount": V},'
+            '"additionalProperty": {"name": V, "value": V}}'
+        ).replace(" V", f" {value}")
+        html = f"<script type=application/ld+json>{stated}</script><h1>Mug</h1><button>Buy</button><p>{PROSE}"
+        (pages / f"odd-{number}.html").write_text(html)
+    assert len(set(select("source", run(pages, form)))) == len(STATED) + len(values)
+    if form == "jsonl":
+        assert "Infinity" not in (pages.with_name("out") / "results.jsonl").read_text()
+
+
+def test_a_stored_value_that_its_column_cannot_hold_is_null(tmp_path):
+    """An export reads records that earlier releases wrote."""
+    odd = {
+        "title": "a\ud83d\0",
+        "date": "0000-00-00",
+        "product": Product(
+            price=Decimal("1000000000000000.00"),
+            regular_price=Decimal("1.234567"),
+            rating=float("nan"),
+            review_count=10**30,
+            specifications={"\udc00": "b"},
+        ),
+        "posts": [Post(None, None, "soon", "text", "text", None)],
+        "items": [Item("Mug", None, None, Decimal("NaN"), "")],
+    }
+    record = pagepith.extract(article()).to_record().model_copy(update=odd)
+    with closing(Ledger(tmp_path)) as ledger:
+        ledger.open(["parquet"], None)
+        parts = parquet_parts.ParquetParts(tmp_path / "results", ledger)
+        parts.add("a.html", Version(), row_of("a.html", record))
+        parts.finish()
+    columns = "title, product_regular_price, date, product_price, product_rating, product_review_count"
+    rows = select(f"{columns}, posts[1].date, items[1].price", TABLES["parquet"].format(tmp_path))
+    assert rows == [("a?\0", Decimal("1.2346"), *[None] * 6)]
 
 
 @pytest.mark.parametrize("form", TABLES)

@@ -1,9 +1,13 @@
 """A batch's results as a folder of Parquet files."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date
+from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -31,6 +35,30 @@ _NOT_TEXT = {
 SCHEMA = pa.schema({name: _NOT_TEXT.get(name, _TEXT) for name in COLUMNS})
 
 
+def _storable(value: Any, kind: pa.DataType) -> Any:
+    """The value as its column holds it, or None if it cannot. One that Arrow refuses would end the run."""
+    if value is None:
+        return None
+    if kind == _TEXT:
+        return value if value.isascii() else value.encode(errors="replace").decode()
+    if pa.types.is_map(kind):
+        return [(_storable(name, _TEXT), _storable(each, _TEXT)) for name, each in value.items()]
+    if pa.types.is_list(kind):
+        return [_storable(each, kind.value_type) for each in value]
+    if pa.types.is_struct(kind):
+        return {member.name: _storable(value[member.name], member.type) for member in kind}
+    with suppress(ValueError, ArithmeticError):
+        if kind == _DAY:
+            return date.fromisoformat(value)
+        if kind == _PRICE:
+            price = value.quantize(Decimal(10) ** -_PRICE.scale)
+            return price if abs(price) < 10 ** (_PRICE.precision - _PRICE.scale) else None
+        if pa.types.is_int64(kind):
+            return value if abs(value) < 2**63 else None
+        return None if pa.types.is_floating(kind) and not math.isfinite(value) else value
+    return None
+
+
 class ParquetParts:
     """Rows wait in memory until a part is full, so a kill costs one part at most."""
 
@@ -39,7 +67,7 @@ class ParquetParts:
         self._waiting: dict[str, tuple[Version, Row]] = {}
         self._characters = 0
         folder.mkdir(exist_ok=True)
-        # The folder and the ledger are made to agree, whichever of them got further.
+        # After a kill, drop each part that the ledger lacks, and each entry whose part is missing.
         entered = {self._path(part): part for (part,) in ledger.execute("SELECT DISTINCT line_end FROM done")}
         for path in set(folder.glob("part-*.parquet")).symmetric_difference(entered):
             ledger.execute("DELETE FROM done WHERE line_end = ?", (entered.get(path),))
@@ -50,16 +78,14 @@ class ParquetParts:
         return True
 
     def add(self, source: str, version: Version, row: Row) -> None:
-        for dated in (row, *row["posts"]):
-            for name in dated.keys() & {"date", "modified"}:
-                dated[name] = dated[name] and date.fromisoformat(dated[name])
+        row = {column.name: _storable(row.get(column.name), column.type) for column in self._schema}
         self._waiting[source] = version, row
         self._characters += sum(len(value) for value in row.values() if isinstance(value, str))
         if len(self._waiting) >= MOST_ROWS or self._characters >= _MOST_CHARACTERS:
             self.finish()
 
     def remove(self, sources: Iterable[str]) -> None:
-        """A page is marked as stale before its row goes, and forgotten after, so a kill leaves no trace."""
+        """Each page is marked as stale before its row is removed, so that after a kill it is done again."""
         by_part = defaultdict(list)
         for source in sources:
             for (part,) in self._ledger.execute(

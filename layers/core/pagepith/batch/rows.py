@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
@@ -22,8 +23,15 @@ COLUMNS = (
     "source", *_OF_RECORD, *(f"product_{name}" for name in _NO_PRODUCT),
     "posts", "items", "stages", "json_ld", "schema_version",
 )  # fmt: skip
-# A spreadsheet takes a cell that begins so for a formula. Excel does so for the full-width signs too.
-_FORMULA_SIGNS = (*"=+-@＝＋－＠", "\t", "\r", "\n")
+# A spreadsheet takes a cell that begins with one of these signs for a formula. One that splits at semicolons
+# or tabs ignores our quotes, so for it a cell also begins after either of those, and after a line break.
+_SIGN = r'[ "]*+[-=+@＝＋－＠]'
+_FORMULA = re.compile(rf"(?:^|(?<=[;\t\r\n]))(?={_SIGN})|^(?= *+[\t\r\n])")
+_FORMULA_IN_JSON = re.compile(rf";(?={_SIGN})")
+
+
+class _Json(str):
+    """A text that is JSON."""
 
 
 def row_of(source: str, record: ResultRecord) -> Row:
@@ -33,7 +41,7 @@ def row_of(source: str, record: ResultRecord) -> Row:
         **{name: getattr(record, name) for name in _OF_RECORD},
         **{f"product_{name}": value for name, value in product.items()},
         **{name: list(map(asdict, getattr(record, name))) for name in ("posts", "items", "stages")},
-        "json_ld": as_json(record.json_ld),
+        "json_ld": _Json(as_json(record.json_ld)),
         "schema_version": record.schema_version,
     }
 
@@ -50,5 +58,12 @@ def csv_line(values: Iterable[object]) -> str:
 
 def _cell(value: object) -> object:
     if isinstance(value, list | dict):
-        return as_json(value)
-    return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_SIGNS) else value
+        return _inert_json(as_json(value))
+    if isinstance(value, _Json):
+        return _inert_json(value)
+    return _FORMULA.sub("'", value) if isinstance(value, str) else value
+
+
+def _inert_json(text: str) -> str:
+    """An escape hides the semicolon from a spreadsheet, and leaves the value as it was."""
+    return _FORMULA_IN_JSON.sub(r"\\u003b", text)
