@@ -45,3 +45,27 @@ def test_a_listings_entries_have_no_price_or_image_unless_they_show_one():
 
 def test_a_menu_is_no_listing():
     assert listed("<p>Nothing matches your search.", "listing") == []
+
+
+def links(names):
+    return [f"<a href=/p/{name.replace(' ', '-')}>{name}</a>" for name in names]
+
+
+def test_entries_under_years_or_letters_are_each_an_item():
+    names = [f"{name} number {n}" for n in range(4) for name in NAMES]
+    groups = [links(names[at : at + 4]) for at in range(0, len(names), 4)]
+    years = "".join(f"<h2>{2020 + n}</h2><ul><li>{'<li>'.join(group)}</ul>" for n, group in enumerate(groups))
+    letters = "".join(
+        f"<div class=part><div>{letter}</div><div>{' '.join(group)}</div></div>"
+        for letter, group in zip("ABCDEF", groups, strict=True)
+    )
+    for body in (years, letters):
+        assert [item.title for item in listed(body, "listing")] == names
+
+
+def test_a_bar_of_page_numbers_is_no_item():
+    cards = "".join(
+        f"<div class=card><h3>{link}</h3><p>Stoneware<p>In stock<p>£12.50</div>" for link in links(NAMES)
+    )
+    bar = "<div class=pages><a href=/all?p=2>Next page</a></div>"
+    assert [item.title for item in listed(f"<div>{bar}{cards}</div>", "collection")] == NAMES

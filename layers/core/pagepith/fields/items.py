@@ -5,7 +5,7 @@ from collections import Counter
 from heapq import nlargest
 from itertools import compress
 from operator import itemgetter
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +23,7 @@ _LEAST_ITEMS, _MOST_CANDIDATES, _MOST_ASKED = 3, 8, 6
 _MOST_BLOCKS, _MOST_LINKS, _LONGEST_TITLE = 60, 3, 300
 _LONGEST_PRICE_LABEL = 30
 _MOST_BLOCKS_ASKED, _SURE_TITLE = 10, 4.5
-_LEAST_SCORE = 1.5
+_LEAST_SCORE, _GAIN_OF_PRICE, _USUAL_SHARE = 1.5, 1.5, 0.75
 
 
 class _Title(NamedTuple):
@@ -35,13 +35,17 @@ class _Title(NamedTuple):
 
 def find_items(view: PageView) -> list[Item]:
     layout = view.layout
-    aside = layout.lies_in("navigation", "footer", "filter", "consent", "sidebar", after=layout.headline)
+    aside = layout.lies_in("navigation", "footer", "consent", "sidebar", after=layout.headline)
+    filters = layout.lies_in("filter", after=layout.headline)
     aside[: layout.headline] = True
-    gains = np.sqrt(layout.words) * (view.scores + np.where(aside, -0.1, 0.15))
-    sums = running_sums(gains)
+    # A wrapper that is named after its filters may hold the results too. Their prices then count.
+    is_price = layout.has_character("currency") & layout.has_character("digit") & (layout.words < 8)
+    is_price &= ~aside & (layout.share_in("control") < 0.5)
+    gains = np.sqrt(layout.words) * (view.scores + np.where(aside | filters, -0.1, 0.15))
+    sums = running_sums(gains + _GAIN_OF_PRICE * is_price)
 
     def gain(cards: list[Container]) -> float:
-        """Many small members are worth more than a few rows of them, but not than whole cards."""
+        """The power prefers many cards to a few rows of cards, and whole cards to their parts."""
         return sum(own**0.7 for card in cards if (own := sums[card.hi] - sums[card.lo]) > 0)
 
     groups = nlargest(3 * _MOST_CANDIDATES, repeats(view, _LEAST_ITEMS), key=gain)
@@ -52,9 +56,15 @@ def find_items(view: PageView) -> list[Item]:
     for worth, cards in nlargest(_MOST_CANDIDATES, worths, key=itemgetter(0)):
         if worth > most and (score := worth * _likeness_to_items(titles, cards)) > most:
             best, most = cards, score
-    items = (_item(view, card, title) for card in best if (title := titles.of(card)))
+    items = (
+        each
+        for card in _without_odd(best)
+        if (title := titles.of(card))
+        for each in _items(view, card, title)
+    )
     # A carousel repeats its cards, and a page may have them once for each width of screen.
-    return list({(item.title, item.url): item for item in items}.values())
+    found = list({(item.title, item.url): item for item in items}.values())
+    return found if len(found) >= _LEAST_ITEMS else []
 
 
 def _is_menu(view: PageView, group: list[Container]) -> bool:
@@ -68,11 +78,26 @@ def _cards(view: PageView, group: list[Container]) -> list[Container]:
     return [card for card in cards if card.hi - card.lo <= _MOST_BLOCKS]
 
 
+def _kind(card: Container) -> tuple[str, ...]:
+    return card.tag, *card.attrs.get("class", "").split(None, 1)[:1]
+
+
+def _without_odd(cards: list[Container]) -> list[Container]:
+    """Drops the small members of another kind, such as a bar of page numbers."""
+    if not cards:
+        return cards
+    ((kind, count),) = Counter(map(_kind, cards)).most_common(1)
+    usual = median(card.hi - card.lo for card in cards)
+    if count < _USUAL_SHARE * len(cards):
+        return cards
+    return [card for card in cards if _kind(card) == kind or 2 * (card.hi - card.lo) > usual]
+
+
 def _evenness(cards: list[Container]) -> float:
-    """From 0 to 1. Cards are of one size and kind, as the sections of a page are not."""
+    """From 0 to 1. Cards are of one size and kind, unlike the sections of a page."""
     sizes = sorted(card.hi - card.lo for card in cards)
     usual = sizes[len(sizes) // 2]
-    kinds = Counter((card.tag, *card.attrs.get("class", "").split(None, 1)[:1]) for card in cards)
+    kinds = Counter(map(_kind, cards))
     alike = (1 + max(kinds.values()) / len(cards)) / 2
     return alike * fmean(min(size, usual) / max(size, usual) for size in sizes)
 
@@ -95,6 +120,13 @@ class _Titles:
         if best and not best.href and (link := card.node.css_first("a[href]:not([href^='#'])")):
             return best._replace(href=link.attributes["href"])
         return best
+
+    def is_list(self, card: Container) -> bool:
+        """Whether it is several entries, each a line that links to its own page."""
+        if card.tag not in ("ul", "ol") or card.hi - card.lo < 2:
+            return False
+        titles = [self._read(block) for block in range(card.lo, min(card.hi, card.lo + _MOST_LINKS))]
+        return len({title.href for title in titles if title and title.href}) == len(titles)
 
     def _read(self, block: int) -> _Title | None:
         view, text = self._view, self._view.texts[block]
@@ -128,6 +160,7 @@ def _likeness_to_items(known: _Titles, group: list[Container]) -> float:
     if not (linked or marked):
         return 0.0
     distinct = len({title.text for title in titles}) / len(cards)
+    distinct *= 1 - 0.9 * fmean(map(known.is_list, cards))
     has_more = fmean(card.hi - card.lo > 1 for card in cards)
     # A row of cards, or a menu, has links to many pages.
     links = fmean(len({link.attributes["href"] for link in card.node.css("a[href]")}) for card in cards[:3])
@@ -138,6 +171,18 @@ def _likeness_to_items(known: _Titles, group: list[Container]) -> float:
 def _is_asked(price: Shown) -> bool:
     """An amount in a sentence is no price."""
     return not price.is_former and len(price.before) + len(price.after) <= _LONGEST_PRICE_LABEL
+
+
+def _items(view: PageView, card: Container, title: _Title) -> list[Item]:
+    """One, unless the card is a section of an index: a label, and then a line of nothing but links."""
+    last = card.hi - 1
+    if card.hi - card.lo == 2 and not title.is_marked and view.layout.share_in("link")[last] > 0.9:
+        links = {each.href: each.text for each in view.phrases(last) if each.href[:1] not in ("", "#")}
+        if len(links) > 1 and title.href in links:
+            return [
+                Item(text, view.addresses.resource(href), None, None, text) for href, text in links.items()
+            ]
+    return [_item(view, card, title)]
 
 
 def _item(view: PageView, card: Container, title: _Title) -> Item:
