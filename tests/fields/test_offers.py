@@ -148,11 +148,32 @@ def test_a_count_of_reviews(language, stated, shown, count):
 
 
 @pytest.mark.parametrize(
-    ("printed", "price", "currency"), [("37,00 €", 37, "EUR"), ("£40", 40, "GBP"), ("$40", 40, "USD")]
+    ("printed", "price", "currency"),
+    [("37,00 €", 37, "EUR"), ("£40", 40, "GBP"), ("$40", 40, "USD"), ("¥5,900", 5900, "¥")],
 )
 def test_the_currency_is_that_of_the_shown_offer(printed, price, currency):
     product = priced(printed, stated=kettle([offer(40, "GBP"), offer(40), offer(37, "EUR")]))
     assert (product.price, product.currency) == (price, currency)
+
+
+def test_a_converted_amount_does_not_take_the_stated_currency():
+    product = priced("€132.34", "<p>549.56 AED", stated=kettle(offer(549.56, "EUR")))
+    assert (product.price, product.currency) == (Decimal("132.34"), "EUR")
+
+
+@pytest.mark.parametrize(
+    ("printed", "price"),
+    [("20,50 – 35,00 €", "20.5"), ("statt 4.50 CHF 2.25", "2.25"), ("$195 or 4 payments of $48.75", "195")],
+)
+def test_of_two_amounts_in_a_line_the_asked_one_counts(printed, price):
+    assert priced(printed).price == Decimal(price)
+
+
+@pytest.mark.parametrize(
+    "label", ["Item:", "Cod produs:", "Ürün kodu", "Код:", "Numer katalogowy", "상품번호"]
+)
+def test_a_printed_code_in_other_languages(label):
+    assert priced("$5", f"<p>{label} KL-204").sku == "KL-204"
 
 
 def sizes(shape, large_price):

@@ -11,6 +11,10 @@ _SKU_LABEL = (
     r"|num[eé]ro|n[°º]|c[oó]d(?:e|ice|igo)?)\.? (?:d[eo'’]l? ?)?(?:l['’])?(?:produ\w+|prodotto|art[ií]c\w+)"
     r"|c[oó]d(?:ice|igo)?\b|kod(?: produktu)?|[sš]ifra(?: [^\W\d]+)?|varenummer|tuotenumero|cikkszám|артикул"
     r"|код товара|κωδικός|商品(?:番号|编号|編號|コード)|品番|货号"
+    r"|(?:item|article|artikel|style)(?= ?:)|web ?(?:id|code)|internet ?#|cod produs|kód(?: produktu| zboží)?"
+    r"|(?:numer|nr) (?:katalogowy|artykułu|produktu)|indeks|varenr|tuotekoodi|tootekood|prekės kodas"
+    r"|termékkód|(?:ürün|stok) kodu|κωδικός προϊόντος|код(?: продукта| товару| на продукта|(?= ?:))|арт\b"
+    r"|kode produk|mã (?:sản phẩm|sp)|รหัสสินค้า|מק[\"״]ט|رمز المنتج|상품 ?(?:번호|코드)|商品编码|貨號"
 )
 _SKU = re.compile(
     rf"(?<!\w)(?:{_SKU_LABEL})[ .:：#°º]{{0,5}}((?=[\w./-]{{0,30}}\d)\w[\w./-]{{1,30}}\w)", re.I
@@ -41,6 +45,8 @@ def find_gtin(lines: list[str], stated: list[str]) -> str | None:
 def short_lines(view: PageView, headline: int) -> list[str]:
     """Those outside related products and the footer. One that may be a label has the next joined to it."""
     aside = view.layout.lies_in("footer", "related", "carousel", after=headline)
+    # A gallery beside the headline is often named as a carousel, and may hold the code.
+    aside[headline : headline + _BLOCKS_BEFORE] = False
     start = max(headline - _BLOCKS_BEFORE, 0)
     texts = [text for block, text in enumerate(view.texts[start:][:_MOST_BLOCKS], start) if not aside[block]]
     lines = [line for text in texts for line in text.split("\n") if len(line) <= _LONGEST_LINE]

@@ -15,8 +15,10 @@ _CODES = {
     "tl": "TRY", "rm": "MYR", "rp": "IDR", "руб": "RUB", "грн": "UAH", "лв": "BGN", "euro": "EUR",
     "euros": "EUR", "đ": "VND", "vnđ": "VND", "บาท": "THB", "s/": "PEN", "kd": "KWD", "د.ك": "KWD",
     "bd": "BHD", "د.ب": "BHD", "jd": "JOD", "د.أ": "JOD", "dt": "TND", "د.ت": "TND", "ر.ع": "OMR",
-    "د.إ": "AED", "ر.س": "SAR", "ج.م": "EGP",
+    "د.إ": "AED", "ر.س": "SAR", "ج.م": "EGP", "б.р": "BYN",
 }  # fmt: skip
+_SHARED_BY = {"¥": ("JPY", "CNY"), "kr": ("DKK", "NOK", "SEK", "ISK")}
+_ALSO_MEANS = {"£": ("EGP", "GIP"), "lei": ("MDL",), "руб": ("BYN",), "руб.": ("BYN",)}
 # A sign that several currencies share is taken to print numbers as this one does.
 _PRINTS_AS = {"$": "USD", "¥": "JPY", "元": "CNY", "kr": "DKK", "rs": "INR"}
 
@@ -50,6 +52,15 @@ def currency_of(sign: str | None) -> str | None:
     """The ISO 4217 code, or else the sign itself."""
     sign = (sign or "").replace(" ", "").removesuffix(".")
     return _CODES.get(sign.lower(), sign.upper() if len(sign) == 3 and sign.isascii() else sign) or None
+
+
+def may_stand_for(sign: str | None, code: str | None) -> bool:
+    printed = currency_of(sign)
+    if printed == "$":
+        return code not in ("EUR", "GBP", "JPY", "INR", "CHF")
+    if shared := _SHARED_BY.get((printed or "").lower()):
+        return code in (None, *shared)
+    return code in (None, printed, *_ALSO_MEANS.get(sign or "", ())) or not is_code(printed)
 
 
 def is_code(currency: str | None) -> bool:

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from pagepith.fields.notation import currency_of, is_code
+from pagepith.fields.notation import currency_of, may_stand_for
 from pagepith.fields.page_view import PageView, opening_text
 from pagepith.fields.shown_price import Asked
 from pagepith.fields.stated_product import Offer, Stated
@@ -24,7 +24,6 @@ def shown_offer(view: PageView, stated: Stated, asked: Asked, lines: list[str]) 
     has_variants = len({offer.group for offer in offers}) < len(offers)
     printed = set(_CODE.findall(" ".join(lines))) if has_variants else set()
     chosen = _chosen_values(view) if has_variants else []
-    currency = currency_of(asked.sign)
 
     def match(offer: Offer) -> tuple[int, ...]:
         words = (
@@ -32,7 +31,7 @@ def shown_offer(view: PageView, stated: Stated, asked: Asked, lines: list[str]) 
         )
         return (
             asked.price in offer.price.possible,
-            _may_be_printed_as(offer.currency, currency),
+            may_stand_for(asked.sign, offer.currency),
             bool(offer.price.possible),
             offer.sku in printed,
             offer.is_addressed,
@@ -58,19 +57,12 @@ def shown_offer(view: PageView, stated: Stated, asked: Asked, lines: list[str]) 
 
 
 def asked_currency(asked: Asked, offer: Offer) -> str | None:
-    """A price that no offer states may have been converted for the visitor, so its printed sign counts."""
-    printed = currency_of(asked.sign)
-    if not _may_be_printed_as(offer.currency, printed) and (
-        asked.price not in offer.price.possible or printed in ("$", "EUR", "GBP")
-    ):
-        return printed
-    return offer.currency or printed
-
-
-def _may_be_printed_as(code: str | None, printed: str | None) -> bool:
-    if printed == "$":
-        return code not in ("EUR", "GBP", "JPY", "INR", "CHF")
-    return code is None or code == printed or not is_code(printed)
+    """The offer's, unless the printed sign rules it out, as when a price is converted for the visitor."""
+    return (
+        offer.currency
+        if offer.currency and may_stand_for(asked.sign, offer.currency)
+        else currency_of(asked.sign)
+    )
 
 
 def _contradict(offer: Offer, other: Offer) -> bool:

@@ -15,7 +15,7 @@ from pagepith.page.model import Container, Mark, Piece
 _SYMBOLS = r"(?:\b[A-Z]{1,2} ?)?\$|[£¥€₹₽₺₩₴₪₫₱฿₦₸₾円元원]|บาท"
 _ABBREVIATIONS = (
     r"TL|RM|Ft|Rp|KD|BD|JD|DT|S/(?=[ .\d])|د\.[كبأتإ]|ر\.[عس]|ج\.م"
-    r"|(?i:zł|kč|kr|kn|lei|rs|fr|euros?|руб|грн|лв|дин|ريال|تومان|vnđ|đ)"
+    r"|(?i:zł|kč|kr|kn|lei|rs|fr|euros?|руб|б\.р|грн|лв|дин|ريال|تومان|vnđ|đ)"
 )
 # Codes that are also words, makers or standards, which often stand beside a number.
 _MISTAKEN_CODES = {"ALL", "AMD", "BOB", "BSD", "CUP", "GEL", "MOP", "SOS", "SSP", "STD", "TOP", "XCD", "MRU"}
@@ -25,6 +25,7 @@ _PRICE_IN_BLOCKS = re.compile(
     r"(?:[^\d\n]{1,3}\n?)?\d[\d.,'’ ]*(?:\n[.,])?\n[.,]?\d\d(?: ?\n?[^\d\n%]{1,3})?"
 )
 _PRICE_NAME = re.compile(r"pri(?:ce|x|js|s\b)|preis|precio|prezzo|pre[cç]o|\bcena|\bpret|amount")
+_RANGE_START = re.compile(r"(\d[\d., ]*\d) ?[-–] ?")
 _PER_UNIT = re.compile(r" ?(?:/|(?:per|pro|je|par|por) )")
 _FORMER_NAME = re.compile(
     r"\b(?:old|was|compare|before|original|list|rrp|msrp|uvp|strike|previous|former)\w{0,8}"
@@ -97,7 +98,11 @@ def read_prices(
         sign = "€" if group == "euros" else parts.get("before") or parts.get("after")
         names = names_of(*around)
         own = f"{names} {names_of(container) if len(found) == 1 else ''}"
-        reading = _reading(parts[group], sign, after, notation)
+        printed = parts[group]
+        # Of a range with one sign, such as `20 – 35 €`, the lower end counts.
+        if group == "second" and (lower := _RANGE_START.fullmatch(before)) and printed[-1].isdigit():
+            printed, before = lower[1], ""
+        reading = _reading(printed, sign, after, notation)
         settled = next((each for each in reading.possible if each in stated), reading.value)
         amount = _rounded(settled or next(iter(reading.possible), None))
         is_named_price = is_price_name(own) or is_price_name(names_of(*_split_price(view, block)))
@@ -122,6 +127,8 @@ def _patterns(language: str) -> _Patterns:
             r"(?P<euros>(?<![\d.,])\d{1,3}(?:[ .]?\d{3})? ?€ ?\d\d(?![\d.,%]| ?[€%]))"
             rf"|(?P<before>{sign}) ?(?P<first>{number})"
             rf"|(?P<second>{number})(?: de| d['’])? ?(?P<after>{sign}|¢|(?<=\d)p\b)"
+            # In `4.50 CHF 2.25`, the sign is the second amount's.
+            r"(?! ?\d+[.,]\d\d$)"
         ),
         re.compile(rf"[^\w.%+−-]{{0,3}}(?P<first>{number})[^\w%]{{0,3}}"),
     )

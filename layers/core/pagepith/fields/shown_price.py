@@ -1,11 +1,12 @@
 """Which of the prices on a page is its product's."""
 
 import re
+from collections import defaultdict
 from decimal import Decimal
 from math import log1p
 from typing import NamedTuple
 
-from pagepith.fields.notation import Notation
+from pagepith.fields.notation import Notation, may_stand_for
 from pagepith.fields.page_view import PageView, names_of
 from pagepith.fields.prices import Shown, is_price_name, read_prices
 from pagepith.fields.stated_product import Offer
@@ -21,6 +22,8 @@ _ANOTHER_AMOUNT = re.compile(
     r"|[eé]conomi|env[ií]o|ahorr|spedizione|verzend|gratis|достав|^\s*[-+−]\s*$",
     re.IGNORECASE,
 )
+# What follows these words is about the next amount: `$195 or 4 payments of $48.75`.
+_ALTERNATIVE = re.compile(r" ?(?:or|oder|ou|o|\+) ")
 _BLOCKS_BEFORE, _BLOCKS_AFTER, _NEAR = 30, 250, 4
 _LEAST_SCORE, _SURE_SCORE = 0.0, 2.0
 
@@ -36,13 +39,16 @@ def find_price(view: PageView, headline: int, offers: list[Offer], notation: Not
     """The shown price that an offer confirms, or one that is plainly shown in its place, or else none."""
     blocks = range(max(headline - _BLOCKS_BEFORE, 0), min(headline + _BLOCKS_AFTER, len(view.texts)))
     likeliest = frozenset(amount for offer in offers for amount in offer.price.possible[:1])
-    stated = {amount for offer in offers for amount in offer.price.possible}
+    stated: dict[Decimal, set[str | None]] = defaultdict(set)
+    for offer in offers:
+        for amount in offer.price.possible:
+            stated[amount].add(offer.currency)
     addressed = {offer.price.value for offer in offers if offer.is_addressed}
     shown = [price for block in blocks for price in read_prices(view, block, notation, likeliest)]
     elsewhere = view.layout.lies_in("navigation", "footer", "related", "review", "dialog", after=headline)
     scores = [
         _score(view, price, headline)
-        + 2.5 * (price.amount in stated)
+        + 2.5 * any(may_stand_for(price.sign, code) for code in stated.get(price.amount, ()))
         + 1.0 * (price.amount in addressed)
         - 2 * elsewhere[price.block]
         for price in shown
@@ -76,7 +82,8 @@ def _score(view: PageView, price: Shown, headline: int) -> float:
     own = f"{price.names} {names_of(*apart[:2])}"
     score = 1.5 + 1.5 * is_price_name(own) + 0.5 * bool(_CURRENT_NAME.search(own))
     score -= 4 * price.is_former + 1.5 * bool(_ANOTHER_NAME.search(f"{price.names} {names_of(*apart)}"))
-    score -= 2.5 * bool(_ANOTHER_AMOUNT.search(price.before) or _ANOTHER_AMOUNT.search(price.after[:30]))
+    after = "" if _ALTERNATIVE.match(price.after) else price.after[:30]
+    score -= 2.5 * bool(_ANOTHER_AMOUNT.search(price.before) or _ANOTHER_AMOUNT.search(after))
     score -= 0.3 * log1p(len(price.before) + len(price.after)) + 0.5 * (price.sign is None)
     score -= 1.5 * (view.layout.share_in("link")[price.block] > 0.5)
     distance = price.block - headline
