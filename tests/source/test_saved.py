@@ -7,7 +7,7 @@ import pytest
 import pagepith
 from pagepith.errors import NotHtmlError
 from pagepith.page.read import read_page
-from tests.pages import URL, article, mhtml_of, texts
+from tests.pages import URL, article, mhtml_of, texts, whole
 
 PAGE = article(extra=" Паром идёт = the ferry goes.")
 
@@ -86,3 +86,16 @@ def test_a_saved_file_without_a_page_is_named(data):
 
 def test_text_that_begins_like_a_header_is_text():
     assert texts("Note: a mail says\nMIME-Version: 1.0") == ["Note: a mail says MIME-Version: 1.0"]
+
+
+def test_a_picture_that_is_named_by_its_content_id_gets_its_address():
+    pictures = '<img src="cid:a%40b" alt=Pier><img src=cid:mail alt=Logo>'
+    saved = related(
+        f"Content-Type: text/html\r\n\r\n<p>See cid:a@b {pictures}",
+        *["Content-Type: text/css\r\n\r\n"] * 120,
+        'Content-Type: image/png\r\nContent-ID: <a@b>\r\nContent-Location: https://i.example/"p.png?a&copy\r\n\r\n',
+        "Content-Type: image/png\r\nContent-ID: <mail>\r\n\r\n",
+    )
+    assert (
+        whole(saved).html == '<p>See cid:a@b <img src="https://i.example/%22p.png?a&amp;copy" alt="Pier"></p>'
+    )

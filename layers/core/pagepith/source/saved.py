@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import quote, unquote
 
 from pagepith.errors import NotHtmlError
 
@@ -21,6 +22,9 @@ _MAX_HEADER_BYTES = 16_384
 _MAX_TYPE_LENGTH = 1024
 # The page comes first, or nearly so.
 _MAX_PARTS = 100
+_MAX_PICTURES = 2000
+_MAX_LOCATION_LENGTH = 2048
+_CONTENT_ID = re.compile(rb"""(\s(?:src|srcset|href|poster)=["']?)cid:([^\s"'<>]++)""", re.IGNORECASE)
 _FIELD = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?=[A-Za-z][\w-]*+:)")
 _BLANK_LINE = re.compile(rb"(?:^|\n)\r*+\n")
 _MIME = re.compile(rb"^(?:mime-version:|content-type:[ \t]*+multipart/related)", re.IGNORECASE | re.MULTILINE)
@@ -60,7 +64,7 @@ def _is_mhtml(data: bytes) -> bool:
 def _open_mhtml(data: bytes) -> SavedPage:
     outer, body = _split(data.removeprefix(b"\xef\xbb\xbf").lstrip())
     root, found = outer.get_param("start"), None
-    for part in islice(_parts(outer, body, truncated=False, depth=3), _MAX_PARTS):
+    for part in _first_parts(outer, body, _MAX_PARTS):
         if part[0].get_content_type() in _HTML_TYPES:
             is_root = root is None or part[0]["Content-ID"] == root
             found = part if is_root else found or part
@@ -68,11 +72,38 @@ def _open_mhtml(data: bytes) -> SavedPage:
                 break
     if found is None:
         raise NotHtmlError("the input is an MHTML file that holds no HTML page")
-    header, body, truncated = found
+    header, page, truncated = found
     url = outer["Snapshot-Content-Location"] or header["Content-Location"] or outer["Content-Location"] or ""
     # Chrome saves shadow roots under a name of its own.
-    html = _decoded(header, body).replace(b"<template shadowmode=", b"<template shadowrootmode=")
+    html = _decoded(header, page).replace(b"<template shadowmode=", b"<template shadowrootmode=")
+    if b"cid:" in html or b"CID:" in html:
+        html = _with_locations(html, _locations(outer, body))
     return SavedPage(html, "".join(url.split()), header["Content-Type"], truncated)
+
+
+def _locations(outer: Message, body: bytes) -> dict[str, bytes]:
+    """The address that each part was saved from, by its `Content-ID`."""
+    found = {}
+    for header, _, _ in _first_parts(outer, body, _MAX_PICTURES):
+        location = "".join((header["Content-Location"] or "").split())
+        if header["Content-ID"] and 0 < len(location) <= _MAX_LOCATION_LENGTH:
+            address = quote(location, safe="%/:?#[]@!$()*+,;=&").replace("&", "&amp;")
+            found[header["Content-ID"].strip().strip("<>")] = address.encode()
+    return found
+
+
+def _with_locations(html: bytes, locations: dict[str, bytes]) -> bytes:
+    """A `cid:` address means nothing outside its file."""
+
+    def located(found: re.Match[bytes]) -> bytes:
+        location = locations.get(unquote(found[2]))
+        return found[1] + location if location else found[0]
+
+    return _CONTENT_ID.sub(located, html, _MAX_PICTURES)
+
+
+def _first_parts(outer: Message, body: bytes, most: int) -> Iterator[tuple[Message, bytes, bool]]:
+    return islice(_parts(outer, body, truncated=False, depth=3, most=most), most)
 
 
 def _split(entity: bytes) -> tuple[Message, bytes]:
@@ -84,7 +115,7 @@ def _split(entity: bytes) -> tuple[Message, bytes]:
 
 
 def _parts(
-    header: Message, body: bytes, truncated: bool, depth: int
+    header: Message, body: bytes, truncated: bool, depth: int, most: int
 ) -> Iterator[tuple[Message, bytes, bool]]:
     """Each entity, before those inside it, and whether the file ends within it."""
     yield header, body, truncated
@@ -94,10 +125,10 @@ def _parts(
     if not depth or not has_parts or not (boundary := header.get_boundary()):
         return
     delimiter = b"\n--" + boundary.encode(errors="replace")
-    for number, rest in enumerate(pieces := (b"\n" + body).split(delimiter, _MAX_PARTS + 1)):
+    for number, rest in enumerate(pieces := (b"\n" + body).split(delimiter, most + 1)):
         if number and not rest.startswith(b"--"):
             inner = _split(rest.partition(b"\n")[2].removesuffix(b"\r"))
-            yield from _parts(*inner, truncated=number == len(pieces) - 1, depth=depth - 1)
+            yield from _parts(*inner, truncated=number == len(pieces) - 1, depth=depth - 1, most=most)
 
 
 def _decoded(header: Message, body: bytes) -> bytes:
