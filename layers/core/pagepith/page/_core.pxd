@@ -50,6 +50,8 @@ cdef enum:
     LOOK_ROMAN = 512
     LOOK_CAPITALS = 1024
     LOOK_NUMBERING = LOOK_LETTERS | LOOK_ROMAN | LOOK_CAPITALS
+    LOOK_PAGE_BREAK = 2048  # a printed page ends before or after it
+    LOOK_BLOCK = 4096
 
 
 cdef enum MarkKind:
@@ -100,6 +102,10 @@ cdef struct ContainerRow:  # a block-level element, holding blocks `lo` to `hi -
     uint8_t collapsed
     uint8_t code
     uint16_t look  # with what it inherits
+    # For a paragraph that imitates a list's item. Any other container has zeros.
+    uint16_t item_indent  # in points, and at least 1
+    uint16_t item_number  # zero after a bullet
+    uint8_t marker_pieces  # how many of its block's pieces are the bullet or the number
 
 
 cdef struct MediaRow:  # images or embeds with no text beside them, standing just before block `before`
@@ -109,7 +115,7 @@ cdef struct MediaRow:  # images or embeds with no text beside them, standing jus
     int end_piece
 
 
-cdef struct NoteRow:  # a note that was taken out of its sentence, and the reference that is left there
+cdef struct NoteRow:  # a reference in a sentence, and the container of its note
     int block
     int piece
     int mark
@@ -122,6 +128,7 @@ cdef class Table:
     cdef Table source  # what a derived table's texts belong to
     cdef Buffer block_memory, container_memory, media_memory, piece_memory, mark_memory
     cdef Buffer text_memory, copied_texts, declarations, note_memory
+    cdef Buffer citation_memory, hidden_memory, page_break_memory
     cdef BlockRow* block_rows
     cdef ContainerRow* container_rows
     cdef MediaRow* media_rows

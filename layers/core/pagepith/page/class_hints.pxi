@@ -1,6 +1,6 @@
 # Classes that are known by a part of their name, since every site spells them its own way.
 # Uses copies.pxi: names_dark_version, POPUP_NAMES
-# Uses element_names.pxi: CLASS_CODE_NAME, CLASS_COPY, CLASS_DARK, CLASS_LINE_NUMBER, CLASS_NOTE, ...
+# Uses element_names.pxi: CLASS_CODE_NAME, CLASS_COPY, CLASS_DARK, CLASS_LINE_NUMBER, CLASS_MENTIONS_CODE, ...
 # Uses inline_notes.pxi: names_note
 # Uses listings.pxi: names_code
 
@@ -34,7 +34,7 @@ cdef int hinted_flags(Text name) noexcept nogil:
         elif letters == DARK:
             flags |= CLASS_DARK if names_dark_version(name) else 0
         elif letters == CODE_:
-            flags |= CLASS_CODE_NAME if names_code(name) else 0
+            flags |= CLASS_MENTIONS_CODE | (CLASS_CODE_NAME if names_code(name) else 0)
         elif letters == LINE and byte_at(name, at + 1) in b"nN-_":
             if mentions(after(name, at - 3), "lineno linenu line-no line-nu line_no line_nu"):
                 flags |= CLASS_LINE_NUMBER

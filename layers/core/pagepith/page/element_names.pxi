@@ -43,14 +43,15 @@ cdef enum:
     CLASS_DARK = 1 << 14
     CLASS_CODE_NAME = 1 << 15
     CLASS_LOOK = 1 << 16
+    CLASS_MENTIONS_CODE = 1 << 17
     # Any of those may change what is done with the element.
-    NOTABLE_CLASSES = (1 << 17) - 1
-    CLASS_CODE_LINE = 1 << 17
+    NOTABLE_CLASSES = (1 << 18) - 1
     CLASS_LINE_NUMBER = 1 << 18
     CLASS_FORMULA_IMAGE = 1 << 19
     CLASS_BLOCK = 1 << 20
     CLASS_FLEX = 1 << 21
-    CLASSES_KNOWN = 1 << 22
+    CLASS_CODE_LINE = 1 << 22
+    CLASSES_KNOWN = 1 << 23
     # The most bytes read of an attribute that is tested many times.
     LONGEST_NAMES = 300
 
@@ -87,7 +88,7 @@ _CLASS_LISTS = {
         "footnote-return data-footnote-backref backrefs line-numbers-rows copybtn copy-button "
         "copy-code-button copy-btn btn-copy code-copy md-clipboard clipboard-button material-icons "
         "material-icons-outlined material-icons-round material-symbols-outlined material-symbols-rounded "
-        "material-symbols-sharp MathJax_Preview tooltiptext hideme notable-traits only-dark"
+        "material-symbols-sharp MathJax_Preview tooltiptext hideme notable-traits only-dark pagenum"
     ),
     CLASS_NARROW_SCREEN: "sm:hidden md:hidden lg:hidden d-sm-none d-md-none d-lg-none visible-xs",
     CLASS_PERMALINK: "headerlink hash-link header-anchor heading-anchor anchor-link anchorjs-link permalink",
@@ -109,7 +110,7 @@ _CLASS_LISTS = {
         "latex math tex formulaInl formulaDsp equation_image ql-img-inline-formula ql-img-displayed-equation "
         "mwe-math-fallback-image-inline mwe-math-fallback-image-display latexcenter texrender img-latex"
     ),
-    CLASS_CODE_LINE: "line code-line token-line",
+    CLASS_CODE_LINE: "line code-line token-line codeline code_line cm-line view-line ace_line",
     CLASS_BLOCK: "block d-block",
     CLASS_FLEX: "flex d-flex inline-flex d-inline-flex grid",
 }

@@ -11,6 +11,7 @@ from pagepith.source.tags import names
 _LABEL = re.compile(r"\s*[\[(]?(\d{1,4}|[a-z]|[ivx]{1,4}|note \d{1,3}|[*†‡]{1,3})[\])]?\s*")
 _NOTE_NAME = re.compile(r"note|fn|ftn", re.IGNORECASE)
 _NOTE_TAGS = names("li p div aside dd")
+_CITED_TAGS = _NOTE_TAGS | names("span section")
 _MAX_NOTE_BLOCKS = 12
 _LONGEST_LABEL = 13
 
@@ -27,6 +28,7 @@ class Footnote(NamedTuple):
 
 def find_footnotes(table: Table) -> tuple[Footnote, ...]:
     found = [*_linked_notes(table), *map(Footnote._make, table.inline_notes())]
+    found += _cited_notes(table, {each.note for each in found})
     marks, notes = {each.link for each in found}, {each.note for each in found}
     unlinked = map(Footnote._make, find_endnotes(table, marks))
     return tuple(sorted([*found, *(each for each in unlinked if each.note not in notes)], key=_place))
@@ -34,6 +36,15 @@ def find_footnotes(table: Table) -> tuple[Footnote, ...]:
 
 def _place(footnote: Footnote) -> tuple[int, int]:
     return footnote.block, footnote.link
+
+
+def _cited_notes(table: Table, taken: set[int]) -> list[Footnote]:
+    cited = ((each, table.containers[each.note]) for each in map(Footnote._make, table.cited_notes()))
+    return [
+        each
+        for each, note in cited
+        if note.index not in taken and note.tag in _CITED_TAGS and note.hi - note.lo <= _MAX_NOTE_BLOCKS
+    ]
 
 
 def _linked_notes(table: Table) -> list[Footnote]:

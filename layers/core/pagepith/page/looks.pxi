@@ -19,6 +19,7 @@ _LOOK_CLASSES = {
     ),
     LOOK_NEWLINES | LOOK_UNWRAPPED: "whitespace-pre white-space-pre ws-pre",
     LOOK_MONOSPACE: "font-mono font-monospace text-monospace monospace",
+    LOOK_PAGE_BREAK: "page pf pagebreak page-break page_break pageBreak PageBreak BRPFPageBreak",
     LOOK_LETTERS: "loweralpha lower-alpha lower-latin list-alpha list-lower-alpha list-[lower-alpha]",
     LOOK_LETTERS | LOOK_CAPITALS: "upperalpha upper-alpha upper-latin list-upper-alpha list-[upper-alpha]",
     LOOK_ROMAN: "lowerroman lower-roman list-roman list-lower-roman list-[lower-roman]",
@@ -46,7 +47,7 @@ cdef struct LookRule:
 
 @cython.final
 cdef class LookRules:
-    """The page's own rules that keep newlines, strike text or letter a list, by the name that they select."""
+    """The page's own rules that keep newlines, strike text, letter a list or break a printed page."""
 
     cdef HashMap classes, ids
     cdef Buffer rules
@@ -142,6 +143,8 @@ cdef inline bint is_telling(Text css) noexcept nogil:
     """Whether what follows a hyphen may be part of a declaration that `declared_look` knows."""
     if starts(css, "space"):
         return declares(before(css, 24), "space", "pre break-spaces")
+    if starts(css, "after") or starts(css, "before"):
+        return declares(before(css, 24), "after" if css.data[0] == c'a' else "before", "always page")
     return starts(css, "through") or starts(css, "alpha") or starts(css, "latin") or starts(css, "roman")
 
 
@@ -163,6 +166,8 @@ cdef int declared_look(Text style) noexcept nogil:
         elif starts_folded(name, "list-style") and has_any(value, "-alpha -latin -roman"):
             look |= LOOK_ROMAN if has(value, "-roman") else LOOK_LETTERS
             look |= LOOK_CAPITALS if has(value, "upper-") else 0
+        elif starts_folded(name, "page-break-") or starts_folded(name, "break-"):
+            look |= LOOK_PAGE_BREAK if starts_folded(value, "always") or starts_folded(value, "page") else 0
     return look
 
 
@@ -174,12 +179,12 @@ cdef inline int weight_look(Text weight) noexcept nogil:
 
 cdef int inherited_look(const ContainerRow* parent, const Node* element, int own) noexcept nogil:
     """A container's look. A numbering style applies only to the first list inside where it is set."""
-    cdef int look = parent.look
+    cdef int look = parent.look & ~LOOK_PAGE_BREAK
     if look and (own & LOOK_NUMBERING or tag_is(parent.node, "ol")):
         look &= ~LOOK_NUMBERING
     if look and has(attribute(element, "style"), "white-space"):
         look &= ~LOOK_NEWLINES
-    return look | own & (LOOK_STRUCK | LOOK_NEWLINES | LOOK_NUMBERING)
+    return look | own & (LOOK_STRUCK | LOOK_NEWLINES | LOOK_NUMBERING | LOOK_PAGE_BREAK)
 
 
 cdef Text declared_display(Text style) noexcept nogil:

@@ -1,8 +1,9 @@
 # The role of an element whose tag alone does not settle it. SKIPPED also means already read.
+# Uses cited_notes.pxi: holds_cited_note
 # Uses copies.pxi: is_dark_twin, is_for_dark_theme, is_tooltip
-# Uses element_names.pxi: Role, kind_of, BLOCK, CLASS_CODE, CLASS_CODE_LINE, CLASS_CODE_NAME, CLASS_COPY, ...
+# Uses element_names.pxi: Role, is_named, kind_of, BLOCK, CLASS_CODE, CLASS_CODE_LINE, CLASS_CODE_NAME, ...
 # Uses inline_notes.pxi: names_note, note_role
-# Uses listings.pxi: is_beside_code, is_copy_button, is_listing, is_shown_for_copying
+# Uses listings.pxi: has_code_lines, is_beside_code, is_code_toolbar, is_copy_button, is_listing, ...
 # Uses looks.pxi: declared_display
 # Uses shadow.pxi: fill_slot, is_shadow_root, open_shadow_root
 # Uses signs.pxi: add_emoji, draws_formula
@@ -87,7 +88,13 @@ cdef int refined_role(Walk walk, Node* element, Role role, int flags, int* look)
         return SKIPPED
     cdef int seen = walk.visibility.judge(element, flags)
     if seen == HIDDEN and not is_part_id(attribute(element, "id")):
-        return SKIPPED
+        if flags & CLASS_SCREEN_READER or (role == INLINE and walk.has_pieces()):
+            return SKIPPED
+        if not holds_cited_note(walk, element):
+            if role == BLOCK and element.first_child:
+                append(&walk.table.hidden_memory, &element, sizeof(element))
+            return SKIPPED
+        role, seen = BLOCK if role == INLINE else role, SHOWN
     if flags & (CLASS_MATH | CLASS_MATHJAX) and may_be_formula(walk, element, flags):
         if add_formula(walk, element):
             return SKIPPED
@@ -95,6 +102,10 @@ cdef int refined_role(Walk walk, Node* element, Role role, int flags, int* look)
         walk.add_copy(written(&walk.scratch), walk.mark)
         return SKIPPED
     look[0] = walk.visibility.looks.look_of(element)
+    if look[0] & LOOK_PAGE_BREAK and one_of(tag_of(element), "div section p hr br"):
+        walk.add_page_break()
+    else:
+        look[0] &= ~LOOK_PAGE_BREAK
     if role not in (INLINE, BLOCK):
         return role
     role = <Role> styled_role(walk, element, role, flags, look[0])
@@ -150,11 +161,30 @@ cdef int styled_role(Walk walk, Node* element, Role role, int flags, int look) e
     if (is_exact or flags & CLASS_CODE_NAME) and one_of(tag_of(element), "div code p"):
         if (look & LOOK_MONOSPACE or not tag_is(element, "p")) and is_listing(element, look & LOOK_NEWLINES):
             return CODE_BLOCK
+    if (look & LOOK_MONOSPACE or flags & (CLASS_CODE_NAME | CLASS_MENTIONS_CODE)) and not walk.in_code:
+        if one_of(tag_of(element), "div p") and has_code_lines(element, False):
+            walk.wrapped_code = element
+            return CODE_BLOCK
     return BLOCK
+
+
+cdef bint opens_code_lines(Walk walk, const Node* line) noexcept nogil:
+    """Whether an element with a line's class is the first in a `div` that holds nothing but such lines."""
+    cdef ContainerRow* around = &walk.table.container_rows[walk.container]
+    if walk.has_pieces() or walk.container != walk.table.container_count - 1 or around.node != line.parent:
+        return False
+    if around.lo != walk.table.block_count or not (tag_is(line, "div") and tag_is(around.node, "div")):
+        return False
+    # A poem has lines too.
+    if has_word(attribute(line, "class"), "line") and not is_named(around.node, CODE_WRAPPER_NAMES):
+        return False
+    return has_code_lines(around.node, True)
 
 
 cdef int role_in_code(Walk walk, Node* element, Role role, int flags) except -1 nogil:
     if is_beside_code(&walk.scratch, element, flags):
+        return SKIPPED
+    if not (flags & CLASS_CODE_LINE or walk.style() & STYLE_CODE) and is_code_toolbar(element):
         return SKIPPED
     if role == INLINE:
         return CODE_LINE if flags & CLASS_CODE_LINE else INLINE

@@ -1,7 +1,14 @@
 # The table's storage, and the tables that are derived from one.
 # Uses inline_notes.pxi: bare_label
-# Uses tree.pxi: attribute, tag_of, wrapper_for, NUMBERED_NAMES, TAG_STRINGS
+# Uses tree.pxi: attribute, data_of, tag_is, tag_of, wrapper_for, NUMBERED_NAMES, TAG_STRINGS
 # Uses views.pxi: new_block, new_container, new_mark, new_media, new_rows
+
+cdef enum:
+    LEAST_PROSE_BYTES = 80  # in a block
+    STATE_NAME_WITHIN = 200  # bytes of a script's start
+
+cdef const char* STATE_NAMES = "__ State STATE DATA Data globalContent"
+
 
 @cython.final
 cdef class Table:
@@ -20,6 +27,9 @@ cdef class Table:
         release(&self.text_memory)
         release(&self.declarations)
         release(&self.note_memory)
+        release(&self.citation_memory)
+        release(&self.hidden_memory)
+        release(&self.page_break_memory)
 
     cdef int add_block(self, BlockRow row) except -1 nogil:
         append(&self.block_memory, &row, sizeof(row))
@@ -169,6 +179,31 @@ cdef class Table:
             and (not name or mentions(attribute(nodes[index], wanted_name), wanted))
         ]
 
+    def data_scripts(self, Py_ssize_t most_bytes):
+        """The scripts that may hold a framework's data. Empty, if together they have over `most_bytes`."""
+        cdef Node** nodes = <Node**> self.declarations.data
+        cdef list found = []
+        cdef Text text, kind
+        cdef size_t index
+        for index in range(self.declarations.size // sizeof(Node*)):
+            text, kind = data_of(nodes[index].first_child), attribute(nodes[index], "type")
+            if not (text.size and tag_is(nodes[index], "script")) or has(kind, "ld+"):
+                continue
+            if has(kind, "json") or has_any(before(text, STATE_NAME_WITHIN), STATE_NAMES):
+                most_bytes -= text.size
+                if most_bytes < 0:
+                    return []
+                found.append(self.wrap(nodes[index]))
+        return found
+
+    def unlinked_blocks(self):
+        """How many blocks do not open with a link or a control."""
+        cdef int block, mark, count = 0
+        for block in range(self.block_count):
+            mark = self.piece_rows[self.block_rows[block].first_piece].mark
+            count += mark == NO_MARK or not self.mark_rows[mark].style & (STYLE_LINK | STYLE_CONTROL)
+        return count
+
     def fragment_links(self, int longest):
         """(block, text, mark, link) for each short piece that links to a fragment from among other text."""
         cdef list found = []
@@ -191,12 +226,35 @@ cdef class Table:
 
     def inline_notes(self):
         """(block, mark, label, container) for each note that was taken out of its sentence."""
-        cdef NoteRow row
-        return [
-            (row.block, row.mark, to_str(bare_label(self.piece_rows[row.piece].text)), row.container)
-            for row in (<NoteRow*> self.note_memory.data)[: self.note_count]
-            if self.container_rows[row.container].lo < self.container_rows[row.container].hi
-        ]
+        return notes_in(self, &self.note_memory)
+
+    def cited_notes(self):
+        """The same for each note that a marker names in an attribute other than `href`."""
+        return notes_in(self, &self.citation_memory)
+
+    def page_breaks(self):
+        """The blocks with which a printed page begins. One may be listed more than once."""
+        cdef int* breaks = <int*> self.page_break_memory.data
+        cdef size_t index
+        return [breaks[index] for index in range(self.page_break_memory.size // sizeof(int))]
+
+    def prose_size(self, Py_ssize_t enough):
+        """The bytes of the long blocks, less their links. Counting stops at `enough`."""
+        cdef Py_ssize_t size, total = 0
+        cdef int block
+        cdef BlockRow row
+        cdef PieceRow piece
+        for block in range(self.block_count):
+            row = self.block_rows[block]
+            size = row.text_size
+            if size >= LEAST_PROSE_BYTES:
+                for piece in self.piece_rows[row.first_piece : row.end_piece]:
+                    if piece.mark != NO_MARK and self.mark_rows[piece.mark].style & STYLE_LINK:
+                        size -= piece.text.size
+                total += max(size, 0)
+                if total >= enough:
+                    return enough
+        return total
 
     def unlinked_labels(self, int longest):
         """(block, text before, text, mark) for each short piece in no link that is raised or bracketed."""
@@ -243,6 +301,18 @@ cdef class Table:
 
 
 cdef dict TAG_NUMBERS = {tag: number for number, tag in enumerate(TAG_STRINGS) if tag}
+
+
+cdef list notes_in(Table table, const Buffer* memory):
+    cdef list found = []
+    cdef NoteRow row
+    cdef size_t index
+    for index in range(memory.size // sizeof(NoteRow)):
+        row = (<NoteRow*> memory.data)[index]
+        if row.container and table.container_rows[row.container].lo < table.container_rows[row.container].hi:
+            label = to_str(bare_label(table.piece_rows[row.piece].text))
+            found.append((row.block, row.mark, label, row.container))
+    return found
 
 
 cdef Text tag_of_mark(const MarkRow* mark) noexcept nogil:

@@ -162,6 +162,18 @@ cdef inline Node* first_markup_child(const Node* node) noexcept nogil:
     return child
 
 
+cdef Text first_text(Node* element) noexcept nogil:
+    """The first text in it that is not blank, if that comes within a few nodes."""
+    cdef Node* node = element
+    for _ in range(12):
+        if not node:
+            break
+        if not is_blank(data_of(node)):
+            return data_of(node)
+        node = following(node, element)
+    return Text(NULL, 0)
+
+
 cdef Node* neighbour(const Node* node, bint forwards) noexcept nogil:
     """The sibling beside it, past a little whitespace and a comment or two."""
     cdef Node* other = node.next if forwards else node.previous

@@ -1,5 +1,6 @@
 # Which elements a reader sees, now or after a click.
 # Uses class_hints.pxi: hinted_flags
+# Uses class_rules.pxi: ClassRules
 # Uses element_names.pxi: declares, is_for_screen_readers, is_named, next_declaration, CLASSES_KNOWN, ...
 # Uses looks.pxi: LookRules
 # Uses spacing.pxi: class_of, skip_digits, ALPHANUMERIC
@@ -42,17 +43,20 @@ cdef class Visibility:
     cdef Node* root
     cdef Stylesheet sheet
     cdef LookRules looks
+    cdef ClassRules class_rules
     cdef HashMap class_lists, parents, pointed_at
+    cdef HashMap revealed  # the elements that are read whatever hides them
     cdef bint pointers_found
     cdef Py_ssize_t read_ahead, nodes_read_ahead
 
     def __init__(self):
-        self.sheet, self.looks = Stylesheet(), LookRules()
+        self.sheet, self.looks, self.class_rules = Stylesheet(), LookRules(), ClassRules()
 
     def __dealloc__(self):
         release_map(&self.class_lists)
         release_map(&self.parents)
         release_map(&self.pointed_at)
+        release_map(&self.revealed)
 
     cdef int class_flags(self, Text classes) except -1 nogil:
         if not classes.size:
@@ -90,6 +94,8 @@ cdef class Visibility:
         cdef Text identity = attribute(element, "id")
         if flags & CLASS_SCREEN_READER:
             return HIDDEN
+        if lookup(&self.revealed, node_key(element)):
+            return SHOWN
         if has_attribute(element, "hidden") or is_hidden_by_style(element, style):
             return COLLAPSED if self.is_revealed(element) else HIDDEN
         if not (flags & (CLASS_HIDING | CLASS_HIDDEN_BY_SHEET) or lookup(&self.sheet.ids, identity)):

@@ -1,14 +1,19 @@
 # The one walk over the tree, without recursion, that turns it into blocks and containers.
+# Uses amounts.pxi: join_amount
 # Uses block_text.pxi: is_break, write_code, write_prose, write_unwrapped
+# Uses cited_notes.pxi: add_citation, citation_of, LONGEST_NOTE_MARKER
+# Uses class_rules.pxi: over_typeface
 # Uses copies.pxi: is_decorative_copy
-# Uses element_names.pxi: Role, TagKind, is_container, kind_of, CLASS_BLOCK, CLASS_COPY, CLASS_MATH, ...
+# Uses element_names.pxi: Role, TagKind, is_container, kind_of, BLOCK, CLASS_BLOCK, CLASS_CODE_LINE, ...
+# Uses imitation_lists.pxi: read_imitation_item
 # Uses inline_notes.pxi: add_with_bracketed_numbers, is_note_sign, open_note, read_waiting_notes
-# Uses listings.pxi: is_blank_line, is_column_of_numbers
+# Uses listings.pxi: is_blank_line, is_column_of_numbers, wrapped_code_text
 # Uses looks.pxi: inherited_look
-# Uses roles.pxi: custom_role, image_role, is_anchor_widget, is_notable, refined_role, role_in_code, ...
+# Uses roles.pxi: custom_role, image_role, is_anchor_widget, is_notable, opens_code_lines, refined_role, ...
 # Uses shadow.pxi: ShadowRoots
 # Uses signs.pxi: find_icon_value, is_cell
 # Uses spacing.pxi: class_of, needs_underscore, stand_apart, write_raised, ALPHANUMERIC
+# Uses span_paragraphs.pxi: follows_paragraph_span, is_paragraph_span
 # Uses streamed.pxi: StreamedParts
 # Uses table.pxi: Table
 # Uses tree.pxi: AttributeNode, data_of, first_attribute, following, is_element, name_of, node_key, ...
@@ -29,12 +34,15 @@ cdef struct Attributes:  # those that are asked of every element
     bint may_restyle
     bint is_aria_hidden
     bint is_formula
+    bint is_paragraph
+    bint is_page_furniture
 
 
 cdef inline Attributes attributes_of(const Node* element) noexcept nogil:
-    cdef Attributes found = Attributes(Text(NULL, 0), Text(NULL, 0), Text(NULL, 0), False, False, False)
+    cdef Attributes found
     cdef AttributeNode* each = first_attribute(element)
     cdef Text name
+    memset(&found, 0, sizeof(found))
     while each:
         name = name_of(each)
         if equals(name, "class"):
@@ -47,6 +55,10 @@ cdef inline Attributes attributes_of(const Node* element) noexcept nogil:
             found.may_restyle = True
         elif equals(name, "role"):
             found.may_restyle |= equals(value_of(each), "tooltip")
+            found.is_paragraph |= equals(value_of(each), "paragraph")
+            found.is_page_furniture = starts(value_of(each), "doc-page")
+        elif equals(name, "data-as"):
+            found.is_paragraph |= equals(value_of(each), "p")
         elif equals(name, "aria-hidden"):
             found.is_aria_hidden = equals(value_of(each), "true")
         elif equals(name, "data-math") or equals(name, "data-latex") or equals(name, "data-tex"):
@@ -62,6 +74,7 @@ cdef class Walk:
     cdef StreamedParts streamed
     cdef ShadowRoots shadows
     cdef HashMap excluded
+    cdef HashMap cited  # the names that notes' markers give, to their citations, counted from 1
     cdef Buffer stack, scratch, other_scratch
     cdef int max_blocks
     cdef Node* node  # the next to read
@@ -69,7 +82,9 @@ cdef class Walk:
     cdef int first_piece  # of the block that is being gathered
     cdef int note  # the container of the inline note that is being read, or zero
     cdef int notes_due, notes_read, bracketed_numbers
+    cdef int last_item, last_item_letter  # the latest imitation item's container, and the latest letter
     cdef bint in_code
+    cdef Node* wrapped_code  # the latest code block in which the source's newlines end no line
 
     def __init__(self, Table table, int max_blocks):
         self.table, self.max_blocks, self.mark = table, max_blocks, NO_MARK
@@ -77,13 +92,14 @@ cdef class Walk:
 
     def __dealloc__(self):
         release_map(&self.excluded)
+        release_map(&self.cited)
         release(&self.stack)
         release(&self.scratch)
         release(&self.other_scratch)
 
     cdef int read(self, Node* root, Node* body) except -1 nogil:
         self.find_declarations(root)
-        self.table.add_container(ContainerRow(body, -1, 0, 0, False, False, 0))
+        self.table.add_container(ContainerRow(body, -1, 0, 0, False, False, 0, 0, 0, 0))
         self.node = NULL if self.is_excluded(root) or self.is_excluded(body) else body.first_child
         self.read_all()
         self.end_block()
@@ -119,6 +135,7 @@ cdef class Walk:
             node = following(node, root)
         self.visibility.root = root
         self.visibility.looks.read(written(&self.visibility.sheet.css))
+        self.visibility.class_rules.index(written(&self.visibility.sheet.css))
         return self.visibility.sheet.find_hiding_rules()
 
     cdef inline bint is_excluded(self, const Node* node) noexcept nogil:
@@ -134,10 +151,15 @@ cdef class Walk:
             # Between the rows of a table that are the lines, whitespace only indents the markup.
             if is_blank(piece.text) and one_of(tag_of(node.parent), "table tbody tr"):
                 return 0
-            return self.table.add_piece(piece)
+            if self.table.container_rows[self.container].node == self.wrapped_code:
+                piece.text = wrapped_code_text(node)
+            return self.table.add_piece(piece) if piece.text.size else 0
         if self.keeps_newlines() and has_byte(piece.text, c'\n'):
             return self.add_lines(piece.text, node.parent)
-        return self.add_text(piece)
+        cdef bint may_cite = piece.text.size <= LONGEST_NOTE_MARKER and self.mark != NO_MARK
+        may_cite = may_cite and self.has_pieces()
+        self.add_text(piece)
+        return add_citation(self, piece.text) if may_cite else 0
 
     cdef int add_text(self, PieceRow piece) except -1 nogil:
         if not self.has_pieces():
@@ -172,6 +194,10 @@ cdef class Walk:
         if not self.in_code and self.ends_with_break():
             return self.end_block()
         return self.add_literal("\n", mark) if self.has_pieces() else 0
+
+    cdef int add_page_break(self) except -1 nogil:
+        cdef int block = self.table.block_count + self.has_pieces()
+        return append(&self.table.page_break_memory, &block, sizeof(block))
 
     cdef inline bint keeps_newlines(self) noexcept nogil:
         cdef int look = 0 if self.mark == NO_MARK else self.table.mark_rows[self.mark].look
@@ -220,6 +246,8 @@ cdef class Walk:
             return 0
         cdef Attributes attributes = attributes_of(element)
         cdef int flags = self.visibility.class_flags(attributes.classes)
+        if attributes.is_page_furniture and glance(&self.scratch, element):
+            return 0
         if attributes.is_aria_hidden and element.first_child and not self.in_code:
             if is_decorative_copy(self.visibility, element):
                 return 0
@@ -229,6 +257,11 @@ cdef class Walk:
             role = <Role> refined_role(self, element, role, flags, &look)
         if role == MEDIA and tag_is(element, "img"):
             role = <Role> image_role(self, element, flags)
+        if role == INLINE and not self.in_code and element.first_child and tag_is(element, "span"):
+            role = <Role> self.span_role(element, attributes, flags, &look)
+        if flags & CLASS_CODE_LINE and role == BLOCK and not self.in_code and opens_code_lines(self, element):
+            self.in_code = self.table.container_rows[self.container].code = True
+            self.wrapped_code = NULL if self.keeps_newlines() else element.parent
         cdef MarkRow mark = MarkRow(element, Text(NULL, 0), self.mark, kind.style, MARK_ELEMENT, 0, 0, 0, 0)
         mark.has_class, mark.look = attributes.classes.data != NULL, look
         if attributes.href.data and tag_is(element, "a") and role != SKIPPED:
@@ -256,6 +289,21 @@ cdef class Walk:
             mark.look |= self.table.mark_rows[self.mark].look & LOOK_NEWLINES
         return self.open_inline(mark, role)
 
+    cdef int span_role(self, Node* span, Attributes attributes, int flags, int* look) except -1 nogil:
+        """Also adds the typeface that the page's rules give its classes."""
+        cdef int ruled = self.visibility.class_rules.look_of(attributes.classes)
+        look[0] = over_typeface(look[0], ruled)
+        if attributes.is_paragraph and not self.in_paragraph():
+            return BLOCK
+        if attributes.is_paragraph:
+            if self.has_pieces():
+                self.add_space()
+        elif is_paragraph_span(self, span, ruled & LOOK_BLOCK or flags & CLASS_BLOCK):
+            return BLOCK
+        elif follows_paragraph_span(self, span):
+            self.end_block()
+        return INLINE
+
     cdef int open_container(self, Node* element, Role role, int look) except -1 nogil:
         self.end_block()
         self.in_code = role == CODE_BLOCK
@@ -263,8 +311,11 @@ cdef class Walk:
         cdef bint collapsed = role == COLLAPSED_BLOCK
         look = inherited_look(&self.table.container_rows[self.container], element, look)
         self.container = self.table.add_container(
-            ContainerRow(element, self.container, start, start, collapsed, self.in_code, look)
+            ContainerRow(element, self.container, start, start, collapsed, self.in_code, look, 0, 0, 0)
         )
+        cdef NoteRow* citation = citation_of(self, element) if self.cited.count else NULL
+        if citation:
+            citation.container = self.container
         return self.descend(element.first_child, role)
 
     cdef int open_inline(self, MarkRow mark, Role role) except -1 nogil:
@@ -323,11 +374,19 @@ cdef class Walk:
 
     cdef int close_container(self) except -1 nogil:
         cdef ContainerRow* closed = &self.table.container_rows[self.container]
+        cdef int container = self.container
+        if self.has_pieces() and closed.lo == self.table.block_count and not (self.in_code or self.note):
+            read_imitation_item(self)
         self.end_block()
         if closed.lo == self.table.block_count and is_cell(closed.node):
             self.add_icon_value(closed.node)
         self.note = 0 if self.container == self.note else self.note
         closed.hi, self.container, self.in_code = self.table.block_count, closed.parent, False
+        if closed.hi - closed.lo == 1 and tag_is(closed.node, "td"):
+            join_amount(self.table, container)
+            self.first_piece = self.table.piece_count
+        if closed.look & LOOK_PAGE_BREAK:
+            self.add_page_break()
         return read_waiting_notes(self) if self.notes_due < self.table.note_count else 0
 
     cdef int add_icon_value(self, Node* cell) except -1 nogil:

@@ -11,7 +11,7 @@ from pagepith.native.hash_map cimport *
 from pagepith.native.text cimport *
 from pagepith.page._core cimport (
     LOOK_BOLD, LOOK_CAPITALS, LOOK_ITALIC, LOOK_LIGHT, LOOK_NUMBERING, LOOK_ROMAN, LOOK_STRUCK, LOOK_UPRIGHT,
-    MARK_BREAK, MARK_DISPLAY_FORMULA, MARK_ELEMENT, MARK_MEDIA, NO_MARK,
+    MARK_BREAK, MARK_DISPLAY_FORMULA, MARK_ELEMENT, MARK_FORMULA, MARK_MEDIA, NO_MARK,
     STYLE_CODE, STYLE_CONTROL, STYLE_LINK,
     BlockRow, ContainerRow, MarkRow, MediaRow, Node as Element, PieceRow, Table,
     attribute, block_text, data_of, following, is_element, is_heading, tag_of, write_code, write_visible,
@@ -43,6 +43,8 @@ include "code.pxi"
 include "tables.pxi"
 include "callouts.pxi"
 include "numbering.pxi"
+include "equations.pxi"
+include "flat_lists.pxi"
 include "places.pxi"
 include "document.pxi"
 include "markdown_escapes.pxi"

@@ -1,7 +1,9 @@
 # Builds the tree of the kept content from the page's flat blocks.
 # Uses callouts.pxi: ALERTS
 # Uses code.pxi: CodeReader
+# Uses equations.pxi: add_to_equation
 # Uses figures.pxi: Figures
+# Uses flat_lists.pxi: attach_by_indent
 # Uses kept.pxi: Kept, NONE
 # Uses media_choice.pxi: MediaChoice
 # Uses nodes.pxi: Node, Span, add_child, drop_last_child, hold, last_child, members, new_node, new_span, ...
@@ -86,11 +88,16 @@ cdef class Builder:
         cdef bint opens_note = in_note and block == self.kept.containers[place.branch].lo
         label = self.printed_labels[place.branch] if opens_note else ""
         cdef int labelled = label_pieces(self.kept.table, row, label) if opens_note else 0
-        leaf = self.leaf(place.leaf, row.container, row.first_piece + labelled, row.end_piece)
+        cdef int skipped = labelled
+        if self.layout.openings[row.container].indent:
+            skipped = self.kept.containers[row.container].marker_pieces
+        leaf = self.leaf(place.leaf, row.container, row.first_piece + skipped, row.end_piece)
         if opens_note and not labelled and leaf is not None:
             drop_own_label(leaf, label, self.layout.openings[place.branch].number != NONE)
         cdef int heading = row.container if place.heading == NONE else place.heading
         cdef int level = self.layout.openings[heading].heading_level
+        if leaf is not None and place.equation != NONE and leaf.type == PARAGRAPH and not level:
+            return add_to_equation(self.branch(place.branch), leaf, place.equation)
         if leaf is None or not (level or place.signature != NONE):
             return self.add_leaf(leaf)
         if level:
@@ -134,7 +141,9 @@ cdef class Builder:
         if node is None:
             node = self.layout.nodes[container] = self.new_branch(container, opening[0])
         cdef Node parent = self.branch(opening.joins)
-        if node.type != CELL:
+        if opening.indent:
+            attach_by_indent(parent, node, self.layout.openings, self.layout.places[opening.joins].levels)
+        elif node.type != CELL:
             attach(parent, node)
         opening.is_attached = True
         return node

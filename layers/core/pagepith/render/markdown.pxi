@@ -6,6 +6,7 @@
 # Uses markdown_inline.pxi: InlineWriter, join_lines, ALWAYS_STRONG, AS_MARKED, NEVER_STRONG
 # Uses nodes.pxi: Node, Span, is_leaf, last_child, leaves_of, members, CAPTION, CODE_BLOCK, DISPLAY_MATH, ...
 # Uses numbering.pxi: item_marker
+# Uses tables.pxi: column_positions
 
 cdef enum:
     SHORTEST_FENCE = 3
@@ -211,25 +212,22 @@ cdef class MarkdownWriter:
     cdef int write_table(self, Node table) except -1:
         """A spanning cell's text stands in its first row and column, and the rest of its area is empty."""
         cdef Node row, cell
-        cdef list rows = []
-        cdef set used = set()
-        for row in members(table):
-            filled = [cell.ordinal for cell in members(row) if cell.held is not None]
-            if filled:
-                used.update(filled)
-                rows.append(row)
-        cdef dict positions = {column: position for position, column in enumerate(sorted(used))}
-        self.write_row(members(rows.pop(0)) if rows and is_header_row(rows[0]) else [], positions)
+        cdef list rows = [
+            row for row in members(table) if any([cell.held is not None for cell in members(row)])
+        ]
+        cdef dict positions = column_positions(rows)
+        cdef Py_ssize_t width = len(set(positions.values()))
+        self.write_row(members(rows.pop(0)) if rows and is_header_row(rows[0]) else [], positions, width)
         self.new_line()
         put(&self.out, c'|')
-        for _ in range(len(positions)):
+        for _ in range(width):
             put_literal(&self.out, " --- |")
         for row in rows:
             self.new_line()
-            self.write_row(members(row), positions)
+            self.write_row(members(row), positions, width)
         return 0
 
-    cdef int write_row(self, list cells, dict positions) except -1:
+    cdef int write_row(self, list cells, dict positions, Py_ssize_t width) except -1:
         cdef Node cell
         cdef Py_ssize_t position, done = 0
         put(&self.out, c'|')
@@ -241,7 +239,7 @@ cdef class MarkdownWriter:
                 self.write_cell(cell)
                 put_literal(&self.out, " |")
                 done = position + 1
-        return self.write_empty_cells(len(positions) - done)
+        return self.write_empty_cells(width - done)
 
     cdef int write_empty_cells(self, Py_ssize_t count) except -1:
         for _ in range(count):

@@ -1,5 +1,7 @@
 # What each container means for the document: the branch that it opens, and how the text in it is set.
 # Uses callouts.pxi: alert_of, is_callout_title, NO_ALERT
+# Uses equations.pxi: lays_out_equations
+# Uses flat_lists.pxi: is_flat_list, stated_level, LEVEL_POINTS
 # Uses kept.pxi: Kept, NONE
 # Uses nodes.pxi: Node, direction_named, members, CAPTION, CELL, DEFINITION, DEFINITIONS, HEADING, ITEM, ...
 # Uses signatures.pxi: is_signature
@@ -16,6 +18,7 @@ cdef struct Place:  # what a container inherits
     int branch  # the container whose node its content joins
     int heading  # the container of the heading that it lies in
     int signature  # likewise
+    int equation  # likewise, for a row of a table that lays out equations
     uint8_t in_callout
     uint8_t levels
     uint8_t leaf
@@ -25,6 +28,9 @@ cdef struct Place:  # what a container inherits
 cdef struct Opening:  # what a container is by itself
     int joins  # for a branch: the container whose node it joins
     int number  # an ordered item's
+    int indent  # in points, for an item that is nested by its indent and not by the markup
+    uint8_t is_flat_list
+    uint8_t is_equation
     uint8_t branch  # the type of its node, or zero
     uint8_t heading_level
     uint8_t alert
@@ -74,7 +80,7 @@ cdef class Places:
 
     cdef int find_places(self) except -1:
         cdef int container, direction = direction_named(attribute(self.kept.containers[0].node.parent, "dir"))
-        cdef Place place = Place(0, NONE, NONE, False, 0, PARAGRAPH, direction)
+        cdef Place place = Place(0, NONE, NONE, NONE, False, 0, PARAGRAPH, direction)
         for container in range(self.kept.table.container_count):
             if container:
                 place = self.places[self.kept.containers[container].parent]
@@ -92,6 +98,8 @@ cdef class Places:
             return 0
         if is_signature(self.kept, container):
             place.signature = container
+        if opening.is_equation:
+            place.equation = container
         if opening.branch in (NOTE, CELL):
             place.branch = container
             place.levels = LEVELS_IN_NOTE if opening.branch == NOTE else place.levels + 1
@@ -114,10 +122,30 @@ cdef class Places:
             opening.branch = QUOTE if opening.alert else branch_type(tag)
             if opening.branch in (LIST, ITEM) and self.lays_out_sections(container, opening.branch):
                 opening.branch = 0
+            if self.kept.count_in(container):
+                self.find_flat_list(container, place)
             if opening.branch:
                 self.open_branch(container, place)
             elif self.kept.count_in(container) and self.may_be_table(container, place[0]):
                 self.open_table(container, place[0])
+        return 0
+
+    cdef int find_flat_list(self, int container, Place* place) except -1:
+        """A flat list opens no branch. Its items, and imitation items, are nested by their indents."""
+        cdef Opening* opening = &self.openings[container]
+        cdef ContainerRow* row = &self.kept.containers[container]
+        cdef int level
+        if self.openings[place.branch].branch in (LIST, ITEM, CELL):
+            return 0
+        if opening.branch == LIST and is_flat_list(self.kept, container, self.ends[container]):
+            opening.branch, opening.is_flat_list = 0, True
+            return self.number_items(container) if equals(self.kept.tag(container), "ol") else 0
+        if opening.branch == ITEM and self.openings[row.parent].is_flat_list:
+            level = max(stated_level(self.kept, container), 1)
+            opening.indent = LEVEL_POINTS * level
+            place.levels = min(place.levels + 2 * (level - 1), MOST_LEVELS)
+        elif row.item_indent and not opening.branch and place.leaf == PARAGRAPH and place.signature == NONE:
+            opening.branch, opening.indent, opening.number = ITEM, row.item_indent, row.item_number or NONE
         return 0
 
     cdef bint opens_callout(self, int container, Place place) noexcept:
@@ -151,6 +179,12 @@ cdef class Places:
         return place.signature == NONE and table_part(self.kept, container) == TABLE_PART
 
     cdef int open_table(self, int container, Place place) except -1:
+        cdef int inner
+        cdef bint is_table_element = equals(self.kept.tag(container), "table")
+        if is_table_element and lays_out_equations(self.kept, container, self.ends[container]):
+            for inner in range(container + 1, self.ends[container]):
+                self.openings[inner].is_equation = equals(self.kept.tag(inner), "tr")
+            return 0
         cdef Node row, cell, table = self.tables.read(container)
         if table is None:
             return 0

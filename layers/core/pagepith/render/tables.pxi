@@ -1,5 +1,5 @@
 # Tells a table of data from one used for layout, and puts its cells on a grid.
-# Uses kept.pxi: Kept, is_cell
+# Uses kept.pxi: Kept, is_cell, NONE
 # Uses nodes.pxi: Node, add_child, hold, members, new_node, CELL, ROW, TABLE
 
 cdef enum:
@@ -203,6 +203,28 @@ cdef class TableReader:
         for column in range(first_column, end_column):
             (<int*> self.free_from.data)[column] = end_row
         return 0
+
+
+cdef dict column_positions(list rows):
+    """For each column of the grid in which a filled cell starts, its place in a table that has no spans.
+
+    Columns share a place if a cell spans them and no row fills two of them. So figures stay under their year.
+    """
+    cdef dict span_ends = {}, filled_before = {}, positions = {}
+    cdef Node row, cell
+    cdef int column, previous, position = -1, first = 0, end = 0
+    for row in rows:
+        previous = NONE
+        for cell in members(row):
+            if cell.held is not None:
+                span_ends[cell.ordinal] = max(span_ends.get(cell.ordinal, 0), cell.ordinal + cell.columns)
+                filled_before[cell.ordinal] = max(filled_before.get(cell.ordinal, NONE), previous)
+                previous = cell.ordinal
+    for column in sorted(span_ends):
+        if column >= end or filled_before[column] >= first:
+            position, first, end = position + 1, column, 0
+        positions[column], end = position, max(end, span_ends[column])
+    return positions
 
 
 cdef int read_spans(Node cell, const Element* element, int rows_left) noexcept:

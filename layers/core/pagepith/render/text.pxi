@@ -34,7 +34,9 @@ cdef int line_of(Kept kept, int container) noexcept:
     if is_line(kept.tag(container)):
         return container
     cdef int parent = kept.containers[container].parent
-    return parent if parent != NONE and kept.blocks_in(parent) == 1 and is_line(kept.tag(parent)) else NONE
+    if parent != NONE and kept.blocks_in(parent) == 1 and is_line(kept.tag(parent)):
+        return parent
+    return container if kept.containers[container].item_indent else NONE
 
 
 cdef inline bint is_line(Text tag) noexcept:
