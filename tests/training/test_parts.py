@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 import torch
 
-from pagepith.evaluation.corpus import CorpusPage, read_corpus
+from pagepith.evaluation.corpus import CorpusPage
 from pagepith.evaluation.scoring import score_text
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, Bundle, load_bundle
-from pagepith.scoring.graph import build_graph
+from pagepith.scoring.graph import build_fused_graph, build_graph
 from pagepith.scoring.scorer import measure
 from pagepith.scoring.spec import first_spec
 from pagepith_training.data.examples import read_examples
@@ -18,8 +18,9 @@ from pagepith_training.data.labels import label_blocks
 from pagepith_training.export import module_to_onnx, trees_to_onnx
 from pagepith_training.scorer.batches import join
 from pagepith_training.scorer.fit_network import LabelledGraph, fit
+from pagepith_training.scorer.fused_network import FusedNetwork
 from pagepith_training.settings import QUICK
-from tests.training.corpora import write_corpus
+from tests.realistic.expectations import PAGES
 
 FIRST, SECOND = (
     "The wheel turns all night in the wet season",
@@ -66,8 +67,8 @@ def test_trees_score_alike_in_onnx(varied):
     assert served[:, 0] == pytest.approx(booster.predict(inputs, raw_score=True), abs=1e-5)
 
 
-def test_the_network_scores_a_page_alike_alone_in_a_batch_and_in_onnx(tmp_path):
-    examples = read_examples(read_corpus(write_corpus(tmp_path / "pages", sites=30, pages=1)))
+def test_the_network_scores_a_page_alike_alone_in_a_batch_and_in_onnx():
+    examples = read_examples(PAGES)
     bundle = load_bundle(DEFAULT_BUNDLE)
     pages = [
         LabelledGraph(build_graph(measure(e.layout, bundle), bundle.spec), e.labels, e.source.site, 1)
@@ -76,8 +77,12 @@ def test_the_network_scores_a_page_alike_alone_in_a_batch_and_in_onnx(tmp_path):
     network = fit(pages, replace(QUICK, epochs=1, least_steps=10), seed=0).cpu()
     graphs = [page.graph for page in pages[:4]]
     in_training = network.train()({name: torch.from_numpy(array) for name, array in join(graphs).items()})
-    served = Bundle({"network": module_to_onnx(network, graphs[0])}, "test", first_spec())
-    assert np.concatenate([served.run("network", g) for g in graphs]) == pytest.approx(
+    fused = [
+        build_fused_graph(measure(e.layout, bundle), bundle.spec, samples_menus=False)[0]
+        for e in examples[:4]
+    ]
+    served = Bundle({"network": module_to_onnx(FusedNetwork(network), fused[0])}, "test", first_spec())
+    assert np.concatenate([served.run("network", graph) for graph in fused]) == pytest.approx(
         in_training.numpy(), abs=1e-3
     )
 

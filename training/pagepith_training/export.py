@@ -25,11 +25,15 @@ class _Positional(torch.nn.Module):
         return self.module(dict(zip(self.names, tensors, strict=True)))
 
 
-def module_to_onnx(module: torch.nn.Module, example: Mapping[str, np.ndarray]) -> bytes:
+def module_to_onnx(
+    module: torch.nn.Module, example: Mapping[str, np.ndarray], properties: Mapping[str, str] | None = None
+) -> bytes:
     """Export a module that takes a dictionary of tensors, each of any length."""
     inputs = {name: torch.tensor(array) for name, array in example.items()}
     lengths = {name: f"{name}_length" for name in inputs}
-    return torch_to_onnx(_Positional(module.cpu(), list(inputs)).eval(), inputs, ["output"], lengths)
+    return torch_to_onnx(
+        _Positional(module.cpu(), list(inputs)).eval(), inputs, ["output"], lengths, properties
+    )
 
 
 def torch_to_onnx(

@@ -12,9 +12,9 @@ from pagepith.arrays import Floats, Indexes
 from pagepith.scoring.baseline import judge
 from pagepith.scoring.bundle import Bundle
 from pagepith.scoring.features import Features, Logits, page_features
-from pagepith.scoring.graph import build_graph
+from pagepith.scoring.graph import build_fused_graph, build_graph
 from pagepith.scoring.page_type import likeliest, types_by_rules
-from pagepith.scoring.scorer import ensemble, is_small, score, type_inputs
+from pagepith.scoring.scorer import ensemble, is_small, run_networks, score, type_inputs
 from pagepith.scoring.spec import Spec
 from pagepith_training.bundle.checkpoints import Checkpoints
 from pagepith_training.bundle.policies import Policies
@@ -93,18 +93,24 @@ def train_page_types(models: FoldModels) -> list[Features]:
 
 def train_networks(models: FoldModels, features: list[Features]) -> tuple[list[Floats], list[Floats]]:
     """The log-odds of the scorer's network, and their mean with those of the fallback's networks."""
-    graphs = [build_graph(page, models.spec) for page in features]
     pages = {
-        number: LabelledGraph(graphs[number], view.labels, view.source.site, view.weight)
+        number: LabelledGraph(
+            build_graph(features[number], models.spec), view.labels, view.source.site, view.weight
+        )
         for number, view in enumerate(models.views)
         if view.labels and view.teaches and len(view.texts) <= _MOST_BLOCKS
     }
-    models.fit("network", pages, partial(train_network, effort=models.effort, seed=models.seed))
-    first = models.predict("network", graphs)
+    example = build_fused_graph(features[0], models.spec)[0]
+
+    def trained(name: str, train: Callable[..., bytes]) -> list[Floats]:
+        models.fit(name, pages, partial(train, effort=models.effort, seed=models.seed, example=example))
+        bundles = zip(features, models.unaware_bundles(), strict=True)
+        return [run_networks(page, bundle, name)[0] for page, bundle in bundles]
+
+    first = trained("network", train_network)
     if not models.effort.fallback_networks:
         return first, first
-    models.fit("fallback_network", pages, partial(train_ensemble, effort=models.effort, seed=models.seed))
-    return first, list(map(ensemble, first, models.predict("fallback_network", graphs)))
+    return first, list(map(ensemble, first, trained("fallback_network", train_ensemble)))
 
 
 def train_scorer_trees(

@@ -9,11 +9,12 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from pagepith.scoring.graph import Graph
+from pagepith.scoring.graph import FUSED, Graph
 from pagepith_training.data.labels import Labels
 from pagepith_training.export import module_to_onnx
 from pagepith_training.recipe import RECIPE, Effort
 from pagepith_training.scorer.batches import join, with_gaps
+from pagepith_training.scorer.fused_network import FusedNetwork
 from pagepith_training.scorer.network import ScorerNetwork, Tensors
 from pagepith_training.scorer.vocabulary import build_vocabulary
 from pagepith_training.scorer.weights import block_weights
@@ -29,7 +30,7 @@ class LabelledGraph(NamedTuple):
 
 
 class Ensemble(nn.Module):
-    def __init__(self, members: list[ScorerNetwork]) -> None:
+    def __init__(self, members: list[FusedNetwork]) -> None:
         super().__init__()
         self.members = nn.ModuleList(members)
 
@@ -37,14 +38,15 @@ class Ensemble(nn.Module):
         return torch.stack([member(graph) for member in self.members])
 
 
-def train_network(pages: Sequence[LabelledGraph], effort: Effort, seed: int) -> bytes:
-    return module_to_onnx(fit(pages, effort, seed), pages[0].graph)
+def train_network(pages: Sequence[LabelledGraph], effort: Effort, seed: int, example: Graph) -> bytes:
+    """`example` is any page's fused graph."""
+    return module_to_onnx(FusedNetwork(fit(pages, effort, seed).cpu()), example, {FUSED: "true"})
 
 
-def train_ensemble(pages: Sequence[LabelledGraph], effort: Effort, seed: int) -> bytes:
+def train_ensemble(pages: Sequence[LabelledGraph], effort: Effort, seed: int, example: Graph) -> bytes:
     """Further networks in one file, which gives a row of log-odds for each."""
-    members = [fit(pages, effort, seed + 1 + member) for member in range(effort.fallback_networks)]
-    return module_to_onnx(Ensemble(members), pages[0].graph)
+    members = [fit(pages, effort, seed + 1 + member).cpu() for member in range(effort.fallback_networks)]
+    return module_to_onnx(Ensemble(list(map(FusedNetwork, members))), example, {FUSED: "true"})
 
 
 def fit(pages: Sequence[LabelledGraph], effort: Effort, seed: int) -> ScorerNetwork:

@@ -35,14 +35,9 @@ class TokenBags(nn.Module):
     def forward(self, hashes: Tensor, sizes: Tensor) -> Tensor:
         ids = self.vocabulary.index_select(0, hashes).long()
         ends = sizes.cumsum(0)
-        if self.training:
-            sums = nn.functional.embedding_bag(
-                ids, self.embedding.weight, ends - sizes, mode="sum", padding_idx=0
-            )
-        else:
-            # The same sums; `embedding_bag` would export as a slow loop.
-            prefix = torch.cat([self.embedding.weight[:1], self.embedding(ids)]).cumsum(0)
-            sums = _between(prefix, ends - sizes, ends)
+        sums = nn.functional.embedding_bag(
+            ids, self.embedding.weight, ends - sizes, mode="sum", padding_idx=0
+        )
         return sums / (sizes[:, None].float() + 1).sqrt()
 
 

@@ -18,6 +18,6 @@ def block_weights(labels: Labels, expected: Floats | None = None) -> Floats:
     if not labels.complete:
         size = (labels.tokens + 3) ** 0.4 * labels.known
         return size / size.sum() * _PASSAGE_PAGE_WEIGHT
-    size = (labels.tokens + 1) ** 0.85
+    size = (labels.tokens + 3) ** 0.6
     content = max(size @ labels.content, _LEAST_CONTENT_SHARE * size.sum())
     return (size * labels.known / max(content, 0 if expected is None else size @ expected)).astype(np.float32)

@@ -12,7 +12,7 @@
 # Uses roles.pxi: custom_role, image_role, is_anchor_widget, is_notable, opens_code_lines, refined_role, ...
 # Uses shadow.pxi: ShadowRoots
 # Uses signs.pxi: find_icon_value, is_cell
-# Uses spacing.pxi: class_of, needs_underscore, stand_apart, write_raised, ALPHANUMERIC
+# Uses spacing.pxi: class_of, mark_before_cents, needs_underscore, stand_apart, write_raised, ALPHANUMERIC
 # Uses span_paragraphs.pxi: follows_paragraph_span, is_paragraph_span
 # Uses streamed.pxi: StreamedParts
 # Uses table.pxi: Table

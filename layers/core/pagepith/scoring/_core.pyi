@@ -66,3 +66,11 @@ class SelectionFeatures:
         self, features: BlockFeatures, network_log_odds: Floats, final_log_odds: Floats, keep: Mask
     ) -> None: ...
     def row(self, columns: Columns) -> Floats: ...
+
+class FusedGraph:
+    rows: np.ndarray
+    region_rows: np.ndarray
+    shown_as: np.ndarray
+    inputs: dict[str, np.ndarray]
+
+    def __init__(self, baseline: Baseline, start: int, stop: int, samples_menus: bool) -> None: ...

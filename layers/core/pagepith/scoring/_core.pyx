@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport expf, fabs, log, log1p, sqrt, sqrtf
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, qsort
-from libc.string cimport memcpy, memset
+from libc.string cimport memcmp, memcpy, memset
 
 from pagepith.native.arrays cimport memory_of
 from pagepith.native.buffer cimport *
@@ -31,6 +31,7 @@ include "block_features.pxi"
 include "network_features.pxi"
 include "selection_features.pxi"
 include "columns.pxi"
+include "fused_graph.pxi"
 
 
 def measure_table(Table table not None, Lexicon lexicon not None, bytes host not None, statements):

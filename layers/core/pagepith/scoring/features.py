@@ -26,8 +26,8 @@ from pagepith.scoring.layout import Layout, read_layout
 from pagepith.scoring.page_type import RULES, certainly, rule_votes
 from pagepith.scoring.spec import ModelColumns
 
-FEATURE_VERSION = 2
-"""The newest set of features that this pagepith has, the policy's state included."""
+FEATURE_VERSION = 3
+"""The newest set of features that this pagepith has, the policy's state and the fused graph included."""
 
 SURE = np.float32(8)
 """The log-odds of a block whose verdict is known."""

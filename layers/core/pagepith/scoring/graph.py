@@ -3,15 +3,29 @@
 import numpy as np
 
 from pagepith.arrays import Indexes
+from pagepith.scoring._core import FusedGraph
 from pagepith.scoring.features import Features
 from pagepith.scoring.spec import Spec
 
 Graph = dict[str, np.ndarray]
+FUSED = "fused"
+"""The ONNX property of a network that reads a fused graph."""
 _NEAR_BLOCKS = 6
 
 
+def build_fused_graph(
+    features: Features, spec: Spec, window: slice = slice(None), samples_menus: bool = True
+) -> tuple[Graph, np.ndarray]:
+    """For an exported network. Also, for each block of the window, the row that stands for it."""
+    start, stop, _ = window.indices(len(features.layout.blocks))
+    graph = FusedGraph(features.baseline, start, stop, samples_menus)
+    blocks = features.of_blocks(spec.columns.network_blocks, graph.rows)
+    regions = features.of_regions(spec.columns.network_regions, graph.region_rows)
+    return {"blocks": blocks, "regions": regions, **graph.inputs}, graph.shown_as
+
+
 def build_graph(features: Features, spec: Spec, window: slice = slice(None)) -> Graph:
-    """The network takes a window for the whole page, though its blocks' features speak of all of it."""
+    """For training, and for the networks of earlier releases. A window counts as the whole page."""
     layout = features.layout
     start, stop, _ = window.indices(len(layout.blocks))
     blocks, regions = layout.blocks[window], layout.regions

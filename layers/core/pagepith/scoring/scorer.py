@@ -11,7 +11,7 @@ from pagepith.scoring._core import PageFeatures
 from pagepith.scoring.baseline import judge
 from pagepith.scoring.bundle import Bundle
 from pagepith.scoring.features import Features, Logits, page_features
-from pagepith.scoring.graph import build_graph
+from pagepith.scoring.graph import FUSED, build_fused_graph, build_graph
 from pagepith.scoring.layout import Layout
 from pagepith.scoring.page_type import certainly, likeliest, type_tokens
 from pagepith.scoring.spec import Spec
@@ -59,9 +59,17 @@ def type_inputs(page: PageFeatures, spec: Spec) -> dict[str, np.ndarray]:
 
 def run_networks(features: Features, bundle: Bundle, *names: str) -> list[Floats]:
     """From each network, the blocks' log-odds; from an ensemble, a row of them for each member."""
-    graphs = (build_graph(features, bundle.spec, window) for window in _windows(len(features.layout.blocks)))
-    by_window = [[bundle.run(name, graph) for name in names] for graph in graphs]
-    return [np.concatenate(parts, axis=-1) for parts in zip(*by_window, strict=True)]
+    windows = list(_windows(len(features.layout.blocks)))
+    return [
+        np.concatenate([_run_network(features, bundle, name, w) for w in windows], axis=-1) for name in names
+    ]
+
+
+def _run_network(features: Features, bundle: Bundle, name: str, window: slice) -> Floats:
+    if FUSED not in bundle.properties(name):
+        return bundle.run(name, build_graph(features, bundle.spec, window))
+    graph, shown_as = build_fused_graph(features, bundle.spec, window)
+    return bundle.run(name, graph).take(shown_as, axis=-1)
 
 
 def is_small(features: Features, spec: Spec) -> bool:

@@ -40,23 +40,24 @@ class Spec:
     rules: tuple[str, ...]
     settled_log_odds: float
     """The trees are spared the blocks that the network scores no higher: they would only agree."""
-    sure_f1: float
-    """The policy is spared a page that is expected to score this well: it would stop at once."""
     fallback_network_share: float
     """The networks' own share, beside the trees', in the fallback's probabilities."""
-    ensemble_blocks: float
-    """A page of no more blocks gets all the networks at once. One alone is erratic, and all are cheap."""
-    small_page_blocks: float
-    small_page_log_odds: float
-    """The head start of what the baseline keeps. It fades to nothing at `small_page_blocks`."""
-    manual_log_odds: float
-    """The head start of every block of a manual, where a lost line costs more than a stray one."""
     site_repeated: float
     """In log-odds, for text that a site's other pages have too."""
     site_repeated_in_article: float
     """On top of that. Products and manuals share real content between their pages; articles seldom do."""
     site_placed: float
     """For a block where the other pages had their content."""
+    # The bundles of earlier releases need these five.
+    sure_f1: float = 1
+    """A version 1 policy does not run on a page that is expected to score this well."""
+    ensemble_blocks: float = 0
+    """A page of no more blocks gets all the networks at once. One alone is erratic, and all are cheap."""
+    small_page_blocks: float = 1
+    small_page_log_odds: float = 0
+    """The head start of what the baseline keeps. It fades to nothing at `small_page_blocks`."""
+    manual_log_odds: float = 0
+    """The head start of every block of a manual, where a lost line costs more than a stray one."""
 
     @classmethod
     def parse(cls, document: Any) -> Self:

@@ -9,6 +9,7 @@ _MOST_STORIES, _MOST_TEASERS, _MOST_NOTICES = 3, 12, 4
 _LONGEST_CAPTION = 40
 _OPENING_BLOCKS = 6
 _FEWEST_MENU_LINKS, _MOST_MENU_LINKS = 60, 250
+_THREAD_NAMES = (None, None, None, None, "responses", "replies", "reactions", "thoughts", "feedback")
 _GALLERY_NAMES = (None, "gallery", "slideshow", "photos", "carousel")
 
 
@@ -105,8 +106,14 @@ def unnamed_comments(host: Host) -> bool:
     place = pick((host.body(), host.story()), rng)
     if not threads:
         return False
-    title = element(pick(("h2", "h3", "div"), rng), pick(host.donors.thread_titles, rng))
-    return host.add_after(place, element(pick(("div", "section"), rng), title + pick(threads, rng)))
+    name = pick(_THREAD_NAMES, rng)
+    title = (
+        f"{rng.integers(2, 30)} {name}"
+        if name and rng.random() < 0.6
+        else pick(host.donors.thread_titles, rng)
+    )
+    inner = element(pick(("h2", "h3", "div"), rng), title) + pick(threads, rng)
+    return host.add_after(place, element(pick(("div", "section"), rng), inner, name))
 
 
 def long_menu(host: Host) -> None:

@@ -40,6 +40,7 @@ _FOR_ANY_PAGE: dict[Splice, float] = {
     additions.inset_exhibit: 0.7,
     disguises.linked_list: 5,
     structures.sections_under_h1: 2,
+    structures.question_buttons: 1.3,
     structures.closing_tabs: 0.6,
 }
 # On a listing or a forum, more stories and more posts would be content.
@@ -47,7 +48,7 @@ _FOR_ARTICLES = _FOR_ANY_PAGE | {
     additions.next_stories: 1.6,
     additions.news_feed: 1.6,
     additions.inset_gallery: 1,
-    additions.unnamed_comments: 2.5,
+    additions.unnamed_comments: 3.5,
     structures.live_entries: 2,
     structures.digest_items: 2,
     structures.quoted_card: 1,

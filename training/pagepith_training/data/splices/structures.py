@@ -29,6 +29,12 @@ _BOX_NAMES = (
     "key-facts",
     "facts",
 )
+_SIGN_OFFS = (
+    'You are getting this email because you signed up. <a href="/u">Unsubscribe</a> at any time.',
+    'No longer interested? <a href="/u">Manage your preferences or unsubscribe</a>.',
+    'To stop these messages, <a href="/u">click to unsubscribe</a> from the list.',
+    'Was this forwarded to you? <a href="/s">Subscribe to the newsletter</a>.',
+)
 _COUNTS = ("{} Likes", "{} Reposts", "{} Replies", "View on the site")
 
 
@@ -39,6 +45,23 @@ def sections_under_h1(host: Host) -> bool:
     for heading in highest:
         replace_with(heading.node, element("h1", heading.node.inner_html or "", heading.attrs.get("class")))
     return bool(highest)
+
+
+def question_buttons(host: Host) -> bool:
+    """Each section's heading as the button of an accordion."""
+    headings = [
+        each for each in host.later_content() if each.tag in ("h2", "h3", "h4") and each.hi - each.lo == 1
+    ]
+    if len(headings) < 2:
+        return False
+    rng = host.rng
+    button = pick(
+        ("<button aria-expanded=false>{}</button>", "<button class=toggle><span>{}</span></button>"), rng
+    )
+    name = pick((None, "faq-question", "accordion-header", "item"), rng)
+    for heading in headings:
+        replace_with(heading.node, element("div", button.format(heading.node.inner_html or ""), name))
+    return True
 
 
 def live_entries(host: Host) -> bool:
@@ -83,7 +106,9 @@ def digest_items(host: Host) -> bool:
             wrapper.format(added(topic, host.phrase(1, 3), True)) if topic and rng.random() < 0.3 else ""
         )
         item = wrapper.format(added(level, link, True) + (paragraph.node.html or ""))
-        replace_with(paragraph.node, opening + item)
+        closes = paragraph is paragraphs[-1] and host.content[-1] < paragraph.hi
+        closing = wrapper.format(added("div", pick(_SIGN_OFFS, rng), False)) if closes else ""
+        replace_with(paragraph.node, opening + item + closing)
     return bool(paragraphs)
 
 
