@@ -16,9 +16,8 @@ from statistics import fmean
 from pagepith import Extractor
 from pagepith.evaluation.corpus import CorpusPage, read_corpora
 from pagepith.evaluation.measures import word_score
-from pagepith.metadata.model import Metadata
 from pagepith.metadata.ranker import shipped_rankers
-from pagepith.metadata.read import ranked_metadata
+from pagepith.metadata.read import Metadata
 from pagepith_training.data.folds import fold_of
 from pagepith_training.metadata.examples import read_examples, says_what_is_absent
 from pagepith_training.metadata.train import train_rankers
@@ -64,7 +63,7 @@ def main() -> None:
         rankers = train_rankers(others) if others else shipped_rankers()
         for example in (each for each in examples if fold_of(each.labels.site, args.folds) == fold):
             for view, context in example.views().items():
-                for name, score in measures(ranked_metadata(context, rankers), example.labels):
+                for name, score in measures(Metadata(context, rankers), example.labels):
                     for corpus in (example.labels.corpus, "all"):
                         scores[view, name, corpus].append(score)
     for (seen_as, name, corpus), values in sorted(scores.items()):

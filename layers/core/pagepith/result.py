@@ -1,17 +1,16 @@
-"""What an extraction returns. Each format is rendered when first asked for, from one selection."""
+"""What an extraction returns. Each format is rendered, and the metadata sought, when first asked for."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from pagepith.chunks.model import DEFAULT_CHUNK_SIZE, Chunk, Cutting
 from pagepith.chunks.packing import to_chunks
 from pagepith.chunks.sections import Section, sections_of, starts_in
 from pagepith.fields.model import Item, Post, Product
 from pagepith.fields.page_view import MOST_BLOCKS_FOR_FIELDS, MOST_BLOCKS_FOR_POSTS, PageView
-from pagepith.metadata.read import read_metadata
+from pagepith.lazy import cached_property
 from pagepith.options import Options
 from pagepith.page.addresses import Addresses
 from pagepith.page.model import Page
@@ -26,6 +25,7 @@ from pagepith.select.selection import Selection
 if TYPE_CHECKING:
     from pagepith.fields.finder import Fields
     from pagepith.fields.post_document import PostDocument
+    from pagepith.metadata.read import Metadata
     from pagepith.record import ResultRecord
 
 _ERROR_QUALITY = 0.1
@@ -35,25 +35,38 @@ _FRONT_MATTER = (
 )  # fmt: skip
 
 
+Value = TypeVar("Value")
+
+
+class _FromMetadata(Generic[Value]):
+    """An attribute that is read from the page's metadata when it is first used."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, result: Result, owner: type | None = None) -> Value:
+        if result is None:
+            return self
+        return result.__dict__.setdefault(self._name, getattr(result._metadata, self._name))
+
+
 class Result:
     """A page's main content and metadata. It holds the parsed page; `to_record()` gives plain data."""
 
+    title = _FromMetadata[str | None]()
+    authors = _FromMetadata[list[str]]()
+    date = _FromMetadata[str | None]()
+    modified = _FromMetadata[str | None]()
+    site_name = _FromMetadata[str | None]()
+    description = _FromMetadata[str | None]()
+    language = _FromMetadata[str | None]()
+    canonical_url = _FromMetadata[str | None]()
+    image = _FromMetadata[str | None]()
+    tags = _FromMetadata[list[str]]()
+
     def __init__(self, page: Page, selection: Selection, options: Options, model_version: str | None) -> None:
         self._page, self._selection, self._options = page, selection, options
-        self._metadata = metadata = read_metadata(page, selection)
-        self.url = page.url or metadata.canonical_url
-        self.title = metadata.title
-        self.authors = metadata.authors
-        self.author = ("; " if "," in "".join(self.authors) else ", ").join(self.authors) or None
-        self.date = metadata.date
-        self.modified = metadata.modified
-        self.site_name = metadata.site_name
-        self.description = metadata.description
-        self.language = metadata.language
-        self.canonical_url = metadata.canonical_url
-        self.image = metadata.image
-        self.tags = metadata.tags
-        self.json_ld = metadata.json_ld
+        self.json_ld = page.head.json_ld
         self.page_type = selection.page_type
         self.page_type_confidence = max(selection.page_types, default=0.0)
         self.quality_score = selection.quality or 0.0
@@ -62,6 +75,14 @@ class Result:
         self.correction_ids = list(selection.correction_ids)
         self.warnings = list(dict.fromkeys([*page.warnings, *selection.warnings]))
         self.model_version = model_version
+
+    @cached_property
+    def url(self) -> str | None:
+        return self._page.url or self.canonical_url
+
+    @cached_property
+    def author(self) -> str | None:
+        return ("; " if "," in "".join(self.authors) else ", ").join(self.authors) or None
 
     @cached_property
     def content(self) -> str:
@@ -140,6 +161,12 @@ class Result:
         return (
             f"<Result {self.title!r}: {self.page_type}, quality {self.quality_score:.2f}, by {self.method}>"
         )
+
+    @cached_property
+    def _metadata(self) -> Metadata:
+        from pagepith.metadata.read import read_metadata  # compiles many patterns
+
+        return read_metadata(self._page, self._selection)
 
     def _sections_of(self, nodes: list[Node]) -> list[Section]:
         urls = self._post_document.urls if self._post_document else {}

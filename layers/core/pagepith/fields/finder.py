@@ -1,7 +1,5 @@
 """Which fields a page has. Each is sought when it is first asked for."""
 
-from functools import cached_property
-
 import numpy as np
 
 from pagepith.fields.items import find_items
@@ -10,7 +8,8 @@ from pagepith.fields.page_view import PageView
 from pagepith.fields.prices import prices_in
 from pagepith.fields.product import read_product
 from pagepith.fields.stated_product import states_one_product
-from pagepith.metadata.model import Metadata
+from pagepith.lazy import cached_property
+from pagepith.metadata.read import Metadata
 from pagepith.options import Options
 from pagepith.page.model import Page
 from pagepith.render._core import Node, price_line

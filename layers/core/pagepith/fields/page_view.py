@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import groupby, islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from pagepith.arrays import Floats
+from pagepith.lazy import cached_property
 from pagepith.page.addresses import Addresses
 from pagepith.page.model import Container, Mark, Page
 from pagepith.scoring.layout import Layout, read_layout

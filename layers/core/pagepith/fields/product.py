@@ -15,7 +15,7 @@ from pagepith.fields.shown_price import find_price
 from pagepith.fields.specifications import labelled_values, specifications_among
 from pagepith.fields.stated_product import read_stated
 from pagepith.metadata.language import locale_of
-from pagepith.metadata.model import Metadata
+from pagepith.metadata.read import Metadata
 
 T = TypeVar("T")
 

@@ -4,10 +4,10 @@ import html
 import re
 from collections import deque
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from pagepith.lazy import cached_property
 from pagepith.page.head import local_name
 from pagepith.page.model import without_invisibles
 

@@ -1,9 +1,9 @@
 """A page's links and image sources as absolute, safe addresses."""
 
 import re
-from functools import cached_property
 from urllib.parse import urljoin
 
+from pagepith.lazy import cached_property
 from pagepith.page.model import Page
 
 _SCHEME = re.compile(r"(?P<name>[a-zA-Z][a-zA-Z0-9+.-]*):")

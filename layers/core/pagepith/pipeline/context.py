@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pagepith.arrays import Floats, Mask
+from pagepith.lazy import cached_property
 from pagepith.options import Options
 from pagepith.page.model import Page
 from pagepith.scoring import scorer

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from pagepith.fields.page_view import MOST_BLOCKS_FOR_POSTS, PageView
 from pagepith.llm.chat import MalformedError, NoAnswerError
-from pagepith.metadata.read import read_metadata
 from pagepith.pipeline.context import Context
 from pagepith.pipeline.finish import predict_quality
 from pagepith.pipeline.score import rescored
@@ -72,6 +71,8 @@ def by_language_model(context: Context, selection: Selection) -> Selection:
     """A bad answer becomes a warning. Trouble with the server is raised."""
     if context.language_model is None or not _is_doubtful(context, selection):
         return selection
+    from pagepith.metadata.read import read_metadata  # compiles many patterns
+
     title = read_metadata(context.page, selection).title or ""
     try:
         keep = context.language_model(title, context.page.table.texts())

@@ -5,12 +5,12 @@ its meaning: a new feature gets a new name, and raises FEATURE_VERSION.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from math import log1p
 
 import numpy as np
 
 from pagepith.arrays import Floats, Mask, sigmoid
+from pagepith.lazy import cached_property
 from pagepith.options import PAGE_TYPES
 from pagepith.page.read import read_page
 from pagepith.scoring._core import (

@@ -1,12 +1,12 @@
 """Everything measured on a page before any decision. From here on, selection is array work."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from urllib.parse import urlsplit
 
 import numpy as np
 
 from pagepith.arrays import Floats, Mask, covered
+from pagepith.lazy import cached_property
 from pagepith.page.head import Head, schema_types
 from pagepith.page.model import Page
 from pagepith.scoring._core import measure_table
