@@ -6,7 +6,7 @@ from pagepith.select.scored import BLOCK_EVIDENCE, ScoredPage
 from pagepith_training.rl.pages import EpisodePage, Target
 
 
-def make_page(sections, name="page", site="example.org", labelled=True):
+def make_page(sections, name="page", site="example.org", labelled=True, recall=0.5):
     """Each section is a container: a list of (words, score, is content, evidence) for its blocks."""
     blocks = [block for section in sections for block in section]
     words, scores, content = (
@@ -25,8 +25,9 @@ def make_page(sections, name="page", site="example.org", labelled=True):
         hi=np.array([len(blocks), *ends]),
         parent=np.array([-1] + [0] * len(sections)),
         page_types=np.eye(7, dtype=np.float32)[0],
+        recall=recall,
     )
-    target = Target(words, words * content, float(words @ content)) if labelled else None
+    target = Target(words, words * content, float(words @ content), content > 0) if labelled else None
     return EpisodePage(name, site, "made-up", scored, target)
 
 

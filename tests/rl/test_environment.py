@@ -5,10 +5,10 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from pagepith.errors import DataError
-from pagepith.policy.actions import DROP, NEXT, STOP
+from pagepith.policy.actions import ADD, DROP, NEXT, STOP
 from pagepith_training.rl.curriculum import Schedule
 from pagepith_training.rl.environment import ExtractionEnv, Task
-from pagepith_training.rl.rewards import HOLE_COST, STEP_COST, LabelFreeScore
+from pagepith_training.rl.rewards import STEP_COST, LabelFreeScore
 from pagepith_training.rl.split import split_by_site
 from tests.rl.tasks import comment_pages, make_page
 
@@ -33,10 +33,20 @@ def test_the_reward_is_the_change_in_f1_less_the_cost_of_steps():
     assert rewards(make_page([STORY, JUNK]), [NEXT, DROP, STOP]) == pytest.approx(expected, abs=1e-6)
 
 
-def test_a_hole_costs_only_in_an_article():
-    article = make_page([STORY, JUNK, [(10, 0.9, True, {})]])
-    forum = replace(article, scored=replace(article.scored, page_types=np.eye(7, dtype=np.float32)[1]))
-    assert rewards(forum, [NEXT, DROP])[1] - rewards(article, [NEXT, DROP])[1] == pytest.approx(HOLE_COST)
+@pytest.mark.parametrize(("lost", "wholeness"), [(1, 0.5), (3, 0.125)])
+def test_each_lost_part_halves_the_bonus_for_a_whole_page(lost, wholeness):
+    page = make_page([[*STORY, *[(2, 0.3, True, {})] * lost, *STORY]])
+    gain = 1 - 1800 / (1800 + 2 * lost) + 0.1 * (1 - wholeness)
+    assert sum(rewards(page, [0, ADD, STOP])) == pytest.approx(gain - 2 * STEP_COST, abs=1e-6)
+
+
+def test_the_reward_follows_the_callers_recall():
+    def gain(recall):
+        return sum(
+            rewards(make_page([STORY, [(60, 0.3, True, {}), (90, 0.3, False, {})]], recall=recall), [4, ADD])
+        )
+
+    assert gain(0) < 0 < gain(0.5) < gain(1)
 
 
 def test_shaping_credits_the_focus_at_once_and_leaves_the_return_alone():
@@ -50,7 +60,7 @@ def test_without_labels_the_whole_story_beats_more_less_and_nothing():
     prose = (80, 0.9, True, {"ends_sentence": 1, "stop_share": 0.5})
     page = make_page([[(30, 0.2, False, {"link_share": 1})] * 2, [prose] * 3])
     choices = np.array([[0, 0, 1, 1, 1], [1, 1, 1, 1, 1], [0, 0, 1, 0, 0], [1, 1, 0, 0, 0], [0] * 5], bool)
-    story, everything, paragraph, menu, nothing = LabelFreeScore(page.scored)(choices)
+    story, everything, paragraph, menu, nothing = LabelFreeScore(page.scored).text(choices)
     assert 1 >= story > everything > paragraph > menu > nothing >= 0
 
 
@@ -74,7 +84,7 @@ def test_no_site_is_on_both_sides_and_labelled_pages_judge():
     unlabelled = [replace(page, site=f"other-{page.site}") for page in comment_pages(30, labelled=False)]
     split = split_by_site(comment_pages(10) + unlabelled)
     assert not {task.page.site for task in split.training} & {task.page.site for task in split.validation}
-    assert split.measure == "word F1"
+    assert split.measure == "reward"
     assert any(task.page.target for task in split.training)
     assert split_by_site(unlabelled).measure == "label-free score"
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 from pagepith.policy.actions import (
     ACTIONS,
     ADD,
+    CANDIDATE_NAMES,
     DROP,
     MAX_STEPS,
     NEXT,
@@ -15,8 +18,7 @@ from pagepith.policy.actions import (
     STOP,
 )
 from pagepith.policy.episode import Episode
-from pagepith.policy.regions import Region, find_candidates
-from pagepith.policy.state import CONTEXT_SIZE, EXPECTED_F1_COLUMN, STATE_SIZE
+from pagepith.policy.state import CONTEXT_COLUMNS, CONTEXT_SIZE, SLOT_COLUMNS, SLOTS, STATE_SIZE
 from pagepith.select.site_evidence import SiteEvidence
 from tests.rl.tasks import make_page
 
@@ -46,12 +48,12 @@ def test_stopping_at_once_keeps_the_scorers_selection(episode):
 
 
 def test_the_state_holds_the_scorers_expected_f1(episode):
-    assert episode.state()[EXPECTED_F1_COLUMN] == pytest.approx(2 * 282 / (320 + 282.6))
+    assert episode.state()[CONTEXT_COLUMNS.index("expected_f")] == pytest.approx(2 * 282 / (320 + 282.6))
 
 
 def test_the_focus_starts_on_the_content_and_walks_the_tree(episode):
-    assert episode.focus == Region(2, 5)
-    for action, region in ((PREVIOUS, Region(0, 2)), (NEXT, Region(5, 7)), (PARENT, Region(0, 7))):
+    assert episode.focus == (2, 5)
+    for action, region in ((PREVIOUS, (0, 2)), (NEXT, (5, 7)), (PARENT, (0, 7))):
         fork = episode.fork()
         play(fork, action)
         assert fork.focus == region
@@ -104,12 +106,43 @@ def test_the_bias_spares_sure_blocks_and_gap_filling_takes_lone_ones():
     assert play(Episode(page), ADD, probability_bias=-0.8, gap_filling=1)[5:] == [1, 1, 1, 1, 0, 0]
 
 
-def test_the_doubtful_section_is_a_candidate_and_none_comes_twice():
-    found = find_candidates(make_page([MENU, STORY, TAIL]).scored)
-    edits = [tuple(np.flatnonzero(row)) for row in found.blocks]
-    assert not found.adding[edits.index((5, 6))]
-    assert found.adding[edits.index((0, 1))]
-    assert len(set(edits)) == len(edits)
+def offered(scores, **changes):
+    """The blocks that each candidate would move, on a page with a block of twenty words for each score."""
+    page = replace(make_page([[(20, score, True, {}) for score in scores]]).scored, **changes)
+    rows = zip(CANDIDATE_NAMES, Episode(page).slot_blocks(), strict=False)
+    return {name: np.flatnonzero(row).tolist() for name, row in rows if row.any()}
+
+
+def test_the_candidates_are_holes_edges_and_runs_and_none_comes_twice():
+    scores = [0.4, 0.001, 0.1, 0.9, 0.3, 0.1, 0.001, 0.9, 0.03, 0.9, 0.6, 0.55, 0.2, 0.45, 0.001]
+    found = offered(scores)
+    assert found.pop("cheap_parts", None) not in found.values()
+    assert found == {
+        "likely_holes": [4],
+        "possible_holes": [4, 5],
+        "short_holes": [8],
+        "opening": [2],
+        "closing": [12, 13],
+        "likely_blocks": [0, 4, 13],
+        "doubtful_run": [10, 11],
+    }
+
+
+def test_a_short_doubtful_part_is_cheap_and_a_long_one_is_not():
+    page = make_page([STORY, [(3, 0.001, False, {})], [(2, 0.15, True, {}), (200, 0.15, False, {})]]).scored
+    cheap = Episode(page).slot_blocks()[CANDIDATE_NAMES.index("cheap_parts")]
+    assert np.flatnonzero(cheap).tolist() == [4]
+
+
+def test_no_edit_offers_a_pinned_block():
+    assert offered([0.9, 0.3, 0.3, 0.9], pinned=np.array([0, 1, 0, 0], bool)) == {"likely_holes": [2]}
+
+
+def test_a_slot_holds_what_the_scorer_expects_of_both_terms_of_the_reward():
+    page = make_page([[(100, 1, True, {}), (10, 0.4, True, {}), (100, 1, True, {})]]).scored
+    slot = dict(zip(SLOT_COLUMNS, Episode(page).state()[CONTEXT_SIZE:].reshape(SLOTS, -1)[0], strict=True))
+    assert slot["f_change"] == pytest.approx(2 * 204 / 414 - 2 * 200 / 404, abs=1e-6)
+    assert (slot["whole_change"], slot["in_holes"], slot["score"]) == pytest.approx((0.2, 1, 0.4))
 
 
 def test_the_sites_history_reaches_the_context_and_the_slots(episode):

@@ -42,7 +42,7 @@ def mislabelled(pages, sites):
     def flipped(target):
         matched = target.matched.copy()
         matched[-3:] = target.tokens[-3:] - matched[-3:]
-        return Target(target.tokens, matched, float(matched.sum()))
+        return Target(target.tokens, matched, float(matched.sum()), matched > 0)
 
     return [replace(page, target=flipped(page.target)) if page.site in sites else page for page in pages]
 
@@ -55,7 +55,7 @@ def trained(tmp_path_factory):
 
 def test_a_run_improves_held_out_pages_and_writes_its_files(trained):
     folder, report = trained
-    assert report.accepted and report.before < 0.9 and report.after == pytest.approx(1)
+    assert report.accepted and report.before < 1 and report.after == pytest.approx(1.1)
     assert json.loads((folder / REPORT_FILE).read_text()) == asdict(report)
     assert (folder / PLOT_FILE).read_bytes().startswith(b"\x89PNG")
     assert sum((folder / name).stat().st_size for name in (ONNX_FILE, WEIGHTS_FILE)) < 1_000_000
@@ -65,7 +65,7 @@ def test_fine_tuning_that_does_harm_says_so_and_keeps_the_starting_policy(traine
     start = trained[0] / WEIGHTS_FILE
     pages = mislabelled(PAGES, {task.page.site for task in split_by_site(PAGES).training})
     report = train_policy(pages, tmp_path, SHORT, start)
-    assert report.before == pytest.approx(1) and report.after < 0.95 and not report.accepted
+    assert report.before == pytest.approx(1.1) and report.after < 1.05 and not report.accepted
     assert "made things worse" in report.summary()
     assert same_weights(load_file(start), load_file(tmp_path / WEIGHTS_FILE))
 
@@ -205,9 +205,9 @@ def test_bad_hyperparameters_are_named(tmp_path, text, message):
         settings_from("--hyperparams", tmp_path / "mine.json")
 
 
-def test_masked_pages_are_trained_on_but_never_judge():
-    pages = [replace(page, masked=replace(page.scored)) for page in comment_pages(40)]
-    split, masked = split_by_site(pages), {id(page.masked) for page in pages}
-    assert sum(id(task.page.scored) in masked for task in split.training) == len(split.training) / 2
-    assert not any(id(task.page.scored) in masked for task in split.validation)
+def test_variants_are_trained_on_but_never_judge():
+    pages = [replace(page, variants=(replace(page, name="variant"),)) for page in comment_pages(40)]
+    split = split_by_site(pages)
+    assert sum(task.page.name == "variant" for task in split.training) == len(split.training) / 2
+    assert not any(task.page.name == "variant" for task in split.validation)
     assert not {task.page.site for task in split.training} & {task.page.site for task in split.validation}
