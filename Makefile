@@ -144,7 +144,7 @@ $(VENV)/.local: pyproject.toml constraints.txt layers/core/pagepith_build/compil
 # torch goes through pip, which honours a CPU build that the machine's pip settings offer.
 $(VENV)/.full: $(VENV)/.local
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt torch
-	$(INSTALL) --editable '.[aws,train,mlflow,review,parquet,render,llm,langchain,llama-index,datatrove]' --group dev
+	$(INSTALL) --editable '.[aws,train,mlflow,review,parquet,render,llm,langchain,llama-index,datatrove,crawl,mcp,duplicates]' --group dev
 	@touch $@
 
 $(SAM): | $(UV)
