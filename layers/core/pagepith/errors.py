@@ -48,6 +48,18 @@ class FetchError(InputError):
     code = "fetch_failed"
 
 
+class HttpStatusError(FetchError):
+    """The server answered with a status of 400 or more."""
+
+    code = "http_error"
+
+
+class PrivateAddressError(FetchError):
+    """The address is not on the public internet, and the user did not name it."""
+
+    code = "private_address"
+
+
 class OptionError(PagepithError, ValueError):
     code = "bad_option"
 

@@ -43,6 +43,10 @@ class ResultRecord(BaseModel):
     xpath: str | None
     warnings: list[str]
     model_version: str | None
+    content_hash: str | None = Field(default=None, description="The SHA-256 of the content, in UTF-8.")
+    http_status: int | None = Field(default=None, description="Of a page that was fetched or is from a WARC.")
+    warc_record_id: str | None = None
+    warc_date: str | None = Field(default=None, description="When the page was captured.")
     json_ld: list[dict[str, Any]] = []
     product: Product | None = None
     posts: list[Post] = []

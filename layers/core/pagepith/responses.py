@@ -3,9 +3,10 @@
 from typing import Any
 
 from pagepith.errors import InputError
-from pagepith.extractor import Extractor, extract
+from pagepith.extractor import Extractor, shared_extractor
 from pagepith.options import Options
 from pagepith.result import Result, with_status
+from pagepith.text_documents import text_document
 
 
 def extract_response(
@@ -19,9 +20,22 @@ def extract_response(
     content_type = response.headers.get("Content-Type")
     if isinstance(content_type, bytes):
         content_type = content_type.decode("latin-1")
-    run = extractor.extract if extractor else extract
-    result = run(body, _url(response), content_type=content_type, options=options)
+    result = extract_body(extractor or shared_extractor(), body, _url(response), content_type, options)
     return with_status(result, getattr(response, "status_code", None) or getattr(response, "status", None))
+
+
+def extract_body(
+    extractor: Extractor,
+    body: str | bytes,
+    url: str | None,
+    content_type: str | None,
+    options: Options | None = None,
+) -> Result:
+    """What a server sent: HTML is extracted, and Markdown or plain text passes through."""
+    chosen = options if isinstance(options, Options) else extractor.options
+    if document := text_document(body, url, content_type, chosen.max_bytes):
+        return document.as_result(url, chosen)
+    return extractor.extract(body, url, content_type=content_type, options=options)
 
 
 def _url(response: Any) -> str | None:

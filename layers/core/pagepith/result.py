@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -53,6 +54,10 @@ class _FromMetadata(Generic[Value]):
 class Result:
     """A page's main content and metadata. It holds the parsed page; `to_record()` gives plain data."""
 
+    http_status: int | None = None
+    warc_record_id: str | None = None
+    warc_date: str | None = None
+
     title = _FromMetadata[str | None]()
     authors = _FromMetadata[list[str]]()
     date = _FromMetadata[str | None]()
@@ -88,6 +93,11 @@ class Result:
     def content(self) -> str:
         """Plain text."""
         return to_text(self._page, self._selection.keep)
+
+    @property
+    def content_hash(self) -> str:
+        """The SHA-256 of the content, in UTF-8."""
+        return hashlib.sha256(self.content.encode(errors="replace")).hexdigest()
 
     @cached_property
     def markdown(self) -> str:
@@ -215,6 +225,7 @@ def parts_of(result: Result) -> tuple[Page, Selection]:
 
 def with_status(result: Result, status: int | None, warnings: tuple[str, ...] = ()) -> Result:
     """Marks a page that came with an HTTP error, whatever it looks like, or with warnings of its carrier."""
+    result.http_status = status
     result.warnings += [warning for warning in warnings if warning not in result.warnings]
     if status is not None and status >= 400:
         if not INTERSTITIALS.intersection(result.warnings):

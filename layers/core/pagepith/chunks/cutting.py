@@ -1,9 +1,11 @@
-"""Cuts a node that is too long in two, where a reader would."""
+"""Cuts a node that is too long, where a reader would."""
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from itertools import accumulate, product
 
+from pagepith.chunks.grouping import grouped
 from pagepith.render._core import Node, Span, is_header_row, plain_paragraph
 
 _SENTENCE_ENDS, _UNSPACED_SENTENCE_ENDS, _UNSPACED_PAUSES = ".!?…؟।", "。！？", "，、；"
@@ -20,12 +22,58 @@ _CUTS = (
 _FIRST_REACH = 256
 
 
+def fitting_parts(node: Node, fits: Callable[[Node], bool]) -> list[Node] | None:
+    """Runs of rows, items, lines or sentences, each of which fits unless it is a single one.
+
+    Unlike `halves`, most of them stay the same when one row or line is added.
+    """
+    header, children = _header_and_body(node) if node.kind == "table" else ([], node.children)
+    if len(children) > 1 and node.kind != "definitions":
+        return _runs(list(map(text_of, children)), lambda lo, hi: node.with_children(header + children[lo:hi]), fits)
+    spans = node.spans
+    text, offsets = _joined(spans)
+    for characters, cut in _CUTS[:-1]:
+        if any(character in text for character in characters) and len(places := _between(cut, text)) > 1:
+            return _runs(
+                [text[start:end] for start, end in places],
+                lambda lo, hi: node.with_spans(_slice(spans, offsets, places[lo][0], places[hi - 1][1])),
+                fits,
+            )
+    return halves(node)
+
+
+def text_of(node: Node) -> str:
+    return "".join(leaf.text for leaf in node.leaves())
+
+
+def _runs(texts: list[str], part: Callable[[int, int], Node], fits: Callable[[Node], bool]) -> list[Node]:
+    def is_smaller_and_fits(lo: int, hi: int) -> bool:
+        return hi - lo < len(texts) and fits(part(lo, hi))
+
+    return [part(lo, hi) for lo, hi in grouped(texts, is_smaller_and_fits)]
+
+
+def _between(cut: re.Pattern[str], text: str) -> list[tuple[int, int]]:
+    edges = [0, *(edge for match in cut.finditer(text) for edge in match.span()), len(text)]
+    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+
+
+def _header_and_body(table: Node) -> tuple[list[Node], list[Node]]:
+    rows = [row for row in table.children if row.leaves()]
+    header = rows[:1] if is_header_row(rows[0]) else []
+    return header, rows[len(header) :]
+
+
+def _joined(spans: list[Span]) -> tuple[str, list[int]]:
+    """The text, and where each span starts in it. A formula, an image or a note is one character."""
+    texts = [span.text if span.kind in ("text", "code") else "\ufffc" for span in spans]
+    return "".join(texts), [0, *accumulate(map(len, texts))]
+
+
 def halves(node: Node) -> list[Node] | None:
     """Smaller nodes with the same text, or None for a single character."""
     if node.kind == "table":
-        rows = [row for row in node.children if row.leaves()]
-        header = rows[:1] if is_header_row(rows[0]) else []
-        body = rows[len(header) :]
+        header, body = _header_and_body(node)
         if len(body) < 2:
             return node.leaves()
         return [
@@ -60,9 +108,7 @@ def _entries(definitions: Node) -> list[Node]:
 
 
 def _cut(spans: list[Span]) -> tuple[list[Span], list[Span]]:
-    # A formula, an image or a note counts as one character, and so is never cut.
-    texts = [span.text if span.kind in ("text", "code") else "\ufffc" for span in spans]
-    text = "".join(texts)
+    text, offsets = _joined(spans)
     cuts = [cut for characters, cut in _CUTS if any(character in text for character in characters)]
     for margin, cut in product((len(text) // 8, 0), cuts):
         if found := _nearest_to_middle(cut, text, margin):
@@ -72,7 +118,6 @@ def _cut(spans: list[Span]) -> tuple[list[Span], list[Span]]:
         if any(span.href for span in spans):
             return [span.unlinked() for span in spans], []
         start = end = len(text) // 2
-    offsets = [0, *accumulate(map(len, texts))]
     return _slice(spans, offsets, 0, start), _slice(spans, offsets, end, len(text))
 
 

@@ -9,7 +9,9 @@ from itertools import pairwise
 import numpy as np
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from pagepith.chunks.model import SectionStart
@@ -77,8 +79,17 @@ def _at_headings(tokens: list[Token], url: str | None, title: str | None) -> Ite
             yield SectionStart(token.map[0], tuple(path.values()), url)
 
 
+def html_of(markdown: str) -> str:
+    """A whole document, whose headings have the ids that GitHub gives them."""
+    return _new_parser().enable("reference").use(footnote_plugin).use(anchors_plugin, max_level=6).render(markdown)
+
+
 @cache
 def _parser() -> MarkdownIt:
+    return _new_parser()
+
+
+def _new_parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
     # A footnote would pass for the definition of a link, and vanish.
     parser.disable("reference")

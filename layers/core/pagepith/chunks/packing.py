@@ -3,9 +3,11 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import groupby
 
-from pagepith.chunks.cutting import halves, without_links
+from pagepith.chunks.cutting import fitting_parts, halves, text_of, without_links
+from pagepith.chunks.grouping import grouped
 from pagepith.chunks.model import Chunk, ChunkedPage, Cutting
 from pagepith.chunks.notes import as_text
 from pagepith.chunks.sections import Piece, Section, opens_section
@@ -29,17 +31,32 @@ def to_chunks(
     # Without an address, only its whole text tells one page from another.
     address = page.url.partition("#")[0] if page.url else _digest(*texts)
     chunks: list[Chunk] = []
-    copies: Counter[str] = Counter()
+    ids = _Ids(address)
     for (section, pieces), text in zip(packed, texts, strict=True):
         sources = [leaf.container for node in pieces if isinstance(node, Node) for leaf in node.leaves()]
         if sources or not xpath_of:
-            key = _digest(address, *section.headings, text)
-            copies[key] += 1
-            xpath, name = xpath_of and xpath_of(sources), _digest(key, str(copies[key]))
+            xpath, name = xpath_of and xpath_of(sources), ids.next(section.headings, text)
             place = (section.url, page.title, len(chunks))
             facts = (page.date, page.language, page.quality_score, tuple(page.warnings))
             chunks.append(Chunk(text, section.headings, xpath, name, *place, *facts))
     return chunks
+
+
+def identified(chunks: list[Chunk], page_id: str) -> list[Chunk]:
+    """One page's chunks, with ids that follow from `page_id` in place of its address."""
+    ids = _Ids(page_id)
+    return [replace(chunk, id=ids.next(chunk.headings, chunk.text)) for chunk in chunks]
+
+
+class _Ids:
+    def __init__(self, page_id: str) -> None:
+        self._page_id = page_id
+        self._copies: Counter[str] = Counter()
+
+    def next(self, headings: tuple[str, ...], text: str) -> str:
+        key = _digest(self._page_id, *headings, text)
+        self._copies[key] += 1
+        return _digest(key, str(self._copies[key]))
 
 
 def _digest(*parts: str) -> str:
@@ -94,10 +111,8 @@ class _Packer:
         self._cutting = cutting
 
     def pack(self, section: Section) -> list[list[Piece]]:
-        waiting = self._fitted(section.pieces)[::-1]
         chunks: list[list[Piece]] = []
-        while waiting:
-            chunk = self._next(waiting)
+        for chunk in self._without_overlap(section.pieces):
             if chunks and all(map(opens_section, chunk)):
                 # Headings that end a page take the last words before them along.
                 chunk = self._with_end_of(chunks[-1], chunk, self._cutting.size // 2)
@@ -105,6 +120,23 @@ class _Packer:
                 chunk = self._with_end_of(chunks[-1], chunk, self._cutting.overlap)
             chunks.append(chunk)
         return chunks
+
+    def _without_overlap(self, pieces: list[Piece]) -> Iterator[list[Piece]]:
+        if pieces and self._fits(pieces):
+            yield pieces
+            return
+        pieces = self._fitted(pieces)
+        # No group ends with a heading. One that is too long with its heading is cut by `_next`.
+        starts = [n for n in range(len(pieces)) if not n or not opens_section(pieces[n - 1])]
+        texts = [piece if isinstance(piece := pieces[start], str) else text_of(piece) for start in starts]
+        starts.append(len(pieces))
+        for lo, hi in grouped(texts, lambda lo, hi: self._fits(pieces[starts[lo] : starts[hi]])):
+            waiting = pieces[starts[lo] : starts[hi]][::-1]
+            if hi - lo > 1:
+                yield waiting[::-1]
+                continue
+            while waiting:
+                yield self._next(waiting)
 
     def _fits(self, pieces: list[Piece], size: int | None = None) -> bool:
         room = self._cutting.size - self._cutting.overlap
@@ -114,11 +146,15 @@ class _Packer:
         fitted, pending = [], pieces[::-1]
         while pending:
             piece = pending.pop()
-            if (parts := None if self._fits([piece]) else self._parts(piece)) is None:
+            if (parts := None if self._fits([piece]) else self._fitting_parts(piece)) is None:
                 fitted.append(piece)
             else:
                 pending += reversed(parts)
         return fitted
+
+    def _fitting_parts(self, piece: Piece) -> list[Piece] | None:
+        parts = _parsed(piece) if isinstance(piece, str) else fitting_parts(piece, lambda part: self._fits([part]))
+        return None if parts is None else [*parts]
 
     def _parts(self, piece: Piece) -> list[Piece] | None:
         parts = _parsed(piece) if isinstance(piece, str) else halves(piece)

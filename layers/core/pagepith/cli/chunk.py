@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from pagepith.chunks.packing import identified
+from pagepith.chunks.page_ids import PageIds
 from pagepith.cli import arguments
 from pagepith.errors import DataError
 from pagepith.record import ResultRecord
@@ -19,9 +21,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    page_ids = PageIds()
     for path in args.files:
         for source, record in _records(path):
-            for chunk in record.chunks(args.chunk_size, overlap=args.chunk_overlap, links=args.links):
+            chunks = record.chunks(args.chunk_size, overlap=args.chunk_overlap, links=args.links)
+            for chunk in identified(chunks, page_ids.next(record.url, source)):
                 arguments.write_output(chunk.as_line(source=source), None)
     return 0
 

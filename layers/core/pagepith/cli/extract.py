@@ -7,7 +7,7 @@ from pathlib import Path
 from pagepith.cli import arguments
 from pagepith.errors import OptionError, naming_memory_errors
 from pagepith.result import Result
-from pagepith.web.fetch import DEFAULT_TIMEOUT, fetch
+from pagepith.web.fetch import DEFAULT_TIMEOUT, check_status, fetch
 
 _FORMAT_OF_SUFFIX = {
     ".txt": "text", ".md": "markdown", ".json": "json", ".html": "html", ".jsonl": "chunks", ".xml": "tei",
@@ -36,6 +36,7 @@ def run(args: Namespace) -> int:
     if arguments.is_address(args.file):
         extractor = arguments.extractor_from(args)
         result = fetch(args.file, extractor=extractor, timeout=args.timeout, render=args.render)
+        check_status(result.url, result.http_status)
     elif args.render:
         raise OptionError("--render needs the page's address in place of a file")
     else:

@@ -10,6 +10,7 @@ from pagepith.source.saved import is_saved_page, open_saved_page
 from pagepith.source.unpack import check_size, unpack
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_CREDENTIALS = re.compile(r"\A(\s*+[a-zA-Z]++://)[^/?#]*@")
 
 
 class Markup(NamedTuple):
@@ -43,8 +44,12 @@ def read_markup(html: str | bytes, content_type: str | None, max_bytes: int, war
 
 
 def storable_url(url: str | None) -> str | None:
-    """A lone surrogate cannot be written as UTF-8. It becomes the byte that it stands for, or U+FFFD."""
-    return url and _SURROGATE.sub(_escaped, url)
+    """Without a password. A lone surrogate becomes the byte that it stands for, or U+FFFD."""
+    return url and _SURROGATE.sub(_escaped, without_credentials(url))
+
+
+def without_credentials(url: str) -> str:
+    return _CREDENTIALS.sub(r"\1", url) if "@" in url else url
 
 
 def _escaped(found: re.Match[str]) -> str:

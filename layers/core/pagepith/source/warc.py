@@ -38,6 +38,7 @@ class WarcPage:
     body: bytes
     """Cut at one byte over `max_bytes`, so that extracting an oversized page raises TooLargeError."""
     warnings: tuple[str, ...]
+    date: str | None = None
 
 
 def read_warc(stream: Readable, max_bytes: int = DEFAULT_MAX_BYTES) -> Iterator[WarcPage]:
@@ -131,4 +132,5 @@ def _read_record(record: WarcRecord, start: int | None, max_bytes: int) -> WarcP
         return None
     truncated = cut or len(sent) < length or "WARC-Truncated" in warc
     warnings = ("truncated_input",) if truncated else ()
-    return WarcPage(offset, start, record.record_id, url or None, status, content_type, body, warnings)
+    date = warc.get("WARC-Date") or None
+    return WarcPage(offset, start, record.record_id, url or None, status, content_type, body, warnings, date)

@@ -1,17 +1,21 @@
 """Chromium, through Playwright."""
 
+import logging
 import os
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from urllib.parse import unquote, urlsplit
 
-from playwright.sync_api import Browser, Error, Playwright, TimeoutError, sync_playwright
+from playwright.sync_api import Browser, Error, HttpCredentials, Playwright, Response, TimeoutError, sync_playwright
 
 from pagepith.errors import FetchError, PagepithError
+from pagepith.source.markup import without_credentials
 from pagepith.web.download import Download
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+_ARGUMENTS = ["--disable-gpu", "--disable-quic"]
 _UNREAD = ("image", "media", "font")
 _MOST_SETTLING_SECONDS = 10
 # Unlike `outerHTML`, this writes out open shadow roots.
@@ -26,20 +30,38 @@ _MARKUP = """() => {
     + (root.getHTML ? root.getHTML({shadowRoots: roots}) : root.innerHTML);
 }"""
 
+log = logging.getLogger(__name__)
+
 
 def launch(playwright: Playwright) -> Browser:
     """The one in PAGEPITH_BROWSER, or on the PATH, or else Playwright's own."""
     path = os.environ.get("PAGEPITH_BROWSER") or next(filter(None, map(shutil.which, _NAMES)), None)
-    return playwright.chromium.launch(executable_path=path)
+    try:
+        return playwright.chromium.launch(executable_path=path, args=_ARGUMENTS, chromium_sandbox=True)
+    except Error as error:
+        # It cannot start for root, nor in a container without user namespaces.
+        if "sandboxing failed" not in error.message and "No usable sandbox" not in error.message:
+            raise
+    log.warning("Chromium's sandbox cannot run here, so the page's scripts run without it")
+    return playwright.chromium.launch(executable_path=path, args=_ARGUMENTS)
 
 
-def rendered(url: str, timeout: float) -> Download:
-    """The page as its scripts leave it. Playwright refuses a thread in which an event loop runs."""
+def rendered(url: str, timeout: float, given_url: str) -> Download:
+    """The page as its scripts leave it. A password in `given_url` is sent to that origin alone."""
+    # Playwright refuses a thread in which an event loop runs.
     with ThreadPoolExecutor(1) as thread:
-        return thread.submit(_rendered, url, timeout).result()
+        return thread.submit(_rendered, url, timeout, _credentials(given_url)).result()
 
 
-def _rendered(url: str, timeout: float) -> Download:
+def _credentials(url: str) -> HttpCredentials | None:
+    parts = urlsplit(url)
+    if parts.username is None:
+        return None
+    origin = without_credentials(f"{parts.scheme}://{parts.netloc}")
+    return HttpCredentials(username=unquote(parts.username), password=unquote(parts.password or ""), origin=origin)
+
+
+def _rendered(url: str, timeout: float, credentials: HttpCredentials | None) -> Download:
     with sync_playwright() as playwright:
         try:
             browser = launch(playwright)
@@ -48,19 +70,27 @@ def _rendered(url: str, timeout: float) -> Download:
                 "cannot start Chromium: install it, or run `playwright install chromium`"
             ) from error
         try:
-            deadline, page = time.monotonic() + timeout, browser.new_page()
+            deadline, page = time.monotonic() + timeout, browser.new_page(http_credentials=credentials)
+            statuses: list[int] = []
+
+            def note_status(response: Response) -> None:
+                """A script may go on to another page, whose status then counts."""
+                if response.request.is_navigation_request() and response.frame == page.main_frame:
+                    statuses.append(response.status)
+
+            page.on("response", note_status)
             page.route(
                 "**/*",
                 lambda route: route.abort() if route.request.resource_type in _UNREAD else route.fallback(),
             )
-            response = page.goto(url, timeout=1000 * timeout)
+            page.goto(url, timeout=1000 * timeout)
             # A page that polls its server never reaches `networkidle`.
             with suppress(TimeoutError):
                 settling = min(deadline - time.monotonic(), _MOST_SETTLING_SECONDS)
                 page.wait_for_load_state("networkidle", timeout=max(1000 * settling, 1))
             # Unlike `evaluate`, this gives up on a page whose script never yields.
             markup = page.wait_for_function(_MARKUP, timeout=1000 * max(deadline - time.monotonic(), 2))
-            return Download(page.url, markup.json_value(), None, response.status if response else None)
+            return Download(page.url, markup.json_value(), None, statuses[-1] if statuses else None)
         except Error as error:
             raise FetchError(f"cannot render {url}: {error.message.splitlines()[0]}") from error
         finally:

@@ -148,6 +148,7 @@ class Archives:
     @naming_memory_errors()
     def _extract(self, page: WarcPage) -> ResultRecord:
         result = self.service.extract(page.body, page.url, page.content_type, Options(fallback=True))
+        result.warc_record_id, result.warc_date = page.record_id, page.date
         return with_status(result, page.status, page.warnings).to_record()
 
     def _pages(self, stream: IO[bytes]) -> Iterator[WarcPage]:
