@@ -101,7 +101,7 @@ def test_hostile_names_fail_and_the_rest_is_written_inside_and_resumes(tmp_path,
     (tmp_path / name).write_bytes(PACKERS[name]([(member, page("Page")) for member in hostile + awkward]))
     run = ["extract-batch", "--archive-dir", str(tmp_path / name), "--output-dir", str(tmp_path / "o/out")]
     assert main([*run, "--workers", "1"]) == main([*run, "--workers", "1"]) == 3
-    assert "0 extracted, 5 failed, 4 done before" in capsys.readouterr().err
+    assert "0 extracted, 4 done before, 5 failed" in capsys.readouterr().err
     assert (tmp_path / "o/out/failed.jsonl").read_text().count("unsafe_name") == 5
     written = list(tmp_path.rglob("*.json"))
     assert len(written) == 4 and all(path.is_relative_to(tmp_path / "o/out") for path in written)

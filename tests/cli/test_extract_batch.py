@@ -12,7 +12,7 @@ from contextlib import closing
 import pytest
 
 from pagepith import Extractor
-from pagepith.batch.output import LEDGER_NAME
+from pagepith.batch.ledger import LEDGER_NAME
 from pagepith.cli.main import main
 from pagepith.scoring.bundle import EARLIER_DEFAULTS
 from tests.pages import article, warc_of
@@ -55,7 +55,7 @@ def test_files_failures_and_archives(archive, capsys):
     assert (out / "sub/a.html.json").exists()
     failed = [(line["source"], line["code"]) for line in lines(out / "failed.jsonl")]
     assert failed == [("crawl.warc.gz", "bad_warc"), ("empty.html", "empty_input")]
-    assert "5 extracted, 2 failed, 1 other files left out" in capsys.readouterr().err
+    assert "5 extracted, 2 failed, 1 skipped (1 not_a_page)" in capsys.readouterr().err
 
 
 def test_a_second_run_does_only_what_is_new_changed_or_lost(archive, capsys):
@@ -108,11 +108,11 @@ def test_other_settings_another_run_or_a_newer_ledger_are_refused(archive, capsy
     assert main([*run, "--no-links"]) == 1
     assert "another format, model or options" in capsys.readouterr().err
     with closing(sqlite3.connect(archive.parent / "out" / LEDGER_NAME, isolation_level=None)) as ledger:
-        ledger.executescript("PRAGMA locking_mode=EXCLUSIVE; PRAGMA user_version = 3")
+        ledger.executescript("PRAGMA locking_mode=EXCLUSIVE; PRAGMA user_version = 99")
         assert main(run) == 1
         assert "another run is writing" in capsys.readouterr().err
     assert main(run) == 1
-    assert "version 3" in capsys.readouterr().err
+    assert "version 99" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("prefix", ["PAGEPITH_", "ARTICLE_EXTRACTOR_"])
@@ -155,7 +155,10 @@ def test_a_ledger_without_urls_keeps_its_pages_and_learns_them(archive, capsys):
     main(run)
     with closing(sqlite3.connect(archive.parent / "out" / LEDGER_NAME)) as ledger:
         ledger.executescript(
-            f"""ALTER TABLE done DROP COLUMN url_checksum; ALTER TABLE done DROP COLUMN line_start;
+            f"""CREATE TABLE old AS SELECT source, checksum, line_end FROM done; DROP TABLE done;
+            CREATE TABLE done (source TEXT PRIMARY KEY, checksum INTEGER, line_end INTEGER);
+            INSERT INTO done SELECT * FROM old; DROP TABLE old;
+            DROP TABLE filtered; DROP TABLE archives; DROP TABLE chunks; DROP TABLE runs;
             ALTER TABLE run DROP COLUMN is_compacting; PRAGMA user_version = 1;
             UPDATE run SET settings = 'json {EARLIER_DEFAULTS[0]} {{}}'"""
         )
@@ -172,7 +175,7 @@ def test_links_to_folders_are_counted_and_pipes_are_not_opened(archive, capsys):
     (archive / "loop.html").symlink_to("loop.html")
     os.mkfifo(archive / "a.json")
     main(command(archive, "--workers", "1"))
-    assert "4 extracted, 1 failed, 2 other files left out, 1 links not followed" in capsys.readouterr().err
+    assert "4 extracted, 1 failed, 3 skipped (2 not_a_page, 1 link)" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(("form", "room"), [("json", 100), ("json", 100_000), ("jsonl", 100_000)])

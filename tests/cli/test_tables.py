@@ -15,7 +15,7 @@ import pytest
 import pagepith
 from pagepith import Item, Post, Product
 from pagepith.batch import lines_file, parquet_parts
-from pagepith.batch.ledger import Ledger, Version
+from pagepith.batch.ledger import Done, Ledger
 from pagepith.batch.rows import COLUMNS, csv_line, row_of
 from pagepith.cli.main import main
 from tests.pages import PROSE, article
@@ -133,7 +133,7 @@ def test_a_stored_value_that_its_column_cannot_hold_is_null(tmp_path):
     with closing(Ledger(tmp_path)) as ledger:
         ledger.open(["parquet"], None)
         parts = parquet_parts.ParquetParts(tmp_path / "results", ledger)
-        parts.add("a.html", Version(), row_of("a.html", record))
+        parts.add("a.html", Done(), row_of("a.html", record))
         parts.finish()
     columns = "title, product_regular_price, date, product_price, product_rating, product_review_count"
     rows = select(f"{columns}, posts[1].date, items[1].price", TABLES["parquet"].format(tmp_path))

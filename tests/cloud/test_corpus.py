@@ -13,7 +13,7 @@ from pagepith.cli.main import main
 from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.aws.clients import client
 from pagepith.cloud.aws.queues import peek
-from pagepith.cloud.extraction.export import EXPORT_SCHEMA
+from pagepith.cloud.extraction.export import export_schema
 from pagepith.cloud.model_store import ModelStore
 from tests.cloud.harness import ALL_DOUBTFUL, ALL_FINAL, ARTICLE, article, bundle_named, calls, denied, writes
 from tests.cloud.test_archives import pages, warc
@@ -100,7 +100,7 @@ def test_the_documented_query_runs_and_the_athena_table_has_every_column(corpus,
     monkeypatch.chdir(tmp_path)
     main(["export", "corpus"])
     assert sum(row[1] for row in duckdb.sql(query).fetchall()) == 4
-    assert re.findall(r"[(,]\s+`(\w+)` ", table) == EXPORT_SCHEMA.names
+    assert re.findall(r"[(,]\s+`(\w+)` ", table) == export_schema().names
 
 
 def left_of(aws):

@@ -9,7 +9,14 @@ from typing import Literal, NamedTuple
 from pagepith.source.gunzip import GZIP_MAGIC, gunzip
 from pagepith.source.saved import is_saved_page
 
-Kind = Literal["page", "warc", "zip", "tar", "other", "link"]
+Kind = Literal["page", "warc", "zip", "tar", "other", "link", "hidden", "resource"]
+SKIPPED: dict[Kind, str] = {
+    "other": "not_a_page",
+    "link": "link",
+    "hidden": "hidden",
+    "resource": "saved_resource",
+}
+"""The kinds that are not read, with the reason that is given."""
 SNIFFED_BYTES = 4096
 
 _PAGE_SUFFIX = re.compile(r"\.(?:[msx]?html?|[mx]ht|webarchive)(?:\.gz)?\Z", re.IGNORECASE)
@@ -23,8 +30,8 @@ _STARTS_WITH_TAG = re.compile(rb"[^\w<]*+<")
 _DOCUMENT_TAG = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 # Where "Save page, complete" puts a page's frames and pictures, in the browser's language.
 _RESOURCES_SUFFIX = re.compile(
-    r"[-_.](?:files|Dateien|fichiers|archivos|arquivos|ficheiros|file|bestanden|pliki|soubory|filer"
-    r"|tiedostot|dosyalar|elemei)\Z"
+    r"(?:[_.]files|[-_](?:Dateien|filer)"
+    r"|_(?:fichiers|archivos|arquivos|ficheiros|file|bestanden|pliki|soubory|tiedostot|dosyalar|elemei))\Z"
 )
 
 
@@ -37,7 +44,7 @@ class Entry(NamedTuple):
 
 
 def list_files(root: Path, leave_out: Path | None = None) -> Iterator[Entry]:
-    """A folder's files under their relative names, without hidden ones. A file by itself is never `other`."""
+    """A folder's files under their relative names. A file by itself is never `other`."""
     if not root.is_dir():
         kind = _kind_of_file(root, alone=True) if root.is_file() else kind_by_name(root.name)
         yield Entry(root, printable(root.name), "page" if kind in (None, "other") else kind, alone=True)
@@ -46,14 +53,15 @@ def list_files(root: Path, leave_out: Path | None = None) -> Iterator[Entry]:
     while waiting:
         folder, in_resources = waiting.pop()
         try:
-            names = sorted(name for name in os.listdir(folder) if not is_hidden(name))  # noqa: PTH208
+            names = sorted(os.listdir(folder))  # noqa: PTH208
         except OSError:
             # The folder is passed on as a page, so that it is reported as a failure under its name.
             yield Entry(folder, printable(folder.relative_to(root).as_posix()), "page")
             continue
         inner, beside = [], set(names)
         for path in (folder / name for name in names):
-            if kind := _kind_in_folder(path, in_resources):
+            is_left_hidden = is_hidden(path.name) and Path(os.path.realpath(path)) != leave_out
+            if kind := "hidden" if is_left_hidden else _kind_in_folder(path, in_resources):
                 yield Entry(path, printable(path.relative_to(root).as_posix()), kind)
             elif path.resolve() != leave_out:
                 inner.append((path, in_resources or holds_resources(path.name, beside.__contains__)))
@@ -108,7 +116,9 @@ def _kind_in_folder(path: Path, in_resources: bool) -> Kind | None:
         is_special = path.exists() and not path.is_file()
     except OSError:
         return "page"
-    return "other" if in_resources or is_special else _kind_of_file(path)
+    if in_resources:
+        return "resource"
+    return "other" if is_special else _kind_of_file(path)
 
 
 def _kind_of_file(path: Path, alone: bool = False) -> Kind:

@@ -4,8 +4,13 @@ import json
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from pagepith.batch.filters import Filters
+from pagepith.batch.items import Failure
 from pagepith.batch.rows import Row, as_json, csv_line, row_of
-from pagepith.chunks.model import Cutting
+from pagepith.batch.sources import Source
+from pagepith.chunks.model import Chunk, Cutting
+from pagepith.chunks.packing import identified
+from pagepith.record import ResultRecord
 from pagepith.result import Result
 
 Format = Literal["json", "markdown", "text", "tei", "jsonl", "chunks", "csv", "parquet"]
@@ -14,6 +19,24 @@ Format = Literal["json", "markdown", "text", "tei", "jsonl", "chunks", "csv", "p
 class Written(NamedTuple):
     source: str
     data: str | Row
+    signature: bytes | None = None
+
+
+class Filtered(NamedTuple):
+    source: str
+    reason: str
+
+
+Outcome = Written | Filtered | Failure
+
+
+def chunks_of(page: Result | ResultRecord, cutting: Cutting, page_id: str | None) -> list[Chunk]:
+    chunks = page.chunks(cutting.size, overlap=cutting.overlap, links=cutting.links)
+    return identified(chunks, page_id) if page_id else chunks
+
+
+def chunk_lines(page: Result | ResultRecord, cutting: Cutting, page_id: str | None, source: str) -> str:
+    return "".join(f"{chunk.as_line(source=source)}\n" for chunk in chunks_of(page, cutting, page_id))
 
 
 @dataclass(frozen=True)
@@ -21,14 +44,27 @@ class Form:
     name: Format
     cutting: Cutting
     json_as_text: bool = False
+    filters: Filters = Filters()  # noqa: RUF009 (it is frozen)
+    marks_duplicates: bool = False
+    failing_warnings: tuple[str, ...] = ()
+    """A page with one of these is a failure."""
 
-    def __call__(self, source: str, result: Result) -> Written:
-        data = self._data(source, result)
+    def __call__(self, source: Source, result: Result) -> Outcome:
+        for warning in self.failing_warnings:
+            if warning in result.warnings:
+                return Failure(source.name, warning, "the site sent a notice in place of the page")
+        if reason := self.filters.reason_to_drop(result):
+            return Filtered(source.name, reason)
+        data = self._data(source.name, source.page_id, result)
         if isinstance(data, str):
             data.encode()  # Text that cannot be encoded fails here, for this page alone.
-        return Written(source, data)
+        if not self.marks_duplicates:
+            return Written(source.name, data)
+        from pagepith.batch.duplicates import signature_of  # needs an extra
 
-    def _data(self, source: str, result: Result) -> str | Row:
+        return Written(source.name, data, signature_of(result))
+
+    def _data(self, source: str, page_id: str | None, result: Result) -> str | Row:
         match self.name:
             case "text":
                 return result.content
@@ -39,10 +75,7 @@ class Form:
             case "json":
                 return result.to_record().model_dump_json(indent=2)
             case "chunks":
-                chunks = result.chunks(
-                    self.cutting.size, overlap=self.cutting.overlap, links=self.cutting.links
-                )
-                return "".join(f"{chunk.as_line(source=source)}\n" for chunk in chunks)
+                return chunk_lines(result, self.cutting, page_id, source)
             case "jsonl":
                 return f"{json.dumps(self._line(source, result), ensure_ascii=False)}\n"
         row = row_of(source, result.to_record())

@@ -1,14 +1,18 @@
-"""The rules and corrections that apply to a page. When they change, a batch does the page again."""
+"""The rules, corrections and filters that apply to a page. When they change, the page is done again."""
 
+import zlib
 from collections import defaultdict
 
+from pagepith.batch.filters import Filters
+from pagepith.batch.ledger import Version
 from pagepith.batch.pool import Setup
 from pagepith.extractor import BASELINE, Extractor
 from pagepith.sites.names import site_of
 
 
 class Guidance:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, filters: Filters) -> None:
+        self._filters = "" if filters == Filters() else str(filters)
         extractor = Extractor(BASELINE, None, setup.site_profiles, setup.site_rules)
         self._rules = extractor.site_rules
         self._corrections: defaultdict[str, str] = defaultdict(str)
@@ -17,7 +21,12 @@ class Guidance:
         rules = "".join(f"{rule.patterns}{rule.options}" for rule in self._rules.rules)
         self._all = rules + "".join(self._corrections.values())
 
-    def of(self, url: str | None) -> str:
+    def version_of(self, checksum: int, url: str | None) -> Version:
+        """`checksum` is the CRC-32 of the page's bytes."""
+        applied = f"{url or ''}{self._of(url)}{self._filters}"
+        return Version(checksum, zlib.crc32(applied.encode(errors="surrogatepass")))
+
+    def _of(self, url: str | None) -> str:
         """Empty where there are none. Without a URL all count, since the canonical link may name any site."""
         if not url:
             return self._all

@@ -1,9 +1,10 @@
 """A batch's results as the lines of one file."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
-from pagepith.batch.ledger import Ledger, Version
+from pagepith.batch.ledger import Done, Ledger
 
 _COPIED_AT_ONCE = 1 << 20
 
@@ -20,36 +21,60 @@ class LinesFile:
         os.truncate(path, end)
         if not end:
             path.write_bytes(self._header)
+        self._place_lines()
+        self._add_columns()
 
     def has(self, source: str) -> bool:
         return True
 
-    def add(self, source: str, version: Version, lines: str) -> None:
+    def add(self, source: str, done: Done, lines: str) -> None:
         data = lines.encode()
         with self._path.open("ab") as file:
             file.write(data)
             end = file.tell()
-        self._ledger.enter(source, version, end - len(data), end)
+        self._ledger.enter(source, done, end - len(data), end)
+
+    def remove(self, sources: Iterable[str]) -> None:
+        for source in sources:
+            self._ledger.forget(source)
 
     def finish(self) -> None:
-        """Takes out the lines of pages that were done again."""
+        """Takes out the lines of pages that were done again or removed."""
+        (size,) = self._ledger.execute("SELECT coalesce(sum(line_end - line_start), 0) FROM done").fetchone()
+        if len(self._header) + size != self._path.stat().st_size:
+            self._compact()
+
+    def _place_lines(self) -> None:
+        """Version 1 of the ledger says only where a page's one line ends."""
+        query = "SELECT line_end, rowid FROM done WHERE line_start IS NULL"
+        if unplaced := dict(self._ledger.execute(query).fetchall()):
+            with self._ledger.transaction(), self._path.open("rb") as file:
+                for line in file:
+                    place = file.tell() - len(line), unplaced.get(file.tell())
+                    self._ledger.execute("UPDATE done SET line_start = ? WHERE rowid = ?", place)
+
+    def _add_columns(self) -> None:
+        """An earlier release's CSV lacks the last columns. Its rows get empty cells."""
+        with self._path.open("rb") as file:
+            added = self._header.count(b",") - file.readline().count(b",") if self._header else 0
+        if added > 0:
+            self._compact(b"," * added + b"\r\n")
+
+    def _compact(self, row_end: bytes = b"") -> None:
+        """`row_end` replaces the line break of each CSV row."""
         ledger = self._ledger
-        size, unplaced = ledger.execute(
-            "SELECT sum(line_end - line_start), sum(line_start IS NULL) FROM done"
-        ).fetchone()
-        # Version 1 of the ledger does not say where a line starts. There, a page's later line counts.
-        if size is None or unplaced or len(self._header) + size == self._path.stat().st_size:
-            return
         with ledger.transaction(), self._path.open("rb") as old, self._compacted.open("wb") as new:
             new.write(self._header)
             places = ledger.execute(
                 "SELECT rowid, line_start, line_end FROM done ORDER BY line_end"
             ).fetchall()
             for row, start, end in places:
-                moved = new.tell(), new.tell() + end - start, row
+                new_start, copied_end = new.tell(), end - len(b"\r\n") if row_end else end
                 old.seek(start)
-                for position in range(start, end, _COPIED_AT_ONCE):
-                    new.write(old.read(min(_COPIED_AT_ONCE, end - position)))
+                for position in range(start, copied_end, _COPIED_AT_ONCE):
+                    new.write(old.read(min(_COPIED_AT_ONCE, copied_end - position)))
+                new.write(row_end)
+                moved = new_start, new.tell(), row
                 ledger.execute("UPDATE done SET line_start = ?, line_end = ? WHERE rowid = ?", moved)
             ledger.execute("UPDATE run SET is_compacting = 1")
         self._take_compacted()

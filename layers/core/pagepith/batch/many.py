@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pagepith.batch.items import Extracted, Failure
+from pagepith.chunks.page_ids import PageIds
 from pagepith.llm.language_model import LanguageModel
 from pagepith.options import Options
 from pagepith.result import Result
@@ -39,17 +39,18 @@ def extract_many(
 
     options = options or Options()
     listed = [inputs] if isinstance(inputs, str | bytes | os.PathLike) else inputs
-    sources = (s for s in _sources(listed, options.max_bytes) if isinstance(s, Failure) or s.name not in skip)
+    sources = (s for s in sources_of(listed, options.max_bytes) if isinstance(s, Failure) or s.name not in skip)
     return run_all(
         sources, Setup(model, options, site_profiles, site_rules, language_model), workers, _extracted
     )
 
 
-def _extracted(source: str, result: Result) -> Extracted:
-    return Extracted(source, result.to_record())
+def _extracted(source: Source, result: Result) -> Extracted:
+    return Extracted(source.name, result.to_record())
 
 
-def _sources(inputs: Iterable[Input], max_bytes: int) -> Iterator[Source | Failure]:
+def sources_of(inputs: Iterable[Input], max_bytes: int, page_ids: PageIds | None = None) -> Iterator[Source | Failure]:
+    """With `page_ids`, a page gets the id that `extract-batch` gives it. HTML with no URL gets none."""
     from pagepith.batch.files import list_files
     from pagepith.batch.sources import Source, read_pages
 
@@ -57,12 +58,17 @@ def _sources(inputs: Iterable[Input], max_bytes: int) -> Iterator[Source | Failu
         if isinstance(given, os.PathLike) or (isinstance(given, str) and given and "<" not in given):
             try:
                 for entry in list_files(Path(given)):
-                    yield from read_pages(entry._replace(name=str(entry.path)), max_bytes, Counter())
+                    for page in read_pages(entry._replace(name=str(entry.path)), max_bytes):
+                        if page_ids and isinstance(page, Source):
+                            name = entry.name + page.name.removeprefix(str(entry.path))
+                            page = page._replace(page_id=page_ids.next(page.url, name))
+                        yield page
             except (OSError, ValueError) as error:
                 yield Failure(
                     str(position), "unreadable", f"neither HTML nor a path ({type(error).__name__})"
                 )
         elif isinstance(given, tuple):
-            yield Source(str(position), *given)
+            page_id = page_ids.next(given[1], "") if page_ids and isinstance(given[1], str) and given[1] else None
+            yield Source(str(position), *given, page_id=page_id)
         else:
             yield Source(str(position), given)

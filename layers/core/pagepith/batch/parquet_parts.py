@@ -12,7 +12,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pagepith.batch.ledger import Ledger, Version
+from pagepith.batch.ledger import Done, Ledger
 from pagepith.batch.page_files import PARTIAL
 from pagepith.batch.rows import COLUMNS, Row
 
@@ -26,7 +26,7 @@ _NOT_TEXT = {
     **dict.fromkeys(("date", "modified"), _DAY),
     **dict.fromkeys(("page_type_confidence", "quality_score", "product_rating"), pa.float64()),
     **dict.fromkeys(("product_price", "product_regular_price"), _PRICE),
-    **dict.fromkeys(("product_review_count", "schema_version"), pa.int64()),
+    **dict.fromkeys(("product_review_count", "schema_version", "http_status"), pa.int64()),
     "product_specifications": pa.map_(_TEXT, _TEXT),
     "posts": pa.list_(pa.struct(_POST)),
     "items": pa.list_(pa.struct(_ITEM)),
@@ -64,7 +64,7 @@ class ParquetParts:
 
     def __init__(self, folder: Path, ledger: Ledger, schema: pa.Schema = SCHEMA) -> None:
         self._folder, self._ledger, self._schema = folder, ledger, schema
-        self._waiting: dict[str, tuple[Version, Row]] = {}
+        self._waiting: dict[str, tuple[Done, Row]] = {}
         self._characters = 0
         folder.mkdir(exist_ok=True)
         # After a kill, drop each part that the ledger lacks, and each entry whose part is missing.
@@ -73,13 +73,16 @@ class ParquetParts:
             ledger.execute("DELETE FROM done WHERE line_end = ?", (entered.get(path),))
             path.unlink(missing_ok=True)
         self._last = max(entered.values(), default=0)
+        for path, part in entered.items():
+            if path.exists() and pq.read_schema(path).names != schema.names:
+                self._add_columns(part)
 
     def has(self, source: str) -> bool:
         return True
 
-    def add(self, source: str, version: Version, row: Row) -> None:
+    def add(self, source: str, done: Done, row: Row) -> None:
         row = {column.name: _storable(row.get(column.name), column.type) for column in self._schema}
-        self._waiting[source] = version, row
+        self._waiting[source] = done, row
         self._characters += sum(len(value) for value in row.values() if isinstance(value, str))
         if len(self._waiting) >= MOST_ROWS or self._characters >= _MOST_CHARACTERS:
             self.finish()
@@ -92,13 +95,13 @@ class ParquetParts:
                 "SELECT line_end FROM done WHERE source = ?", (source,)
             ).fetchall():
                 by_part[part].append(source)
-                self._ledger.execute("UPDATE done SET checksum = NULL WHERE source = ?", (source,))
+                self._ledger.mark_stale(source)
         for part, gone in by_part.items():
             table, stale = pq.read_table(self._path(part)), set(gone)
             self._write(table.filter([name not in stale for name in table["source"].to_pylist()]), part)
             with self._ledger.transaction():
                 for source in gone:
-                    self._ledger.execute("DELETE FROM done WHERE source = ?", (source,))
+                    self._ledger.forget(source)
 
     def finish(self) -> None:
         waiting, self._waiting, self._characters = self._waiting, {}, 0
@@ -108,8 +111,17 @@ class ParquetParts:
         self._last += 1
         self._write(pa.Table.from_pylist([row for _, row in waiting.values()], self._schema), self._last)
         with self._ledger.transaction():
-            for source, (version, _) in waiting.items():
-                self._ledger.enter(source, version, end=self._last)
+            for source, (done, _) in waiting.items():
+                self._ledger.enter(source, done, end=self._last)
+
+    def _add_columns(self, part: int) -> None:
+        """Readers need one schema for all parts. The columns that an earlier release's part lacks are null."""
+        table = pq.read_table(self._path(part))
+        columns = [
+            table[column.name] if column.name in table.column_names else pa.nulls(len(table), column.type)
+            for column in self._schema
+        ]
+        self._write(pa.table(columns, self._schema.names), part)
 
     def _path(self, part: int) -> Path:
         return self._folder / f"part-{part:06}.parquet"

@@ -19,13 +19,14 @@ from pagepith.errors import InputError, OptionError, PagepithError, naming_memor
 from pagepith.extractor import Extractor
 from pagepith.llm.language_model import LanguageModel
 from pagepith.options import Options
+from pagepith.responses import extract_body
 from pagepith.result import Result, with_status
 
 _IN_FLIGHT_PER_WORKER = 8
 
 Outcome = TypeVar("Outcome")
-Finish = Callable[[str, Result], Outcome]
-"""Turns a source's name and result into plain data. It is sent to the workers."""
+Finish = Callable[[Source, Result], Outcome]
+"""Turns a source and its result into plain data. It is sent to the workers."""
 
 
 class Setup(NamedTuple):
@@ -39,7 +40,11 @@ class Setup(NamedTuple):
 
 
 def run_all(
-    sources: Iterable[Source | Failure], setup: Setup, workers: int | None, finish: Finish[Outcome]
+    sources: Iterable[Source | Failure],
+    setup: Setup,
+    workers: int | None,
+    finish: Finish[Outcome],
+    start_method: str | None = None,
 ) -> Generator[Outcome | Failure, None, None]:
     """One outcome for each source, in the same order."""
     if workers is not None and workers < 1:
@@ -48,11 +53,12 @@ def run_all(
     extractor = Extractor(*setup)
     if workers == 1:
         return (_extract(source, extractor, finish) for source in sources)
-    return _Pool(setup, workers or _usable_cores(), finish).run(sources)
+    return _Pool(setup, workers or _usable_cores(), finish, start_method).run(sources)
 
 
 class _Pool(Generic[Outcome]):
-    def __init__(self, setup: Setup, workers: int, finish: Finish[Outcome]) -> None:
+    def __init__(self, setup: Setup, workers: int, finish: Finish[Outcome], start_method: str | None) -> None:
+        self._context = multiprocessing.get_context(start_method)
         self._setup, self._workers, self._finish = setup, workers, finish
         self._executor = self._start()
         self._pending: deque[tuple[Source | Failure, Future[Outcome | Failure]]] = deque()
@@ -69,7 +75,7 @@ class _Pool(Generic[Outcome]):
             self._executor.shutdown(cancel_futures=True)
 
     def _start(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(self._workers, initializer=_prepare_worker)
+        return ProcessPoolExecutor(self._workers, self._context, initializer=_prepare_worker)
 
     def _submit(self, source: Source | Failure) -> Future[Outcome | Failure]:
         try:
@@ -141,8 +147,9 @@ def _extract(source: Source | Failure, extractor: Extractor, finish: Finish[Outc
         return source
     try:
         with naming_memory_errors():
-            result = extractor.extract(source.html, source.url, content_type=source.content_type)
-            return finish(source.name, with_status(result, source.status, source.warnings))
+            result = extract_body(extractor, source.html, source.url, source.content_type)
+            result.warc_record_id, result.warc_date = source.warc_record_id, source.warc_date
+            return finish(source, with_status(result, source.status, source.warnings))
     except InputError as error:
         return Failure(source.name, error.code, str(error))
     except PagepithError:

@@ -18,10 +18,12 @@ _OF_RECORD = (
     *("canonical_url", "image", "tags", "page_type", "page_type_confidence", "quality_score", "method"),
     *("warnings", "model_version", "correction_ids", "xpath", "content", "markdown"),
 )
+# New columns go last, where the rows of an earlier release's CSV can be given them.
+_OF_CAPTURE = ("content_hash", "warc_record_id", "warc_date", "http_status")
 _NO_PRODUCT = asdict(Product())
 COLUMNS = (
     "source", *_OF_RECORD, *(f"product_{name}" for name in _NO_PRODUCT),
-    "posts", "items", "stages", "json_ld", "schema_version",
+    "posts", "items", "stages", "json_ld", "schema_version", *_OF_CAPTURE,
 )  # fmt: skip
 # A spreadsheet takes a cell that begins with one of these signs for a formula. One that splits at semicolons
 # or tabs ignores our quotes, so for it a cell also begins after either of those, and after a line break.
@@ -43,6 +45,7 @@ def row_of(source: str, record: ResultRecord) -> Row:
         **{name: list(map(asdict, getattr(record, name))) for name in ("posts", "items", "stages")},
         "json_ld": _Json(as_json(record.json_ld)),
         "schema_version": record.schema_version,
+        **{name: getattr(record, name) for name in _OF_CAPTURE},
     }
 
 

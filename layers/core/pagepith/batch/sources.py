@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from pagepith.batch import files
-from pagepith.batch.files import Entry, Kind
+from pagepith.batch.files import SKIPPED, Entry
 from pagepith.batch.items import Failure
 from pagepith.batch.members import ArchiveError, Member, archive_errors, tar_members, zip_members
 from pagepith.batch.sidecars import UNREADABLE, Sidecar, read_sidecar, sidecar_beside
@@ -29,14 +29,21 @@ class Source(NamedTuple):
     content_type: str | None = None
     status: int | None = None
     warnings: tuple[str, ...] = ()
+    warc_record_id: str | None = None
+    warc_date: str | None = None
+    page_id: str | None = None
+    """What its chunks' ids follow from."""
 
 
-def read_pages(entry: Entry, max_bytes: int, left_out: Counter[Kind]) -> Iterator[Source | Failure]:
-    """Files that are not pages are counted in `left_out`."""
-    if entry.kind in ("other", "link"):
-        left_out[entry.kind] += 1
+Skip = Callable[[str, str], None]
+"""Is told the name of what is not read, and the reason."""
+
+
+def read_pages(entry: Entry, max_bytes: int, skip: Skip = lambda *_: None) -> Iterator[Source | Failure]:
+    if entry.kind in SKIPPED:
+        skip(entry.name, SKIPPED[entry.kind])
         return iter(())
-    return _or_failure(entry.name, _read_file(entry, max_bytes, left_out))
+    return _or_failure(entry.name, _read_file(entry, max_bytes, skip))
 
 
 def _or_failure(name: str, pages: Iterator[Source | Failure]) -> Iterator[Source | Failure]:
@@ -49,7 +56,7 @@ def _or_failure(name: str, pages: Iterator[Source | Failure]) -> Iterator[Source
         yield Failure(name, "unreadable", error.strerror or str(error))
 
 
-def _read_file(entry: Entry, max_bytes: int, left_out: Counter[Kind]) -> Iterator[Source | Failure]:
+def _read_file(entry: Entry, max_bytes: int, skip: Skip) -> Iterator[Source | Failure]:
     with entry.path.open("rb") as file:
         if entry.kind == "page":
             url, warnings = sidecar_beside(entry.path)
@@ -59,7 +66,7 @@ def _read_file(entry: Entry, max_bytes: int, left_out: Counter[Kind]) -> Iterato
         else:
             members = partial(zip_members if entry.kind == "zip" else tar_members, file)
             page = None
-            for page in _Archive(entry.name, members, max_bytes, left_out).pages():
+            for page in _Archive(entry.name, members, max_bytes, skip).pages():
                 yield page
             if page is None and entry.alone:
                 raise NotHtmlError("the archive holds no HTML or WARC files")
@@ -67,18 +74,17 @@ def _read_file(entry: Entry, max_bytes: int, left_out: Counter[Kind]) -> Iterato
 
 def _read_warc(name: str, stream: Readable, max_bytes: int) -> Iterator[Source]:
     for page in read_warc(stream, max_bytes):
-        yield Source(
-            f"{name}/{page.offset}", page.body, page.url, page.content_type, page.status, page.warnings
-        )
+        capture = page.content_type, page.status, page.warnings, page.record_id, page.date
+        yield Source(f"{name}/{page.offset}", page.body, page.url, *capture)
 
 
 class _Archive:
     """Gives the pages that the archive would give as a folder."""
 
     def __init__(
-        self, name: str, members: Callable[[], Iterator[Member]], max_bytes: int, left_out: Counter[Kind]
+        self, name: str, members: Callable[[], Iterator[Member]], max_bytes: int, skip: Skip
     ) -> None:
-        self._name, self._members, self._max_bytes, self._left_out = name, members, max_bytes, left_out
+        self._name, self._members, self._max_bytes, self._skip = name, members, max_bytes, skip
         # Paths are held as hashes, because a small archive can have millions of long ones.
         self._page_paths: set[int] = set()
         self._sidecars: dict[int, Sidecar] = {}
@@ -93,7 +99,9 @@ class _Archive:
                 yield Failure(
                     f"{self._name}/{shown}", "unsafe_name", "the name is no path inside the archive"
                 )
-            elif not any(map(files.is_hidden, path.split("/"))):
+            elif any(map(files.is_hidden, path.split("/"))):
+                self._skip(f"{self._name}/{files.printable(path)}", SKIPPED["hidden"])
+            else:
                 name = self._unique_name(path)
                 yield from _or_failure(name, self._read(member, path, name))
 
@@ -118,7 +126,7 @@ class _Archive:
 
     def _read(self, member: Member, path: str, name: str) -> Iterator[Source]:
         if member.open is None or self._is_resource(path):
-            self._left_out["other" if member.open else "link"] += 1
+            self._skip(name, SKIPPED["resource" if member.open else "link"])
             return
         with archive_errors():
             stream = Peeked(member.open(), files.SNIFFED_BYTES)
@@ -130,7 +138,7 @@ class _Archive:
             elif kind == "warc":
                 yield from _read_warc(name, stream, self._max_bytes)
             elif kind == "other":
-                self._left_out[kind] += 1
+                self._skip(name, SKIPPED[kind])
             else:
                 raise ArchiveError("an archive inside an archive is not opened: unpack the outer one first")
 

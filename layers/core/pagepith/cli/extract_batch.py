@@ -1,36 +1,23 @@
 """`pagepith extract-batch`: folders and archives."""
 
-import signal
 import sys
 from argparse import ArgumentParser, Namespace
-from collections import Counter, deque
-from collections.abc import Iterator
-from contextlib import closing
-from dataclasses import fields
-from itertools import islice
+from collections import Counter
 from pathlib import Path
-from typing import get_args
 
 from tqdm import tqdm
 
-from pagepith.batch.files import Kind, list_files
-from pagepith.batch.formats import Form, Format
-from pagepith.batch.guidance import Guidance
-from pagepith.batch.items import Failure
-from pagepith.batch.ledger import Version
+from pagepith.batch.archive_run import Archive, ArchiveRun
+from pagepith.batch.files import list_files
+from pagepith.batch.formats import Outcome
 from pagepith.batch.output import BatchOutput
-from pagepith.batch.pool import Setup, run_all
-from pagepith.batch.sources import Source, read_pages
-from pagepith.cli import arguments
-from pagepith.cli.main import BAD_INPUT
+from pagepith.cli import arguments, batch_arguments
 from pagepith.errors import DataError, OptionError
-from pagepith.extractor import Extractor
-from pagepith.scoring.bundle import EARLIER_DEFAULTS
 from pagepith.settings import path_setting
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog = "Run the same command again to carry on after an interrupt, or to add new pages."
+    parser.epilog = "Run the same command again to carry on after an interrupt, or to bring the output up to date."
     add = parser.add_argument
     add(
         "--archive-dir",
@@ -39,21 +26,8 @@ def configure(parser: ArgumentParser) -> None:
         default=path_setting("DATA_DIR"),
         help="pages and archives (WARC, WACZ, zip, tar): a folder or one file (default: PAGEPITH_DATA_DIR)",
     )
-    add(
-        "--output-dir",
-        type=Path,
-        metavar="DIR",
-        default=path_setting("OUTPUT_DIR"),
-        help="default: PAGEPITH_OUTPUT_DIR",
-    )
-    add(
-        "-f",
-        "--format",
-        choices=get_args(Format),
-        default="json",
-        help="a file for each page or, from jsonl on, one table of all pages (default: json)",
-    )
-    add("--json-as-text", action="store_true", help="in jsonl, write the fields of no fixed shape as strings")
+    add("--keep-missing", action="store_true", help="keep the results of pages that the archive no longer has")
+    add("--only-archive", action="store_true", help="this archive replaces those of earlier runs into the output")
     add("--max-files", type=arguments.positive_number, metavar="N", help="only the first N pages")
     add(
         "--workers",
@@ -61,93 +35,46 @@ def configure(parser: ArgumentParser) -> None:
         metavar="N",
         help="processes (default: one for each core)",
     )
-    arguments.add_extraction_arguments(parser)
-    arguments.add_rendering_arguments(parser)
-    arguments.add_chunk_arguments(parser)
+    batch_arguments.add_output_arguments(parser)
 
 
 def run(args: Namespace) -> int:
-    for flag, folder in (("--archive-dir", args.archive_dir), ("--output-dir", args.output_dir)):
-        if folder is None:
-            raise OptionError(f"{flag} is required")
+    if args.archive_dir is None:
+        raise OptionError("--archive-dir is required")
+    setup, form = batch_arguments.setup_from(args), batch_arguments.form_from(args)
     if args.archive_dir.resolve(strict=True) == args.output_dir.resolve():
         raise OptionError("--output-dir must not be the archive's own folder")
-    options, language_model = arguments.options_from(args), arguments.language_model_from(args)
-    setup = Setup(args.model, options, args.site_profiles, args.site_rules, language_model)
-    form = Form(args.format, arguments.cutting_from(args), args.json_as_text)
-    kinds = Counter(entry.kind for entry in list_files(args.archive_dir, args.output_dir.resolve()))
-    archives = kinds["warc"] + kinds["zip"] + kinds["tar"]
-    if not kinds["page"] and not archives:
-        links = f", only {kinds['link']:,} links to folders, which are not followed" if kinds["link"] else ""
-        raise DataError(f"{args.archive_dir} holds no HTML or WARC files{links}")
-    total = args.max_files if archives else min(kinds["page"], args.max_files or kinds["page"])
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with (
-            BatchOutput(args.output_dir, args.format, _settings(setup, form)) as output,
-            tqdm(total=total, unit="page", disable=None) as progress,
-        ):
-            counts = _extract_all(args, setup, form, output, progress)
-    finally:
-        signal.signal(signal.SIGTERM, usual)
-    told = [f"{count:,} {what}" for what, count in counts.items() if count or what == "extracted"]
-    listed = f"; failures are in {output.failures_path}" if counts["failed"] else ""
-    print(f"{', '.join(told)}{listed}", file=sys.stderr)
-    return BAD_INPUT if counts["failed"] else 0
+    total = _count_pages(args)
+    with (
+        batch_arguments.stopping_on_sigterm(),
+        BatchOutput(args.output_dir, form, batch_arguments.settings_of(setup, form)) as output,
+        tqdm(total=total, unit="page", disable=None) as progress,
+    ):
 
-
-def _settings(setup: Setup, form: Form) -> list[str]:
-    """What must stay the same for a folder's results to be alike."""
-    chosen = {
-        option.name: getattr(setup.options, option.name)
-        for option in fields(setup.options)
-        if getattr(setup.options, option.name) != option.default and option.name != "max_bytes"
-    }
-    if form.name == "chunks":
-        chosen["chunks"] = form.cutting.size, form.cutting.overlap
-    if form.json_as_text:
-        chosen["json_as_text"] = True
-    if setup.language_model:
-        chosen["language_model"] = setup.language_model.model
-    # A run that began with the shipped bundle of its day carries on with today's.
-    models = (Extractor(*setup).model_version, *(() if setup.model else EARLIER_DEFAULTS))
-    return [f"{model} {chosen}" for model in models]
-
-
-def _extract_all(
-    args: Namespace, setup: Setup, form: Form, output: BatchOutput, progress: tqdm
-) -> Counter[str]:
-    counts = Counter({"extracted": 0})
-    left_out: Counter[Kind] = Counter()
-    versions: deque[Version] = deque()
-    guidance = Guidance(setup)
-
-    def unfinished() -> Iterator[Source | Failure]:
-        entries = list_files(args.archive_dir, args.output_dir.resolve())
-        sources = (page for entry in entries for page in read_pages(entry, setup.options.max_bytes, left_out))
-        for source in islice(sources, args.max_files):
-            version = Version()
-            if isinstance(source, Source) and isinstance(source.html, bytes):
-                version = Version.of(source.html, (source.url or "") + guidance.of(source.url))
-            if isinstance(source, Source) and output.is_done(source.name, version):
-                counts["done before"] += 1
-                progress.update()
-            else:
-                versions.append(version)
-                yield source
-
-    with closing(run_all(unfinished(), setup, args.workers, form)) as outcomes:
-        for outcome in outcomes:
-            version = versions.popleft()
-            if isinstance(outcome, Failure):
-                output.add_failure(outcome)
-                name = arguments.for_terminal(outcome.source)
-                progress.write(f"{name}: {outcome.message} [{outcome.code}]", file=sys.stderr)
-            else:
-                output.add(outcome, version)
-            counts["failed" if isinstance(outcome, Failure) else "extracted"] += 1
+        def on_page(outcome: Outcome | None) -> None:
             progress.update()
-    counts["other files left out"] = left_out["other"]
-    counts["links not followed"] = left_out["link"]
-    counts["written under hashed names"] = output.moved
-    return counts
+            if outcome:
+                batch_arguments.show(outcome, progress)
+
+        archive = Archive(args.archive_dir, args.max_files, args.only_archive, args.keep_missing)
+        batch = ArchiveRun(archive, setup, form, output)
+        batch.run(args.workers, on_page)
+        if not args.max_files and (unplaced := batch.pages.unplaced()):
+            progress.write(
+                f"pagepith: {unplaced:,} pages that an earlier release wrote are not in this archive. "
+                "They stay, since they may be another's: --only-archive removes them",
+                file=sys.stderr,
+            )
+    return batch_arguments.summarise(output)
+
+
+def _count_pages(args: Namespace) -> int | None:
+    """None if only reading the archives would tell."""
+    kinds = Counter(entry.kind for entry in list_files(args.archive_dir, args.output_dir.resolve()))
+    if kinds["warc"] + kinds["zip"] + kinds["tar"]:
+        return args.max_files
+    if not kinds["page"]:
+        links = f", only {kinds['link']:,} links to folders, which are not followed" if kinds["link"] else ""
+        hidden = f", but for {kinds['hidden']:,} hidden names, which are not read" if kinds["hidden"] else ""
+        raise DataError(f"{args.archive_dir} holds no HTML or WARC files{links}{hidden}")
+    return min(kinds["page"], args.max_files or kinds["page"])

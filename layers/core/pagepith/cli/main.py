@@ -22,6 +22,9 @@ class Command(NamedTuple):
 COMMANDS = {
     "extract": Command("pagepith.cli.extract", "print the main content of one page"),
     "extract-batch": Command("pagepith.cli.extract_batch", "extract folders and archives on all cores"),
+    "crawl": Command("pagepith.cli.crawl", "extract a site's pages, and keep them up to date", "crawl"),
+    "changes": Command("pagepith.cli.changes", "print what an index must change since a run"),
+    "mcp": Command("pagepith.cli.mcp", "let an assistant read pages, over the Model Context Protocol", "mcp"),
     "chunk": Command("pagepith.cli.chunk", "cut stored records into chunks"),
     "explain": Command("pagepith.cli.explain", "write an HTML report of what was kept, and why"),
     "correct": Command("pagepith.cli.correct", "put one page right, and its site with it"),
@@ -36,7 +39,7 @@ COMMANDS = {
     "rules": Command("pagepith.cli.rules", "give a stack its rules for sites, or show them", "aws"),
     "backfill": Command("pagepith.cli.backfill", "send existing S3 objects through a stack", "aws"),
     "results": Command("pagepith.cli.results", "list a stack's results, or some of them", "aws"),
-    "export": Command("pagepith.cli.export", "write a stack's results as Parquet", "aws"),
+    "export": Command("pagepith.cli.export", "write a stack's results as Parquet or chunks", "aws"),
     "delete": Command("pagepith.cli.delete", "delete pages with all that came from them", "aws"),
     "status": Command("pagepith.cli.status", "show a stack's queue depths and failures", "aws"),
     "redrive": Command("pagepith.cli.redrive", "retry a stack's dead letters", "aws"),
@@ -48,6 +51,10 @@ _EXTRAS = {
     "mlflow": "mlflow",
     "pyarrow": "parquet",
     "httpx": "fetch",
+    "httpcore": "fetch",
+    "datasketch": "duplicates",
+    "boto3": "aws",
+    "botocore": "aws",
     "playwright": "render",
     "urllib3": "llm",
 }
@@ -83,7 +90,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(str(error), FAILED)
     except ModuleNotFoundError as error:
         package = (error.name or "").partition(".")[0]
-        extra = _EXTRAS.get(package) or (COMMANDS[name].extra if name in COMMANDS else None)
+        own = COMMANDS[name].extra if name in COMMANDS else None
+        extra = _EXTRAS.get(package) or own
+        # These commands' extras include that one.
+        if (own, extra) in (("crawl", "fetch"), ("mcp", "fetch"), ("sagemaker", "aws")):
+            extra = own
         wanted = f"'pagepith[{extra}]'" if extra else package
         return _fail(f"`{name}` needs {error.name}, which is not installed: pip install {wanted}", FAILED)
     except BrokenPipeError:

@@ -5,7 +5,6 @@ import socket
 import sys
 import webbrowser
 from argparse import ArgumentParser, Namespace
-from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
@@ -43,7 +42,7 @@ def run(args: Namespace) -> int:
     stores = Stores(corrections=FolderCorrections(profiles))
     extractor = Extractor(args.model, arguments.options_from(args), stores, args.site_rules)
     entries = list_files(args.folder, profiles.resolve())
-    sources = (page for entry in entries for page in read_pages(entry, args.max_bytes, Counter()))
+    sources = (page for entry in entries for page in read_pages(entry, args.max_bytes))
     with _listen(args.port) as listener:
         progress = tqdm(sources, "Extracting", unit="page", disable=None)
         folder = Folder(progress, extractor, EditStore(profiles / "review"))

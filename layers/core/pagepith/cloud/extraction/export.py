@@ -1,44 +1,83 @@
-"""A stack's current results as a folder of Parquet files. Each run brings the folder up to date."""
+"""A stack's current results as Parquet files or as chunks. Each run brings the folder up to date."""
 
-import sqlite3
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
-import pyarrow as pa
-
-from pagepith.batch.ledger import Ledger, OutputError, Version
-from pagepith.batch.parquet_parts import SCHEMA, ParquetParts
-from pagepith.batch.rows import row_of
+from pagepith.batch.changes import CHUNKS_NAME, Changes
+from pagepith.batch.formats import chunk_lines
+from pagepith.batch.ledger import Done, Ledger, Version, naming_ledger_errors
+from pagepith.batch.lines_file import LinesFile
+from pagepith.batch.output import Writer
+from pagepith.batch.rows import Row, row_of
+from pagepith.chunks.model import Cutting
 from pagepith.cloud.extraction.listing import StoredPage, pages_of, read_ahead
 from pagepith.cloud.extraction.records import Part
 from pagepith.cloud.extraction.results import ResultStore
-
-_OF_SERVICE = {
-    **dict.fromkeys(("bucket", "key", "status", "warc_record_id"), pa.string()),
-    "http_status": pa.int64(),
-    "updated_at": pa.timestamp("ms", "UTC"),
-    "metadata": pa.map_(pa.string(), pa.string()),
-}
-EXPORT_SCHEMA = pa.schema([*SCHEMA, *pa.schema(_OF_SERVICE)])
+from pagepith.record import ResultRecord
 
 
-def export(results: ResultStore, prefix: str, folder: Path) -> Counter[str]:
+def export_table(results: ResultStore, prefix: str, folder: Path) -> Counter[str]:
+    from pagepith.batch.parquet_parts import ParquetParts  # needs an extra
+
     folder.mkdir(parents=True, exist_ok=True)
     parts = folder / "results"
-    try:
-        with closing(Ledger(folder)) as ledger:
-            ledger.open([f"export {results.bucket.address(prefix)}"], parts if parts.exists() else None)
-            return _Export(results, ledger, ParquetParts(parts, ledger, EXPORT_SCHEMA)).run(prefix)
-    except sqlite3.Error as error:
-        raise OutputError(f"cannot use {folder}: {error}") from error
+    with naming_ledger_errors(folder), closing(Ledger(folder)) as ledger:
+        ledger.open([f"export {results.bucket.address(prefix)}"], parts if parts.exists() else None)
+        return _Export(results, ledger, ParquetParts(parts, ledger, export_schema()), _row).run(prefix)
+
+
+def export_chunks(results: ResultStore, prefix: str, folder: Path, cutting: Cutting) -> tuple[Counter[str], Changes]:
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / CHUNKS_NAME
+    with naming_ledger_errors(folder), closing(Ledger(folder)) as ledger:
+        settings = f"export chunks {cutting.size} {cutting.overlap} {results.bucket.address(prefix)}"
+        ledger.open([settings], path if path.exists() else None)
+        counts = _Export(results, ledger, LinesFile(path, "", ledger), partial(_lines, cutting)).run(prefix)
+        changes = Changes(folder, ledger)
+        changes.publish()
+        return counts, changes
+
+
+@cache
+def export_schema() -> Any:
+    import pyarrow as pa
+
+    from pagepith.batch.parquet_parts import SCHEMA
+
+    of_service = {
+        **dict.fromkeys(("bucket", "key", "status"), pa.string()),
+        "updated_at": pa.timestamp("ms", "UTC"),
+        "metadata": pa.map_(pa.string(), pa.string()),
+    }
+    return pa.schema([*SCHEMA, *pa.schema(of_service)])
+
+
+def _row(page: StoredPage, result: ResultRecord) -> Row:
+    row = row_of(page.source, result) | {
+        "bucket": page.pointer.bucket,
+        "key": page.pointer.key,
+        "status": page.status,
+        "updated_at": page.record.updated_at,
+        "metadata": page.record.metadata,
+    }
+    return row | ({"warc_record_id": page.line.record_id, "http_status": page.line.http_status} if page.line else {})
+
+
+def _lines(cutting: Cutting, page: StoredPage, result: ResultRecord) -> str:
+    """The ids follow from the result's key, since two objects may have one URL."""
+    return chunk_lines(result, cutting, page.source, page.source)
 
 
 class _Export:
-    def __init__(self, results: ResultStore, ledger: Ledger, parts: ParquetParts) -> None:
-        self._results, self._ledger, self._parts = results, ledger, parts
+    def __init__(
+        self, results: ResultStore, ledger: Ledger, writer: Writer, written: Callable[[StoredPage, ResultRecord], Any]
+    ) -> None:
+        self._results, self._ledger, self._writer, self._written = results, ledger, writer, written
         self._counts = Counter({"written": 0})
         self._versions: dict[str, Version] = {}
         ledger.execute("CREATE TEMP TABLE current (source TEXT PRIMARY KEY)")
@@ -49,12 +88,12 @@ class _Export:
                 version = self._versions.pop(key)
                 for page in pages_of(self._results, key, record, self._has_part) if record else ():
                     self._add(page, version)
+            query = "SELECT source FROM done WHERE source NOT IN current ORDER BY line_end LIMIT 10000"
+            while gone := [source for (source,) in self._ledger.execute(query)]:
+                self._writer.remove(gone)
+                self._counts["removed"] += len(gone)
         finally:
-            self._parts.finish()
-        query = "SELECT source FROM done WHERE source NOT IN current ORDER BY line_end LIMIT 10000"
-        while gone := [source for (source,) in self._ledger.execute(query)]:
-            self._parts.remove(gone)
-            self._counts["removed"] += len(gone)
+            self._writer.finish()
         return self._counts
 
     def _changed(self, prefix: str) -> Iterator[str]:
@@ -79,11 +118,7 @@ class _Export:
         if page.result is None:
             self._counts["without a result"] += 1
             return
-        line, record = page.line, page.record
-        own = page.pointer.bucket, page.pointer.key, page.status, line and line.record_id
-        values = (*own, line and line.http_status, record.updated_at, record.metadata)
-        row = row_of(page.source, page.result) | dict(zip(_OF_SERVICE, values, strict=True))
-        self._parts.add(page.source, version, row)
+        self._writer.add(page.source, Done(version), self._written(page, page.result))
         self._keep([page.source], "written")
 
     def _keep(self, sources: list[str], how: str) -> None:
