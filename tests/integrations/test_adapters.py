@@ -1,18 +1,20 @@
-import gzip
 import json
+import re
 
+import pyarrow.parquet as pq
 import pytest
-from datatrove.executor import LocalPipelineExecutor
-from datatrove.pipeline.readers import WarcReader
-from datatrove.pipeline.writers import JsonlWriter
+from datatrove.data import Document
 from langchain_core.embeddings import DeterministicFakeEmbedding
 from langchain_core.vectorstores import InMemoryVectorStore
 from llama_index.core import SimpleDirectoryReader
 
-from pagepith import PagepithError
+from infra.templates import ROOT
+from pagepith import Extractor, PagepithError
+from pagepith.cli.main import main
 from pagepith.integrations.datatrove import Pagepith
 from pagepith.integrations.langchain import PagepithLoader
 from pagepith.integrations.llama_index import PagepithReader
+from tests.index import chunks_in
 from tests.pages import PROSE, URL, article, warc_of
 from tests.site import site  # noqa: F401
 
@@ -61,17 +63,59 @@ def test_llama_index_reads_by_itself_and_for_a_directory(folder):
     )
 
 
-def test_datatrove_runs_a_warc_through_its_executor(tmp_path):
-    headers = {"Content-Type": "text/html"}
-    pages = [
-        (URL, "200 OK", headers, article().encode()),
-        (URL, "200 OK", headers, b"<html><script>a()</script>"),
+@pytest.mark.parametrize("chunk_size", [None, 120])
+def test_no_two_pages_share_an_id(tmp_path, chunk_size):
+    pages = [f"<link rel=canonical href={URL}>{article(extra=extra)}" for extra in (" One.", " Two.")]
+    for name, html in zip("ab", pages, strict=True):
+        (tmp_path / f"{name}.html").write_text(html)
+    calls = [
+        tmp_path,
+        *([html] for html in (*pages, article("A"), article("B"))),
+        [(html, URL) for html in pages],
     ]
-    (tmp_path / "in").mkdir()
-    (tmp_path / "in" / "a.warc.gz").write_bytes(warc_of(pages))
-    steps = [WarcReader(str(tmp_path / "in")), Pagepith(markdown=True), JsonlWriter(str(tmp_path / "out"))]
-    LocalPipelineExecutor(steps, logging_dir=str(tmp_path / "logs")).run()
-    (line,) = gzip.decompress((tmp_path / "out" / "00000.jsonl.gz").read_bytes()).splitlines()
-    document = json.loads(line)
-    assert document["text"].startswith("# Crossing the sound") and document["metadata"]["url"] == URL
-    assert document["metadata"]["quality_score"] > 0.5
+    loaded = [PagepithLoader(inputs, chunk_size=chunk_size, model="baseline").load() for inputs in calls]
+    ids = [document.id for documents in loaded for document in documents]
+    assert len(ids) == len(set(ids)) >= 8
+
+
+def test_chunks_have_the_ids_of_a_batch(folder, tmp_path_factory):
+    (folder / "b.html").write_text(article("No address"))
+    out, settings = tmp_path_factory.mktemp("out"), {"chunk_size": 120, "model": "baseline"}
+    flags = ["-f", "chunks", "--chunk-size", "120", "--model", "baseline", "--workers", "1"]
+    main(["extract-batch", "--archive-dir", str(folder), "--output-dir", str(out), *flags])
+    written = [(chunk["id"], chunk["text"]) for chunk in chunks_in(out).values()]
+    assert [(each.id, each.page_content) for each in PagepithLoader(folder, **settings).load()] == written
+    assert [(each.id_, each.text) for each in PagepithReader(**settings).load_data(folder)] == written
+
+
+def test_an_error_page_is_not_loaded(site):  # noqa: F811
+    with pytest.raises(PagepithError, match="status 404"):
+        PagepithLoader(f"{site}/gone", model="baseline").load()
+
+
+def test_the_documented_datatrove_pipeline_runs(tmp_path, monkeypatch):
+    bare, full = (
+        article().replace(" lang='en'", ""),
+        article().replace("'en'>", "'en-GB'><meta name=author content='Ada Boat'>"),
+    )
+    pages = [(URL, "200 OK", {}, html.encode()) for html in (bare, full, "<html><script>a()</script>")]
+    (tmp_path / "crawl").mkdir()
+    (tmp_path / "crawl" / "a.warc.gz").write_bytes(warc_of(pages))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PAGEPITH_MODEL_PATH", "baseline")
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "library.md").read_text(), re.DOTALL)
+    exec(next(code for code in examples if "datatrove" in code), {"__name__": "__main__"})
+    first, second = pq.read_table(tmp_path / "text").to_pylist()
+    assert first["text"].startswith("# Crossing the sound") and first["metadata"]["url"] == URL
+    facts = [second["metadata"][name] for name in ("author", "language", "language_tag", "model_version")]
+    assert facts == ["Ada Boat", "en", "en-GB", "baseline"]
+
+
+def test_datatrove_keeps_to_its_model_and_fails_without_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT / "tests" / "stored")
+    step, version = Pagepith(model="bundle-1"), Extractor("bundle-1").model_version
+    monkeypatch.chdir(tmp_path)
+    (document,) = step.run([Document(article(), "1", metadata={"model_version": "earlier"})])
+    assert document.metadata["model_version"] == version
+    with pytest.raises(PagepithError, match="not a model bundle"):
+        list(Pagepith(model="bundle-1").run([Document(article(), "1")]))

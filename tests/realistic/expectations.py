@@ -16,6 +16,8 @@ PAGES = read_corpus(Path(__file__).with_name("pages"))
 EXPECTED = Path(__file__).with_name("expected")
 SCORES = ("quality_score", "page_type_confidence")
 """The models' outputs, whose last digits differ between processors."""
+OF_CAPTURE = ("content_hash", "http_status", "warc_record_id", "warc_date")
+"""They say nothing of the extraction that the other fields do not."""
 
 
 def extract(page):
@@ -23,7 +25,7 @@ def extract(page):
 
 
 def markdown_and_record(page):
-    record = extract(page).to_record().model_dump(mode="json", exclude={"model_version"})
+    record = extract(page).to_record().model_dump(mode="json", exclude={"model_version", *OF_CAPTURE})
     markdown = record.pop("markdown")
     return f"{markdown}\n", record | {name: round(record[name], 2) for name in SCORES}
 

@@ -6,6 +6,8 @@
 import csv
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -13,6 +15,7 @@ import pytest
 
 from pagepith.cli.main import main
 from pagepith.record import ResultRecord
+from tests.index import apply, changes_in, chunks_in
 from tests.stored.documents import json_lines, only_fields_of
 
 HERE = Path(__file__).parent
@@ -77,3 +80,45 @@ def test_stored_records_are_cut_into_chunks_at_their_sections(capsys):
     markdown = " ".join(line["markdown"] for line in json_lines(RECORDS))
     assert " ".join(chunk["text"] for chunk in chunks).split() == markdown.split()
     assert chunks[-1]["url"].endswith("/heather-honey/#tab-additional-information")
+
+
+def test_a_version_1_batch_replaces_a_changed_page_and_removes_a_missing_one_when_told(tmp_path, capsys):
+    output, archive = shutil.copytree(HERE / "batch-1", tmp_path / "output"), tmp_path / "archive"
+    kept, changed, _ = before = json_lines(output / "results.jsonl")
+    archive.mkdir()
+    shutil.copy(HERE / "pages" / kept["source"], archive)
+    shutil.copy(HERE / "pages" / "mill-0.html", archive / changed["source"])
+    folders = ["--archive-dir", str(archive), "--output-dir", str(output), "--model", str(HERE / "bundle-1")]
+    run = ["extract-batch", *folders, "--format", "jsonl", "--recall", "0.6", "--workers", "1"]
+    assert main(run) == 0 and "1 pages that an earlier release wrote" in capsys.readouterr().err
+    *old, new = json_lines(output / "results.jsonl")
+    assert old == before[::2] and new["source"] == changed["source"]
+    assert (main([*run, "--only-archive"]), json_lines(output / "results.jsonl")) == (0, [kept, new])
+
+
+def test_version_2_chunks_keep_their_ids_unless_two_pages_share_one(tmp_path):
+    output, archive = shutil.copytree(HERE / "batch-2" / "chunks", tmp_path / "output"), tmp_path / "archive"
+    before = json_lines(output / "chunks.jsonl")
+    first, second, third = ids = {line["source"]: line["id"] for line in before}
+    path = output / "chunks.jsonl"
+    path.write_bytes(path.read_bytes().replace(ids[third].encode(), ids[second].encode()))
+    shutil.copytree(
+        HERE / "pages-2", archive, ignore=lambda _, names: [n for n in names if f"{n[:-5]}.html" not in ids]
+    )
+    main(
+        [
+            "extract-batch",
+            "--archive-dir",
+            str(archive),
+            "--output-dir",
+            str(output),
+            "-f",
+            "chunks",
+            "--workers",
+            "1",
+        ]
+    )
+    assert apply({}, changes_in(output)) == chunks_in(output)
+    assert all(chunks_in(output)[line["id"]] == line for line in before if line["source"] == first)
+    with closing(sqlite3.connect(output / ".pagepith-batch.sqlite")) as ledger:
+        assert ledger.execute("SELECT source FROM done WHERE page_id IS NULL").fetchall() == [(first,)]

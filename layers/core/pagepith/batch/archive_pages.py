@@ -19,7 +19,9 @@ class ArchivePages:
         # Either path identifies it, so the output can move alone or together with the archive.
         paths = os.fsencode(archive), os.fsencode(os.path.relpath(archive, output.resolve()))
         with ledger.transaction():
-            query = "SELECT archive FROM archives WHERE path = ?1 OR path_from_output = ?2 ORDER BY path != ?1"
+            query = (
+                "SELECT archive FROM archives WHERE path = ?1 OR path_from_output = ?2 ORDER BY path != ?1"
+            )
             (known,) = execute(query, paths).fetchone() or (None,)
             self.number = execute("REPLACE INTO archives VALUES (?, ?, ?)", (known, *paths)).lastrowid
             for table in _TABLES if is_only_archive else ():
@@ -62,7 +64,9 @@ class ArchivePages:
     def found(self, source: str) -> None:
         self._execute("REPLACE INTO found VALUES (?)", (source,))
         for table in _TABLES:
-            self._execute(f"UPDATE {table} SET archive = ?1 WHERE source = ?2 AND archive != ?1", (self.number, source))
+            self._execute(
+                f"UPDATE {table} SET archive = ?1 WHERE source = ?2 AND archive != ?1", (self.number, source)
+            )
 
     def failed(self, failure: Failure) -> None:
         """The pages in a folder or a file that cannot be opened are not known to have gone."""

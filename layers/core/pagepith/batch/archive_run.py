@@ -65,7 +65,9 @@ class ArchiveRun:
                     self._output.keep(source.name)
                     on_page(None)
                     continue
-                source = self.pages.clash(source.name, done.version.html) or source._replace(page_id=done.page_id)
+                source = self.pages.clash(source.name, done.version.html) or source._replace(
+                    page_id=done.page_id
+                )
             self._in_flight.append(done)
             yield source
 

@@ -29,7 +29,9 @@ class Changes:
 
     def publish(self) -> None:
         """Writes the changes since the last run that got this far."""
-        (since,) = self._ledger.execute("SELECT coalesce(max(run), 0) FROM runs WHERE is_published").fetchone()
+        (since,) = self._ledger.execute(
+            "SELECT coalesce(max(run), 0) FROM runs WHERE is_published"
+        ).fetchone()
         write_whole(self._folder / CHANGES_NAME, self.since(since), self._folder)
         self._ledger.execute("UPDATE runs SET is_published = 1 WHERE run > ?", (since,))
 
@@ -54,7 +56,13 @@ class Changes:
                 if op == "update":
                     del fields["text"]
                 self._counts[op] += 1
-                line = {"schema_version": CHANGES_VERSION, "since": since, "run": run, "op": op, "id": chunk_id}
+                line = {
+                    "schema_version": CHANGES_VERSION,
+                    "since": since,
+                    "run": run,
+                    "op": op,
+                    "id": chunk_id,
+                }
                 yield json.dumps(line | fields, ensure_ascii=False)
 
     def redo_pages_that_share_ids(self) -> None:
@@ -74,7 +82,9 @@ class Changes:
                     chunk = json.loads(line)
                     row = chunk["id"], chunk["source"], blake2b(line, digest_size=8).digest(), start
                 except (ValueError, LookupError, TypeError):
-                    raise OutputError(f"{file.name} was edited: delete it, and run the command again") from None
+                    raise OutputError(
+                        f"{file.name} was edited: delete it, and run the command again"
+                    ) from None
                 if not execute("INSERT OR IGNORE INTO lines VALUES (?, ?, ?, ?)", row).rowcount:
                     sharing |= {row[1], *execute("SELECT source FROM lines WHERE id = ?", row[:1]).fetchone()}
                 start += len(line)
@@ -85,7 +95,9 @@ class Changes:
         self._read_lines()
         execute = self._ledger.execute
         # A time, and not a count, so that a run of another folder is not taken for one of this.
-        (run,) = execute("SELECT max(coalesce(max(run), 0) + 1, ?) FROM runs", (time.time_ns() // 10**6,)).fetchone()
+        (run,) = execute(
+            "SELECT max(coalesce(max(run), 0) + 1, ?) FROM runs", (time.time_ns() // 10**6,)
+        ).fetchone()
         with self._ledger.transaction():
             changed = execute(
                 """INSERT INTO chunks SELECT id, digest, :run, :run FROM lines WHERE true

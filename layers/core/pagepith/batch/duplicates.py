@@ -25,7 +25,9 @@ def signature_of(result: Result) -> bytes:
     starts = range(max(len(words) - _SHINGLE_WORDS + 1, 1))
     minhash = _EMPTY.copy()
     for first in range(0, len(starts), 10_000):
-        minhash.update_batch(" ".join(words[n : n + _SHINGLE_WORDS]).encode() for n in starts[first : first + 10_000])
+        minhash.update_batch(
+            " ".join(words[n : n + _SHINGLE_WORDS]).encode() for n in starts[first : first + 10_000]
+        )
     return bytes.fromhex(result.content_hash)[:_HASH_BYTES] + minhash.hashvalues.astype(_VALUE).tobytes()
 
 

@@ -26,7 +26,8 @@ _MIGRATIONS = (
     CREATE TABLE filtered (
         source TEXT PRIMARY KEY, checksum INTEGER, url_checksum INTEGER, archive INTEGER, reason TEXT);
     CREATE TABLE archives (archive INTEGER PRIMARY KEY, path BLOB, path_from_output BLOB);
-    CREATE TABLE chunks (id TEXT PRIMARY KEY, digest BLOB, added_in INTEGER, changed_in INTEGER) WITHOUT ROWID;
+    CREATE TABLE chunks (
+        id TEXT PRIMARY KEY, digest BLOB, added_in INTEGER, changed_in INTEGER) WITHOUT ROWID;
     CREATE TABLE runs (run INTEGER PRIMARY KEY, is_published INTEGER);""",
 )
 
@@ -105,7 +106,9 @@ class Ledger:
 
     def _migrate(self, version: int) -> None:
         steps = "".join(_MIGRATIONS[version:])
-        self._database.executescript(f"BEGIN EXCLUSIVE; {steps} PRAGMA user_version = {LEDGER_VERSION}; COMMIT;")
+        self._database.executescript(
+            f"BEGIN EXCLUSIVE; {steps} PRAGMA user_version = {LEDGER_VERSION}; COMMIT;"
+        )
 
     def has(self, source: str, version: Version) -> bool:
         found = self.execute(
@@ -118,7 +121,8 @@ class Ledger:
 
     def enter(self, source: str, done: Done, start: int = 0, end: int = 0) -> None:
         self.execute(
-            """REPLACE INTO done (source, checksum, url_checksum, archive, page_id, signature, line_start, line_end)
+            """REPLACE INTO done
+            (source, checksum, url_checksum, archive, page_id, signature, line_start, line_end)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
             (source, *done.version, done.archive, done.page_id, done.signature, start, end),
         )

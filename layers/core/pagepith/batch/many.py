@@ -39,7 +39,9 @@ def extract_many(
 
     options = options or Options()
     listed = [inputs] if isinstance(inputs, str | bytes | os.PathLike) else inputs
-    sources = (s for s in sources_of(listed, options.max_bytes) if isinstance(s, Failure) or s.name not in skip)
+    sources = (
+        s for s in sources_of(listed, options.max_bytes) if isinstance(s, Failure) or s.name not in skip
+    )
     return run_all(
         sources, Setup(model, options, site_profiles, site_rules, language_model), workers, _extracted
     )
@@ -49,7 +51,9 @@ def _extracted(source: Source, result: Result) -> Extracted:
     return Extracted(source.name, result.to_record())
 
 
-def sources_of(inputs: Iterable[Input], max_bytes: int, page_ids: PageIds | None = None) -> Iterator[Source | Failure]:
+def sources_of(
+    inputs: Iterable[Input], max_bytes: int, page_ids: PageIds | None = None
+) -> Iterator[Source | Failure]:
     """With `page_ids`, a page gets the id that `extract-batch` gives it. HTML with no URL gets none."""
     from pagepith.batch.files import list_files
     from pagepith.batch.sources import Source, read_pages
@@ -68,7 +72,9 @@ def sources_of(inputs: Iterable[Input], max_bytes: int, page_ids: PageIds | None
                     str(position), "unreadable", f"neither HTML nor a path ({type(error).__name__})"
                 )
         elif isinstance(given, tuple):
-            page_id = page_ids.next(given[1], "") if page_ids and isinstance(given[1], str) and given[1] else None
+            page_id = (
+                page_ids.next(given[1], "") if page_ids and isinstance(given[1], str) and given[1] else None
+            )
             yield Source(str(position), *given, page_id=page_id)
         else:
             yield Source(str(position), given)

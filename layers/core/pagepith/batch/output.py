@@ -97,7 +97,9 @@ class BatchOutput:
 
     def keep(self, source: str) -> None:
         """Counts a page that `is_done`."""
-        if filtered := self.ledger.execute("SELECT reason FROM filtered WHERE source = ?", (source,)).fetchone():
+        if filtered := self.ledger.execute(
+            "SELECT reason FROM filtered WHERE source = ?", (source,)
+        ).fetchone():
             self.skip(source, filtered[0])
         else:
             self.counts["done before"] += 1
@@ -110,7 +112,10 @@ class BatchOutput:
             self.counts["failed"] += 1
         elif isinstance(outcome, Filtered):
             self.ledger.mark_stale(source)
-            execute("REPLACE INTO filtered VALUES (?, ?, ?, ?, ?)", (source, *done.version, done.archive, outcome.reason))
+            execute(
+                "REPLACE INTO filtered VALUES (?, ?, ?, ?, ?)",
+                (source, *done.version, done.archive, outcome.reason),
+            )
             self.skip(source, outcome.reason)
         else:
             execute("DELETE FROM filtered WHERE source = ?", (source,))

@@ -115,7 +115,7 @@ class ParquetParts:
                 self._ledger.enter(source, done, end=self._last)
 
     def _add_columns(self, part: int) -> None:
-        """Readers need one schema for all parts. The columns that an earlier release's part lacks are null."""
+        """Readers need one schema for all parts. Columns that an earlier release's part lacks are null."""
         table = pq.read_table(self._path(part))
         columns = [
             table[column.name] if column.name in table.column_names else pa.nulls(len(table), column.type)

@@ -29,7 +29,9 @@ def fitting_parts(node: Node, fits: Callable[[Node], bool]) -> list[Node] | None
     """
     header, children = _header_and_body(node) if node.kind == "table" else ([], node.children)
     if len(children) > 1 and node.kind != "definitions":
-        return _runs(list(map(text_of, children)), lambda lo, hi: node.with_children(header + children[lo:hi]), fits)
+        return _runs(
+            list(map(text_of, children)), lambda lo, hi: node.with_children(header + children[lo:hi]), fits
+        )
     spans = node.spans
     text, offsets = _joined(spans)
     for characters, cut in _CUTS[:-1]:

@@ -81,7 +81,13 @@ def _at_headings(tokens: list[Token], url: str | None, title: str | None) -> Ite
 
 def html_of(markdown: str) -> str:
     """A whole document, whose headings have the ids that GitHub gives them."""
-    return _new_parser().enable("reference").use(footnote_plugin).use(anchors_plugin, max_level=6).render(markdown)
+    return (
+        _new_parser()
+        .enable("reference")
+        .use(footnote_plugin)
+        .use(anchors_plugin, max_level=6)
+        .render(markdown)
+    )
 
 
 @cache

@@ -153,7 +153,11 @@ class _Packer:
         return fitted
 
     def _fitting_parts(self, piece: Piece) -> list[Piece] | None:
-        parts = _parsed(piece) if isinstance(piece, str) else fitting_parts(piece, lambda part: self._fits([part]))
+        parts = (
+            _parsed(piece)
+            if isinstance(piece, str)
+            else fitting_parts(piece, lambda part: self._fits([part]))
+        )
         return None if parts is None else [*parts]
 
     def _parts(self, piece: Piece) -> list[Piece] | None:

@@ -49,7 +49,11 @@ def add_output_arguments(parser: ArgumentParser) -> None:
     add("--min-quality", type=float, default=0, metavar="0..1", help="only pages of at least this quality")
     for flag, pattern, wanted in (
         ("--keep-types", "|".join(PAGE_TYPES), f"page types: {', '.join(PAGE_TYPES)}"),
-        ("--keep-languages", "[a-z]{2,3}(-[a-z0-9]+)*", f"tags such as en or pt-BR, or {UNKNOWN_LANGUAGE} for none"),
+        (
+            "--keep-languages",
+            "[a-z]{2,3}(-[a-z0-9]+)*",
+            f"tags such as en or pt-BR, or {UNKNOWN_LANGUAGE} for none",
+        ),
         ("--drop-warnings", "[a-z_]+", f"warnings such as login_wall, or {ANY_WARNING}"),
     ):
         add(flag, type=_list_of(pattern, wanted), action="extend", default=[], metavar="LIST", help=wanted)
@@ -76,7 +80,9 @@ def setup_from(args: Namespace) -> Setup:
 
 
 def form_from(args: Namespace) -> Form:
-    lists = (tuple(sorted(set(names))) for names in (args.keep_types, args.keep_languages, args.drop_warnings))
+    lists = (
+        tuple(sorted(set(names))) for names in (args.keep_types, args.keep_languages, args.drop_warnings)
+    )
     filters = Filters(args.min_quality, *lists)
     return Form(args.format, arguments.cutting_from(args), args.json_as_text, filters, args.mark_duplicates)
 

@@ -14,7 +14,11 @@ def configure(parser: ArgumentParser) -> None:
     parser.epilog = "The changes go to standard output, as the lines of changes.jsonl."
     parser.add_argument("folder", type=Path, metavar="DIR", help="the output of a run with --format chunks")
     parser.add_argument(
-        "--since", type=int, default=0, metavar="RUN", help="the `run` that the index last applied (default: none)"
+        "--since",
+        type=int,
+        default=0,
+        metavar="RUN",
+        help="the `run` that the index last applied (default: none)",
     )
 
 

@@ -17,7 +17,9 @@ from pagepith.settings import path_setting
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog = "Run the same command again to carry on after an interrupt, or to bring the output up to date."
+    parser.epilog = (
+        "Run the same command again to carry on after an interrupt, or to bring the output up to date."
+    )
     add = parser.add_argument
     add(
         "--archive-dir",
@@ -26,8 +28,14 @@ def configure(parser: ArgumentParser) -> None:
         default=path_setting("DATA_DIR"),
         help="pages and archives (WARC, WACZ, zip, tar): a folder or one file (default: PAGEPITH_DATA_DIR)",
     )
-    add("--keep-missing", action="store_true", help="keep the results of pages that the archive no longer has")
-    add("--only-archive", action="store_true", help="this archive replaces those of earlier runs into the output")
+    add(
+        "--keep-missing", action="store_true", help="keep the results of pages that the archive no longer has"
+    )
+    add(
+        "--only-archive",
+        action="store_true",
+        help="this archive replaces those of earlier runs into the output",
+    )
     add("--max-files", type=arguments.positive_number, metavar="N", help="only the first N pages")
     add(
         "--workers",

@@ -21,10 +21,11 @@ _READERS: dict[str, Callable[[io.BytesIO], Readable]] = {
 }
 
 
-def decode_body(body: bytes, codings: str, size: int) -> tuple[bytes, bool]:
+def decode_body(body: bytes, codings: str, size: int, strict: bool = False) -> tuple[bytes, bool]:
     """Up to `size` bytes, and whether the body broke off. `codings` are in the order they were applied.
 
     Many crawlers store the decoded body under the original headers, so a coding that does not fit is skipped.
+    If `strict`, only markup may come so, and any other such body counts as broken off.
     """
     cut = False
     for coding in reversed(codings.lower().split(",")[-_MAX_CODINGS:]):
@@ -33,6 +34,8 @@ def decode_body(body: bytes, codings: str, size: int) -> tuple[bytes, bool]:
         plain, whole = _decode(body, coding.strip(), size)
         if plain or whole:
             body, cut = plain, cut or not (whole or len(plain) >= size)
+        elif strict and body:
+            cut = True
     return body[:size], cut
 
 

@@ -8,7 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 
-from playwright.sync_api import Browser, Error, HttpCredentials, Playwright, Response, TimeoutError, sync_playwright
+from playwright.sync_api import (
+    Browser,
+    Error,
+    HttpCredentials,
+    Playwright,
+    Response,
+    TimeoutError,
+    sync_playwright,
+)
 
 from pagepith.errors import FetchError, PagepithError
 from pagepith.source.markup import without_credentials
@@ -58,7 +66,9 @@ def _credentials(url: str) -> HttpCredentials | None:
     if parts.username is None:
         return None
     origin = without_credentials(f"{parts.scheme}://{parts.netloc}")
-    return HttpCredentials(username=unquote(parts.username), password=unquote(parts.password or ""), origin=origin)
+    return HttpCredentials(
+        username=unquote(parts.username), password=unquote(parts.password or ""), origin=origin
+    )
 
 
 def _rendered(url: str, timeout: float, credentials: HttpCredentials | None) -> Download:

@@ -62,7 +62,8 @@ async def read_body(response: httpx.Response, max_bytes: int, may_cut: bool = Fa
         sent += part
         if len(sent) > max_bytes:
             break
-    body, is_cut = decode_body(bytes(sent), response.headers.get("Content-Encoding", ""), max_bytes + 1)
+    codings = response.headers.get("Content-Encoding", "")
+    body, is_cut = decode_body(bytes(sent), codings, max_bytes + 1, strict=True)
     if may_cut and max(len(sent), len(body)) > max_bytes:
         return body
     check_size(len(sent), max_bytes)
@@ -79,7 +80,12 @@ async def _download(url: str, timeout: float, max_bytes: int, may_be_private: bo
             request.extensions[MAY_BE_PRIVATE] = may_be_private
             async with aclosing(await client.send(request, stream=True)) as response:
                 if response.next_request is None:
-                    body, content_type = await read_body(response, max_bytes), response.headers.get("Content-Type")
-                    return Download(without_credentials(str(response.url)), body, content_type, response.status_code)
+                    body, content_type = (
+                        await read_body(response, max_bytes),
+                        response.headers.get("Content-Type"),
+                    )
+                    return Download(
+                        without_credentials(str(response.url)), body, content_type, response.status_code
+                    )
             request, may_be_private = response.next_request, response.extensions[MAY_BE_PRIVATE]
         raise httpx.TooManyRedirects("too many redirects")

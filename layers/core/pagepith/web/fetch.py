@@ -37,7 +37,11 @@ def fetch(
         check_status(page.url, page.status)
         raise
     is_doubtful = result.warnings or result.quality_score < options.quality_threshold or _is_brief(result)
-    if render and is_doubtful and not text_document(page.body, page.url, page.content_type, options.max_bytes):
+    if (
+        render
+        and is_doubtful
+        and not text_document(page.body, page.url, page.content_type, options.max_bytes)
+    ):
         from pagepith.web.browser import rendered  # needs an extra
 
         page = rendered(page.url, timeout, url)

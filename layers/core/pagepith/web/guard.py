@@ -80,7 +80,9 @@ class GuardedTransport(httpx.AsyncBaseTransport):
                 await self.allowed_addresses(host, may_be_private)
             response = await proxy.handle_async_request(request)
         else:
-            target = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
+            target = httpcore.URL(
+                scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
+            )
             sent = httpcore.Request(request.method, target, headers=request.headers.raw)
             got = await self._pools[may_be_private].handle_async_request(sent)
             response = httpx.Response(got.status, headers=got.headers, stream=_Body(got))

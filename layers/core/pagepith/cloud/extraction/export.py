@@ -31,7 +31,9 @@ def export_table(results: ResultStore, prefix: str, folder: Path) -> Counter[str
         return _Export(results, ledger, ParquetParts(parts, ledger, export_schema()), _row).run(prefix)
 
 
-def export_chunks(results: ResultStore, prefix: str, folder: Path, cutting: Cutting) -> tuple[Counter[str], Changes]:
+def export_chunks(
+    results: ResultStore, prefix: str, folder: Path, cutting: Cutting
+) -> tuple[Counter[str], Changes]:
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / CHUNKS_NAME
     with naming_ledger_errors(folder), closing(Ledger(folder)) as ledger:
@@ -65,7 +67,9 @@ def _row(page: StoredPage, result: ResultRecord) -> Row:
         "updated_at": page.record.updated_at,
         "metadata": page.record.metadata,
     }
-    return row | ({"warc_record_id": page.line.record_id, "http_status": page.line.http_status} if page.line else {})
+    return row | (
+        {"warc_record_id": page.line.record_id, "http_status": page.line.http_status} if page.line else {}
+    )
 
 
 def _lines(cutting: Cutting, page: StoredPage, result: ResultRecord) -> str:
@@ -75,7 +79,11 @@ def _lines(cutting: Cutting, page: StoredPage, result: ResultRecord) -> str:
 
 class _Export:
     def __init__(
-        self, results: ResultStore, ledger: Ledger, writer: Writer, written: Callable[[StoredPage, ResultRecord], Any]
+        self,
+        results: ResultStore,
+        ledger: Ledger,
+        writer: Writer,
+        written: Callable[[StoredPage, ResultRecord], Any],
     ) -> None:
         self._results, self._ledger, self._writer, self._written = results, ledger, writer, written
         self._counts = Counter({"written": 0})

@@ -1,0 +1,1 @@
+"""Pages for an assistant, over the Model Context Protocol. It needs the extra `mcp`."""
