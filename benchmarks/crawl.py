@@ -62,7 +62,7 @@ def measure(name: str, *arguments: str) -> None:
         raise SystemExit(told)
     seconds, cpu = time.monotonic() - started, usage.ru_utime + usage.ru_stime
     print(f"{name}: {seconds:.1f} s, {cpu:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MB", flush=True)
-    print(f"  statuses {dict(Manual.statuses)}; {told.strip().partition(';')[0]}", flush=True)
+    print(f"  statuses {dict(Manual.statuses)}; {told.splitlines()[-1].partition(';')[0]}", flush=True)
 
 
 def edit(manual: Path) -> None:
@@ -80,6 +80,7 @@ def edit(manual: Path) -> None:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("manual", type=Path, help="such as /usr/share/doc/postgresql-doc-15/html")
+    parser.add_argument("--no-rival", action="store_true", help="leave trafilatura out")
     args = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -89,8 +90,9 @@ def main() -> None:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/manual/"
         print(f"{len(list(manual.rglob('*.html')))} pages on disk")
-        measure("trafilatura, finding", "-c", TRAFILATURA, url, "find")
-        measure("trafilatura, finding and extracting", "-c", TRAFILATURA, url, "extract")
+        if not args.no_rival:
+            measure("trafilatura, finding", "-c", TRAFILATURA, url, "find")
+            measure("trafilatura, finding and extracting", "-c", TRAFILATURA, url, "extract")
         crawl = ("-m", "pagepith", "crawl", url, "--format", "chunks", "--output-dir")
         with closing(update_index.open_index(f"{folder}/index.sqlite")) as index:
             measure("pagepith, first crawl", *crawl, f"{folder}/out")

@@ -77,6 +77,12 @@ def test_trouble_removes_nothing_and_the_pages_behind_it_are_still_checked(site,
     assert crawled.listed("results.jsonl", "title") == {"/": "Boats", "/hub": "Hub", "/a": "New", "/b": "B"}
 
 
+def test_a_page_that_always_read_like_a_notice_is_kept_up_to_date(site, crawl):
+    for ending in ("", "", " Thank you."):
+        site["/"] = 200, {"ETag": ""}, MAINTENANCE + ending
+        assert (crawl("/"), crawl.listed("results.jsonl", "warnings")) == (0, {"/": ["maintenance"]})
+
+
 def test_an_unfinished_crawl_removes_only_what_the_site_says_is_gone(site, crawled):
     site["/"] = page("Boats", "/hub", "/new", "/newer")
     assert (crawled("/", "--max-pages", "2"), crawled.pages) == (0, ALL)

@@ -19,12 +19,14 @@ Format = Literal["json", "markdown", "text", "tei", "jsonl", "chunks", "csv", "p
 class Written(NamedTuple):
     source: str
     data: str | Row
+    warnings: list[str]
     signature: bytes | None = None
 
 
 class Filtered(NamedTuple):
     source: str
     reason: str
+    warnings: list[str]
 
 
 Outcome = Written | Filtered | Failure
@@ -46,23 +48,18 @@ class Form:
     json_as_text: bool = False
     filters: Filters = Filters()  # noqa: RUF009 (it is frozen)
     marks_duplicates: bool = False
-    failing_warnings: tuple[str, ...] = ()
-    """A page with one of these is a failure."""
 
-    def __call__(self, source: Source, result: Result) -> Outcome:
-        for warning in self.failing_warnings:
-            if warning in result.warnings:
-                return Failure(source.name, warning, "the site sent a notice in place of the page")
+    def __call__(self, source: Source, result: Result) -> Written | Filtered:
         if reason := self.filters.reason_to_drop(result):
-            return Filtered(source.name, reason)
+            return Filtered(source.name, reason, result.warnings)
         data = self._data(source.name, source.page_id, result)
         if isinstance(data, str):
             data.encode()  # Text that cannot be encoded fails here, for this page alone.
         if not self.marks_duplicates:
-            return Written(source.name, data)
+            return Written(source.name, data, result.warnings)
         from pagepith.batch.duplicates import signature_of  # needs an extra
 
-        return Written(source.name, data, signature_of(result))
+        return Written(source.name, data, result.warnings, signature_of(result))
 
     def _data(self, source: str, page_id: str | None, result: Result) -> str | Row:
         match self.name:

@@ -39,7 +39,9 @@ class Chunk:
 class ChunkedPage(Protocol):
     """A result or its record."""
 
-    url: str | None
+    @property
+    def url(self) -> str | None: ...
+
     title: str | None
     date: str | None
     language: str | None

@@ -35,10 +35,20 @@ def to_chunks(
     for (section, pieces), text in zip(packed, texts, strict=True):
         sources = [leaf.container for node in pieces if isinstance(node, Node) for leaf in node.leaves()]
         if sources or not xpath_of:
-            xpath, name = xpath_of and xpath_of(sources), ids.next(section.headings, text)
-            place = (section.url, page.title, len(chunks))
-            facts = (page.date, page.language, page.quality_score, tuple(page.warnings))
-            chunks.append(Chunk(text, section.headings, xpath, name, *place, *facts))
+            chunk = Chunk(
+                text,
+                section.headings,
+                xpath_of(sources) if xpath_of else None,
+                ids.next(section.headings, text),
+                section.url,
+                page.title,
+                len(chunks),
+                page.date,
+                page.language,
+                page.quality_score,
+                tuple(page.warnings),
+            )
+            chunks.append(chunk)
     return chunks
 
 

@@ -6,7 +6,6 @@ import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -20,7 +19,7 @@ from pagepith.crawl.address_files import read_address_file
 from pagepith.crawl.engine import Engine
 from pagepith.crawl.handler import Session
 from pagepith.crawl.plan import DEFAULT_MAX_PAGES, DEFAULT_MAX_REPEATS, Plan
-from pagepith.crawl.run import OUTAGE_WARNINGS, Crawl, Tools
+from pagepith.crawl.run import Crawl, Tools
 from pagepith.crawl.state import State
 from pagepith.crawl.uploads import Destination, Uploads
 from pagepith.crawl.urls import normalised, origin_of, place_of
@@ -98,7 +97,7 @@ def run(args: Namespace) -> int:
         raise OptionError(f"the delay must be a number of seconds from 0, not {args.delay}")
     credentials: Credentials = {}
     plan, setup = _plan(args, credentials), batch_arguments.setup_from(args)
-    form = replace(batch_arguments.form_from(args), failing_warnings=OUTAGE_WARNINGS)
+    form = batch_arguments.form_from(args)
     settings = [f"crawl {each}" for each in batch_arguments.settings_of(setup, form)]
     with batch_arguments.stopping_on_sigterm(), ExitStack() as held:
         destination = _destination(args, held) if args.upload else None

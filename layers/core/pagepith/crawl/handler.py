@@ -130,7 +130,7 @@ def _seconds(retry_after: str | None, date: str | None) -> float | None:
     if retry_after and retry_after.strip().isdecimal():
         return float(retry_after)
     until = http_date(retry_after)
-    return until and (until - (http_date(date) or datetime.now(UTC))).total_seconds()
+    return (until - (http_date(date) or datetime.now(UTC))).total_seconds() if until else None
 
 
 def _is_worth_reading(content_type: str | None) -> bool:

@@ -29,9 +29,7 @@ from pagepith.errors import FetchError
 from pagepith.web.download import MOST_REDIRECTS
 from pagepith.web.guard import MAY_BE_PRIVATE
 
-OUTAGE_WARNINGS = ("maintenance", "database_error", "bot_challenge")
-"""A page with one of these is a server's error, whatever its status."""
-
+_NOTICES = ("maintenance", "database_error", "bot_challenge")
 _REFUSALS = {
     "gone": ("http_error", "it answered with status 404 or 410"),
     "robots": ("robots", "the site's robots.txt does not allow it"),
@@ -159,7 +157,8 @@ class Crawl:
             self._extracting.append((visit, known, page.source))
             return page.source
         self._output.keep(url)
-        self._end_page(url, known)
+        before = self._state.known(url) if page.source else known
+        self._end_page(url, known._replace(is_notice=bool(before and before.is_notice)))
         return None
 
     def _take_redirect(self, visit: Visit, redirect: Redirect) -> None:
@@ -209,7 +208,17 @@ class Crawl:
 
     def _write(self, visit: Visit, known: Known, source: Source, outcome: Outcome) -> None:
         if isinstance(outcome, Failure):
-            return self._fail(visit, Failed(outcome.code, outcome.message, outcome.code in OUTAGE_WARNINGS))
+            return self._fail(visit, Failed(outcome.code, outcome.message, is_temporary=False))
+        # A page that turns into a notice is a server's error. One that always read so may be about errors.
+        notice, before = (
+            next((w for w in outcome.warnings if w in _NOTICES), None),
+            self._state.known(visit.url),
+        )
+        if notice and before and not before.is_notice and before.checksum != known.checksum:
+            return self._fail(
+                visit, Failed(notice, "the site sent a notice in place of the page", is_temporary=True)
+            )
+        known = known._replace(is_notice=bool(notice))
         uploads = self._tools.uploads
         if uploads and isinstance(outcome, Written) and not uploads.has(visit.url, known.checksum):
             uploads.put(source, known.checksum)

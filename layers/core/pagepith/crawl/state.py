@@ -25,7 +25,8 @@ CREATE TABLE queue (
 CREATE TABLE passed (url TEXT PRIMARY KEY, reason TEXT);
 CREATE TABLE scopes (place TEXT, is_for_links INTEGER, PRIMARY KEY (place, is_for_links));
 CREATE TABLE known (
-    url TEXT PRIMARY KEY, checksum INTEGER, etag TEXT, modified TEXT, is_repeat INTEGER, links BLOB);
+    url TEXT PRIMARY KEY, checksum INTEGER, etag TEXT, modified TEXT, is_repeat INTEGER, links BLOB,
+    is_notice INTEGER);
 CREATE TABLE listings (url TEXT PRIMARY KEY);
 CREATE TABLE uploads (url TEXT, bucket TEXT, checksum INTEGER, PRIMARY KEY (url, bucket));
 """
@@ -54,6 +55,8 @@ class Known(NamedTuple):
     modified: str | None
     is_repeat: bool
     links: Links
+    is_notice: bool = False
+    """It reads like the notice of an outage."""
 
 
 class State:
@@ -152,10 +155,10 @@ class State:
         )
 
     def known(self, url: str) -> Known | None:
-        query = "SELECT checksum, etag, modified, is_repeat, links FROM known WHERE url = ?"
+        query = "SELECT checksum, etag, modified, is_repeat, links, is_notice FROM known WHERE url = ?"
         if not (row := self.execute(query, (url,)).fetchone()):
             return None
-        return Known(row[0], row[1], row[2], row[3], Links(*json.loads(zlib.decompress(row[4]))))
+        return Known(row[0], row[1], row[2], row[3], Links(*json.loads(zlib.decompress(row[4]))), row[5])
 
     def is_known(self, url: str) -> bool:
         return self.execute("SELECT 1 FROM known WHERE url = ?", (url,)).fetchone() is not None
@@ -165,7 +168,9 @@ class State:
 
     def remember(self, url: str, known: Known) -> None:
         links = zlib.compress(json.dumps(known.links).encode())
-        self.execute("REPLACE INTO known VALUES (?, ?, ?, ?, ?, ?)", (url, *known[:-1], links))
+        self.execute(
+            "REPLACE INTO known VALUES (?, ?, ?, ?, ?, ?, ?)", (url, *known[:4], links, known.is_notice)
+        )
 
     def forget(self, url: str) -> None:
         for table in ("known", "listings"):

@@ -33,7 +33,8 @@ class PagePart(BaseModel):
 
 
 def part_of(result: Result, fragment: str, number: int, size: int) -> PagePart:
-    warnings, texts, outline = list(result.warnings), [result.markdown], []
+    warnings, texts = list(result.warnings), [result.markdown]
+    outline: list[Heading] = []
     if fragment or len(result.markdown) > size:
         chunks = result.to_record().chunks(size)
         section = _section(result, chunks, unquote(fragment)) if fragment else []
@@ -93,7 +94,8 @@ def _section(result: Result, chunks: list[Chunk], fragment: str) -> list[Chunk]:
 
 def _heading_over(result: Result, fragment: str) -> tuple[list[str], int]:
     """The words of the heading under which an element stands, and how many before it have the same."""
-    body, is_past, headings = parts_of(result)[0].tree.body, False, []
+    body, is_past = parts_of(result)[0].tree.body, False
+    headings: list[list[str]] = []
     for node in body.traverse(include_text=True) if body else ():
         if node.is_text_node and is_past and node.text().strip():
             return (headings[-1], headings[:-1].count(headings[-1])) if headings else ([], 0)
