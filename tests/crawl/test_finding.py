@@ -98,6 +98,7 @@ def test_a_sitemap_index_a_feed_and_a_file_give_their_pages_and_no_links(site, c
         "\ufeff# Mine\r\nA\r\n\r\n  B  # later\r\n",
         "url\nA\nB",
         'Pages, 2024\n\nname;URL;parent\n"x; y";A;B\n;;\nz;"B";A\n',
+        'n,url\n1,"A"\n2,B\nSum,\n',
         "A\tfirst\nB\tsecond\n",
     ],
 )

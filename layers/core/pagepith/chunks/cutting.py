@@ -20,6 +20,8 @@ _CUTS = (
     (f" {_UNSPACED_PAUSES}", re.compile(rf" |(?<=[{_UNSPACED_PAUSES}])")),
 )
 _FIRST_REACH = 256
+# A text of shorter lines or sentences is only halved, since each would cost a measurement.
+_LEAST_MEAN_LINE = 16
 
 
 def fitting_parts(node: Node, fits: Callable[[Node], bool]) -> list[Node] | None:
@@ -35,7 +37,10 @@ def fitting_parts(node: Node, fits: Callable[[Node], bool]) -> list[Node] | None
     spans = node.spans
     text, offsets = _joined(spans)
     for characters, cut in _CUTS[:-1]:
-        if any(character in text for character in characters) and len(places := _between(cut, text)) > 1:
+        count = sum(map(text.count, characters))
+        if count * _LEAST_MEAN_LINE > len(text):
+            break
+        if count and len(places := _between(cut, text)) > 1:
             return _runs(
                 [text[start:end] for start, end in places],
                 lambda lo, hi: node.with_spans(_slice(spans, offsets, places[lo][0], places[hi - 1][1])),

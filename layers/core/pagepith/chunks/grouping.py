@@ -15,9 +15,11 @@ def grouped(texts: Sequence[str], fits: Callable[[int, int], bool]) -> list[tupl
     end_of = list(range(1, len(texts) + 1))
     start_of = list(range(-1, len(texts)))
 
-    def order(boundary: int) -> tuple[bool, bytes]:
+    def order(boundary: int) -> tuple[bool, bytes, int]:
         introduces_next = texts[boundary - 1].endswith((":", "："))
-        return not introduces_next, blake2b(texts[boundary].encode(errors="replace"), digest_size=8).digest()
+        digest = blake2b(texts[boundary].encode(errors="replace"), digest_size=8).digest()
+        # Equal texts join in pairs, then in fours, so that a long run of them is measured few times.
+        return not introduces_next, digest, boundary & -boundary
 
     for boundary in sorted(range(1, len(texts)), key=order):
         start, end = start_of[boundary], end_of[boundary]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pagepith.crawl.listings import MAX_LISTING_BYTES, Listing, xml_listing
-from pagepith.errors import InputError, OptionError
+from pagepith.errors import EmptyInputError, InputError, OptionError
 from pagepith.source.markup import read_markup
 from pagepith.web.urls import check_address, is_address
 
@@ -27,6 +27,8 @@ def read_address_file(path: Path) -> Listing:
             raise InputError("it is cut short")
         is_table = path.suffix.lower() in (".csv", ".tsv")
         listing = xml_listing(utf8) or Listing(list(_addresses(utf8.decode(), is_table)))
+    except EmptyInputError:
+        listing = Listing([])
     except (InputError, OptionError, csv.Error) as error:
         raise OptionError(f"cannot read the addresses in {path}: {error}") from error
     if not listing.addresses:
@@ -35,20 +37,24 @@ def read_address_file(path: Path) -> Listing:
 
 
 def _addresses(text: str, is_table: bool) -> Iterator[str]:
-    """A title or a header may stand above the first address. Below it, each line must hold one."""
+    """A title or a header may stand above the first address. Below it, a line holds one or nothing."""
     lines = [line if not line.lstrip().startswith("#") else "" for line in io.StringIO(text, newline=None)]
     first = next((n for n, line in enumerate(lines) if _CELL_WITH_ADDRESS.search(line)), len(lines))
+    # The first address may follow a quoted cell of several lines.
+    while is_table and "".join(lines[:first]).count('"') % 2:
+        first -= 1
     header = next(filter(str.strip, reversed(lines[:first])), "")
     shown = header or ("".join(lines[first : first + 1]) if is_table else "")
-    in_first = "".join(lines[first : first + 1])
-    delimiter = next((each for each in _DELIMITERS if each in shown and each in in_first), "\t")
+    rest = "".join(lines[first : first + 10])
+    delimiter = next((each for each in _DELIMITERS if each in shown and each in rest), "\t")
     for number, line in enumerate(lines[:first], 1):
         if len(line.split()) == 1 and _LIKE_AN_ADDRESS.search(line.strip()):
             yield _checked(line.strip(), number)
     rows, column = csv.reader(lines[first:], delimiter=delimiter, skipinitialspace=True), None
     for row in rows:
         cells = [cell.strip() for cell in row]
-        if any(cells):
+        has_empty_cell = column is not None and not "".join(cells[column : column + 1])
+        if any(map(is_address, cells)) or (any(cells) and not has_empty_cell):
             if column is None:
                 column = _column(cells, next(csv.reader([header], delimiter=delimiter), []))
             yield _checked(
