@@ -2,14 +2,17 @@
 
 import gzip
 import tracemalloc
+from unittest.mock import Mock
 
 import brotli
 import pytest
 import zstandard
+from playwright.sync_api import Error
 
 import pagepith
 from pagepith import Options, PagepithError
 from pagepith.cli.main import main
+from pagepith.web.browser import launch
 from tests.browser import browser  # noqa: F401
 from tests.crawl.web import names, page, site  # noqa: F401
 
@@ -101,3 +104,19 @@ def test_a_rendered_page_has_the_status_of_where_its_script_went(site):
     site.update({"/": "<script>location = '/lost'</script>", "/lost": (404, {}, page("Lost"))})
     result = pagepith.fetch(site.url, extractor=BASELINE, render=True)
     assert (result.url, result.http_status, result.warnings) == (f"{site.url}/lost", 404, ["error_page"])
+
+
+def test_the_sandbox_is_given_up_only_where_it_cannot_start(caplog):
+    playwright = Mock()
+    playwright.chromium.launch.side_effect = [
+        "safe",
+        Error("No usable sandbox!"),
+        "bare",
+        Error("No such file"),
+    ]
+    assert (launch(playwright), caplog.text) == ("safe", "")
+    assert launch(playwright) == "bare" and "sandbox cannot run" in caplog.text
+    with pytest.raises(Error):
+        launch(playwright)
+    asked = [call.kwargs.get("chromium_sandbox") for call in playwright.chromium.launch.call_args_list]
+    assert asked == [True, True, None, True]
