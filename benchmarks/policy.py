@@ -1,102 +1,105 @@
-"""How fast the DQN trains and serves, and whether the curriculum and the shaped reward help."""
+"""What the policy gains on sites that it never saw, beside the best fixed `recall` and a greedy rule."""
 
-import time
 from argparse import ArgumentParser
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
-import torch
 
-from benchmarks.reproduce import NEVER_TRAINED_ON, add_fold_arguments
-from pagepith.evaluation.corpus import read_corpus
-from pagepith.policy.serve import refine
+from benchmarks.reproduce import add_fold_arguments
+from pagepith import Options
+from pagepith.arrays import Mask
+from pagepith.evaluation.corpus import CorpusPage, read_corpus
+from pagepith.evaluation.scoring import PageScore, score_text
+from pagepith.metadata.read import read_metadata
+from pagepith.page.read import read_page
+from pagepith.pipeline.context import Context
+from pagepith.pipeline.revise import by_rules
+from pagepith.pipeline.stages import DECIDING, SCORING, Stages, run, without
 from pagepith.scoring.bundle import Bundle, load_bundle
-from pagepith.scoring.scorer import measure, score
-from pagepith.scoring.spec import first_spec
+from pagepith.select.scored import PART_WEIGHT, scored_page
+from pagepith.select.selection import Selection
 from pagepith_training.bundle.cross_validation import OutOfFold
-from pagepith_training.bundle.episodes import episode_page
-from pagepith_training.data.examples import read_examples
-from pagepith_training.data.folds import is_locked
-from pagepith_training.rl.algorithms.dqn import DqnConfig
-from pagepith_training.rl.comparison import HELD_OUT_SHARE, compare, table
-from pagepith_training.rl.pages import EpisodePage
-from pagepith_training.rl.run import Run, learn_forecast
-from pagepith_training.rl.served import to_onnx
-from pagepith_training.rl.split import Split, split_by_site
-from pagepith_training.settings import PolicySettings
+from pagepith_training.rl.greedy import greedy_edits
 
-_SEEDS = 3
-_FEW_UPDATES = 1 / 32
+_RECALLS = (0.6, 0.7, 0.8, 0.9)
+_MARGINS = (0, 0.001)
+_WITH_POLICY: Stages = {**SCORING, **DECIDING}
 
 
-def scored_pages(data: Path, folds: Path) -> list[EpisodePage]:
-    chooser, load = OutOfFold(folds), cache(load_bundle)
-    pages = []
-    for example in read_examples(
-        [
-            page
-            for page in read_corpus(data)
-            if page.corpus not in NEVER_TRAINED_ON and not is_locked(page.site)
-        ]
-    ):
-        bundle = load(chooser.bundle_for(example.source))
-        features = measure(example.layout, bundle)
-        pages.append(episode_page(example, features, score(features, bundle)))
-    return pages
+def selections(context: Context) -> Iterator[tuple[str, Mask]]:
+    def kept(stages: Stages, recall: float = Options.recall) -> Mask:
+        context.options = Options(recall=recall)
+        return run(stages, context, context.empty_selection()).keep
+
+    def with_greedy_rule(margin: float) -> Stages:
+        def edit(context: Context, selection: Selection) -> Selection:
+            edited = greedy_edits(scored_page(context.features, selection), margin)
+            return by_rules(context, selection.keeping(edited))
+
+        return {**_WITH_POLICY, "policy": edit}
+
+    yield "the scorer", kept(without(_WITH_POLICY, "policy"))
+    yield "the DQN", kept(_WITH_POLICY)
+    for margin in _MARGINS:
+        yield f"greedy, over {margin}", kept(with_greedy_rule(margin))
+    for recall in _RECALLS:
+        yield f"recall {recall}", kept(without(_WITH_POLICY, "policy"), recall)
 
 
-def time_training(pages: list[EpisodePage], updates_per_episode: float) -> Run:
-    settings = PolicySettings(hyperparameters={"updates_per_episode": updates_per_episode})
-    started = time.perf_counter()
-    split = split_by_site(pages)
-    run = Run(split, settings, learn_forecast(split, settings.seed))
-    while not run.finished:
-        run.play_round()
-    rate, updates = run.episodes * 60 / (time.perf_counter() - started), run.agent.updates
-    batch = run.agent.config.batch_size
-    print(f"{rate:,.0f} episodes a minute on one thread, with the forecast, updates and validation")
-    print(f"{run.episodes:,} episodes, {run.steps:,} steps, {updates:,} updates of batch {batch}")
-    return run
+def score_systems(labels: CorpusPage, bundle: Bundle) -> dict[str, PageScore]:
+    context = Context(read_page(labels.path.read_bytes(), labels.url), Options(), bundle)
+    if not (texts := context.page.table.texts()):
+        return {}
+    title = read_metadata(context.page, run(SCORING, context, context.empty_selection())).title or ""
+
+    @cache
+    def scored(keep: bytes) -> PageScore:
+        return score_text(labels, "\n".join(compress(texts, keep)), title, texts)
+
+    return {name: scored(keep.tobytes()) for name, keep in selections(context)}
 
 
-def time_serving(pages: list[EpisodePage], run: Run) -> None:
-    bundle = Bundle({"policy": to_onnx(run.policy)}, "benchmark", first_spec())
-    bundle.session("policy")
-    started = time.process_time()
-    for page in pages:
-        refine(page.scored, bundle)
-    print(f"serving: {1000 * (time.process_time() - started) / len(pages):.2f} CPU ms a page\n")
+def reward(score: PageScore) -> float:
+    assert score.text
+    return score.text.f1 + PART_WEIGHT * 0.5 ** (score.lost_parts or 0)
 
 
-def compare_aids(split: Split) -> None:
-    variants = {
-        "plain": PolicySettings(),
-        "curriculum": PolicySettings(curriculum=True),
-        "improved": PolicySettings(curriculum=True, shaped_reward=True),
-    }
-    outcomes = [
-        replace(outcome, algorithm=name)
-        for name, settings in variants.items()
-        for outcome in compare(split, ["dqn"], settings, _SEEDS)
-    ]
-    before = np.mean([task.score(task.start) for task in split.validation])
-    print(f"Change in word F1 from {before:.4f}, on {len(split.validation)} held-out pages:\n")
-    print(table(outcomes))
+def gain(scores: list[PageScore], others: list[PageScore]) -> str:
+    """The standard error is by site, since a site's pages gain and lose together."""
+    gains = np.array(list(map(reward, scores))) - list(map(reward, others))
+    _, sites = np.unique([score.page.site for score in scores], return_inverse=True)
+    error = np.sqrt(np.sum(np.bincount(sites, gains - gains.mean()) ** 2)) / len(gains)
+    return f"{gains.mean():+.4f} ± {error:.4f}"
+
+
+def figures(scores: list[PageScore]) -> str:
+    f1 = np.mean([score.text.f1 for score in scores if score.text])
+    whole, right = np.mean([(bool(s.whole), bool(s.right)) for s in scores if s.whole is not None], axis=0)
+    return f"{f1:.4f} | {whole:.1%} | {right:.1%}"
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     add_fold_arguments(parser)
-    parser.add_argument("--speed-only", action="store_true")
     args = parser.parse_args()
-    torch.set_num_threads(1)
-    pages = scored_pages(args.data_dir, args.folds)
-    time_serving(pages, time_training(pages, DqnConfig().updates_per_episode))
-    time_training(pages, _FEW_UPDATES)
-    if not args.speed_only:
-        compare_aids(split_by_site(pages, HELD_OUT_SHARE))
+    chooser, load = OutOfFold(args.folds), cache(load_bundle)
+    systems: dict[str, list[PageScore]] = defaultdict(list)
+    for page in read_corpus(Path(args.data_dir)):
+        for name, score in score_systems(page, load(chooser.bundle_for(page))).items() if page.text else ():
+            systems[name].append(score)
+    scorer, dqn = systems["the scorer"], systems["the DQN"]
+    print(f"{len(scorer)} pages\n\n| | Edited | Word F1 | Whole | Right | Reward gained | The DQN's lead |")
+    for name, scores in systems.items():
+        edited = np.mean([own is not first for own, first in zip(scores, scorer, strict=True)])
+        print(f"| {name} | {edited:.0%} | {figures(scores)} | {gain(scores, scorer)} | {gain(dqn, scores)} |")
+    print("\n| | The scorer: F1 | Whole | Right | The DQN: F1 | Whole | Right |")
+    for corpus in dict.fromkeys(score.page.corpus for score in scorer):
+        before, after = ([s for s in scores if s.page.corpus == corpus] for scores in (scorer, dqn))
+        print(f"| {corpus} | {figures(before)} | {figures(after)} |")
 
 
 if __name__ == "__main__":

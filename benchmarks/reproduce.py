@@ -11,7 +11,6 @@ from pagepith_training.recipe import RECIPE
 from pagepith_training.settings import PolicySettings, TrainingSettings
 
 RUN = Path(__file__).parent.parent / ".cache" / "default-bundle"
-NEVER_TRAINED_ON = RECIPE.data.hold_out
 
 
 def add_fold_arguments(parser: ArgumentParser) -> None:

@@ -12,6 +12,7 @@ from pagepith.errors import OptionError
 from pagepith.evaluation.corpus import CorpusPage
 from pagepith.evaluation.report import build_report, format_report
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, load_bundle, read_files, read_manifest, spec_of
+from pagepith.scoring.features import FEATURE_VERSION
 from pagepith.scoring.provenance import site_digest, trained_on, trained_sites
 from pagepith_training.bundle import cross_validation
 from pagepith_training.bundle.checkpoints import Checkpoints
@@ -160,6 +161,9 @@ class _Run:
     def _add_policy(self) -> None:
         self.files |= self.policies.files(WHOLE)
         report = self.policies.reports[WHOLE]
+        if report.accepted or not self.settings.start_from:
+            # An earlier release must refuse the bundle, since it would give this policy another state.
+            self.needs = self.needs | {"feature_version": FEATURE_VERSION}
         self.report["policy"] = asdict(report)
         self.metrics["held_out_score"] = report.after if report.accepted else report.before
         self.lines.append(report.summary())
@@ -179,6 +183,11 @@ class _Run:
         cross_validation.plot_calibration(scores, staging / "calibration.png")
         self.report |= build_report(scores, worst=50)
         self.metrics["cross_validated_f1"] = cross_validation.headline_figures(scores)
+        for share in ("whole", "right"):
+            corpora = self.report["corpora"].items()
+            self.metrics[f"cross_validated_{share}"] = {
+                n: round(own[share], 4) for n, own in corpora if share in own
+            }
         policy = "with" if self.settings.cross_validate else "without"
         self.lines += [f"\nOver {len(files_by_fold)} folds split by site, {policy} the policy:\n"]
         self.lines += [format_report(self.report | {"worst": []}), ""]

@@ -17,13 +17,14 @@ from pagepith.page.read import read_page
 from pagepith.scoring.layout import Layout, read_layout
 from pagepith.scoring.page_type import likeliest, types_by_rules
 from pagepith.scoring.vocabulary import TAG_KINDS
+from pagepith.words import tokens
 from pagepith_training.data.crop import choose_blocks, crop
 from pagepith_training.data.folds import WHOLE, is_locked
 from pagepith_training.data.labels import Labels, label_blocks, with_disputed_blocks
 from pagepith_training.data.masking import mask_evidence
 from pagepith_training.recipe import RECIPE
 
-_LEAST_FOUND, _WHOLLY = 0.3, 0.8
+_LEAST_FOUND, _WHOLLY, _OPENING_LETTERS = 0.3, 0.8, 16
 # A block with another tag is a part only if it is long enough for a paragraph.
 _PART_TAGS, _SHORTEST_PARAGRAPH = (
     np.isin(TAG_KINDS, ("p", "h1", "h2", "h3", "h4", "li", "dt", "dd", "pre")),
@@ -69,14 +70,24 @@ class Example:
     def parts(self) -> Mask:
         """The blocks that a whole result has. The title stands for the headline, and one copy for all."""
         assert self.labels
-        parts = (self.labels.content > _WHOLLY) & (self.labels.known > 0) & ~self.layout.blocks["is_repeat"]
-        parts &= _PART_TAGS[self.layout.blocks["tag"]] | (self.labels.tokens >= _SHORTEST_PARAGRAPH)
+        blocks = self.layout.blocks
+        parts = (self.labels.content > _WHOLLY) & (self.labels.known > 0)
+        parts &= (blocks["copies"] == 1) | (self.layout.heading & ~blocks["is_repeat"])
         parts[self.layout.headline] = False
-        return parts
+        if not self.source.parts or self.is_edited:
+            return parts & (_PART_TAGS[blocks["tag"]] | (self.labels.tokens >= _SHORTEST_PARAGRAPH))
+        listed = set(map(_opening, self.source.parts))
+        return parts & [
+            is_part and _opening(text) in listed for is_part, text in zip(parts, self.texts, strict=True)
+        ]
 
     def f1(self, keep: Mask) -> float:
         output = "\n".join(compress(self.texts, keep))
         return word_score(output, self.source.text or "", self.source.split_han).f1
+
+
+def _opening(text: str) -> str:
+    return "".join(tokens(text[: 5 * _OPENING_LETTERS]))[:_OPENING_LETTERS]
 
 
 def read_examples(

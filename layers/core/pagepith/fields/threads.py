@@ -53,9 +53,10 @@ def find_thread(view: PageView, evidence: Evidence) -> list[PostPlace]:
 
 
 def _are_likely(view: PageView, places: list[PostPlace]) -> bool:
-    """Teasers and sidebars are repeated and dated too, but the scorer takes none of them for content."""
+    """Teasers and sidebars are repeated and dated too, but the scorer finds other text far likelier."""
     best = [view.scores[place.body.lo : place.body.hi].max() for place in places]
-    return bool(np.mean(best) > _LEAST_MEAN_SCORE)
+    likeliest_text = view.scores[view.layout.words > LONGEST_LABEL].max(initial=0)
+    return bool(np.mean(best) >= _LEAST_MEAN_SCORE * likeliest_text)
 
 
 def bodies_of(places: list[PostPlace], count: int) -> Mask:

@@ -10,6 +10,7 @@ _LONGEST_CAPTION = 40
 _OPENING_BLOCKS = 6
 _FEWEST_MENU_LINKS, _MOST_MENU_LINKS = 60, 250
 _THREAD_NAMES = (None, None, None, None, "responses", "replies", "reactions", "thoughts", "feedback")
+_APPEAL_NAMES = (None, "subscribe", "subscription", "newsletter-signup", "signup-widget", "cta", "promo")
 _GALLERY_NAMES = (None, "gallery", "slideshow", "photos", "carousel")
 
 
@@ -99,6 +100,20 @@ def disclaimer(host: Host) -> bool:
         return False
     chosen = dict.fromkeys(pick(notices, rng) for _ in range(rng.integers(1, _MOST_NOTICES + 1)))
     return host.add_after(pick((host.body(), host.story()), rng), element("div", paragraphs(list(chosen))))
+
+
+def appeal(host: Host) -> bool:
+    """An invitation to subscribe, between two paragraphs or after the last."""
+    rng, places = host.rng, [each for each in host.later_content() if each.tag == "p"]
+    if not places or not host.donors.appeals:
+        return False
+    form = pick(
+        ("", "<form><input type=email><input type=submit></form>", "<form><input type=email></form>"), rng
+    )
+    box = element(
+        "div", element("div", paragraphs([pick(host.donors.appeals, rng)])) + form, pick(_APPEAL_NAMES, rng)
+    )
+    return host.add_after(pick((pick(places, rng), places[-1]), rng), box)
 
 
 def unnamed_comments(host: Host) -> bool:

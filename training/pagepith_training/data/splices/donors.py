@@ -14,7 +14,7 @@ from pagepith_training.data.examples import Example
 _LEAST_PARAGRAPH_WORDS, _LEAST_NOTICE_WORDS = 12, 25
 _LEAST_PARAGRAPHS, _MOST_PARAGRAPHS = 3, 25
 _MOST_COMMENT_BLOCKS = _MOST_EXHIBIT_BLOCKS = 40
-_LONGEST_MENU_LABEL = 3
+_LONGEST_MENU_LABEL, _LONGEST_APPEAL = 3, 45
 _TABULAR = np.isin(TAG_KINDS, ("td", "th", "dd"))
 
 Item = TypeVar("Item")
@@ -44,6 +44,7 @@ class Donors:
     def __init__(self, examples: Sequence[Example]) -> None:
         self._stories: list[Story] = []
         self.notices: list[str] = []
+        self.appeals: list[str] = []
         self.menu_labels: list[str] = []
         self.threads: list[str] = []
         self.thread_titles = [""]
@@ -73,6 +74,8 @@ class Donors:
         running = (layout.blocks["prose"] > 0.5) & ~layout.heading
         legal = ~content & running & layout.has_phrase("legal") & ~layout.has_phrase("consent")
         self.notices += compress(texts, legal & (layout.words >= _LEAST_NOTICE_WORDS))
+        asks = ~content & layout.has_phrase("subscribe") & (layout.blocks["prose"] > 0.2) & ~layout.heading
+        self.appeals += compress(texts, asks & (layout.words < _LONGEST_APPEAL))
         in_menu = ~content & (layout.share_in("link") == 1) & (layout.words <= _LONGEST_MENU_LABEL)
         self.menu_labels += compress(texts, in_menu)
         tags = layout.blocks["tag"]

@@ -13,6 +13,8 @@ from pagepith_training.data.splices.donors import Donors, element
 
 ADDED = "data-spliced"
 """The attribute of what an edit adds, which no feature reads. Its value says whether that is content."""
+SOLE = "data-sole"
+"""The attribute of the elements outside which an edit wants the content cropped."""
 _LONGEST_WORD = 20
 
 

@@ -18,10 +18,10 @@ from pagepith_training.data.labels import Labels
 from pagepith_training.data.masking import mask_evidence
 from pagepith_training.data.splices import additions, disguises, structures
 from pagepith_training.data.splices.donors import Donors
-from pagepith_training.data.splices.host import ADDED, Host
+from pagepith_training.data.splices.host import ADDED, SOLE, Host
 from pagepith_training.recipe import RECIPE
 
-_SHORTENED_SHARE, _BARED_SHARE, _MASKED_SHARE = 0.5, 0.4, 0.3
+_SHORTENED_SHARE, _BARED_SHARE, _MASKED_SHARE = 0.5, 0.5, 0.3
 _LONG_MENU_SHARE = 0.2
 _MOST_BLOCKS = 1200
 _CLOSING_BLOCKS = (0, 0, 3, 7)
@@ -41,14 +41,16 @@ _FOR_ANY_PAGE: dict[Splice, float] = {
     disguises.linked_list: 5,
     structures.sections_under_h1: 2,
     structures.question_buttons: 1.3,
+    structures.short_sections: 3.5,
+    additions.appeal: 1.5,
     structures.closing_tabs: 0.6,
 }
 # On a listing or a forum, more stories and more posts would be content.
 _FOR_ARTICLES = _FOR_ANY_PAGE | {
     additions.next_stories: 1.6,
-    additions.news_feed: 1.6,
+    additions.news_feed: 2,
     additions.inset_gallery: 1,
-    additions.unnamed_comments: 3.5,
+    additions.unnamed_comments: 3,
     structures.live_entries: 2,
     structures.digest_items: 2,
     structures.quoted_card: 1,
@@ -92,7 +94,9 @@ def splice(
         return None
     labels = example.labels.among(texts, own, blocks_matching(page, (f"[{ADDED}=content]",)))
     chosen = np.ones_like(own)
-    if example.is_article and rng.random() < _SHORTENED_SHARE:
+    if (sole := blocks_matching(page, (f"[{SOLE}]",))).any():
+        chosen &= sole | (labels.matched == 0)
+    elif (example.is_article or source.page_type == "forum") and rng.random() < _SHORTENED_SHARE:
         chosen &= ~own | _with_less_content(labels, rng)
     if rng.random() < _BARED_SHARE:
         chosen &= ~own | _with_less_furniture(labels, rng)

@@ -3,11 +3,13 @@
 from html import escape
 from itertools import groupby
 
+import numpy as np
+
 from pagepith.page.model import Container
 from pagepith_training.data.splices.donors import element, pick
-from pagepith_training.data.splices.host import Host, added, replace_with
+from pagepith_training.data.splices.host import SOLE, Host, added, replace_with
 
-_LEAST_PARAGRAPHS = 4
+_LEAST_PARAGRAPHS, _LONGEST_SECTION = 4, 70
 _ENTRY_NAMES = (None, "block", "entry", "update", "live-post", "liveblog-entry", "post", "timeline-item")
 _CARD_NAMES = (
     None,
@@ -89,6 +91,30 @@ def live_entries(host: Host) -> bool:
         for each in own[1:]:
             each.node.decompose(recursive=False)
     return has_entries
+
+
+def short_sections(host: Host) -> bool:
+    """A few short sections and nothing else, as a policy or a list of questions has."""
+    rng = host.rng
+    run = [each for each in _run_of_paragraphs(host) if host.example.layout.words[each.lo] < _LONGEST_SECTION]
+    if len(run) < _LEAST_PARAGRAPHS:
+        return False
+    chosen = np.sort(rng.permutation(len(run))[: rng.integers(2, 7)])
+    tag, inner = pick(("article", "article", "section", "div"), rng), pick(("p", "p", "section", "div"), rng)
+    tags, level = [*[tag] * (len(chosen) - 1), pick((tag, "footer"), rng)], pick(("h2", "h2", "h3"), rng)
+    headline = host.holding(host.example.layout.headline)
+    sections = "".join(
+        f"<{own} {SOLE}>{added(level, host.phrase(2, 5), True)}"
+        f"{added(inner if own == tag else 'p', run[number].node.inner_html or '', True)}</{own}>"
+        for own, number in zip(tags, chosen.tolist(), strict=True)
+    )
+    if headline.tag not in ("h1", "h2"):
+        return False
+    replace_with(headline.node, (headline.node.html or "") + sections)
+    for around in host.page.containers:
+        if around.tag in ("article", "header") and around.lo <= headline.lo < around.hi:
+            around.node.unwrap()
+    return True
 
 
 def digest_items(host: Host) -> bool:
