@@ -67,6 +67,12 @@ class Policy:
     episodes: int
     other_recall_weight: float
     """Of each page's copy at a random `recall`."""
+    variants_per_page: int
+
+
+@dataclass(frozen=True)
+class Quality:
+    lost_parts_penalty: float
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,7 @@ class Recipe:
     network: Network
     trees: dict[str, dict[str, Any]]
     policy: Policy
+    quality: Quality
     spec: dict[str, Any]
 
     def requirements(self) -> dict[str, Any]:

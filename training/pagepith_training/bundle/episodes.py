@@ -65,13 +65,15 @@ def out_of_fold_pages(
     for number in range(len(models.examples), len(models.views)):
         view = models.views[number]
         if view.is_spliced or not view.is_edited:
-            variants[models.originals[number]].append(
-                episode_page(view, features[number], logits[number], models.spec)
-            )
+            variants[models.originals[number]].append(number)
     pages = [
         at_any_recall(e, features[n], logits[n], models.spec, rng) for n, e in enumerate(models.examples)
     ]
-    return [replace(page, variants=(*page.variants, *variants[n])) for n, page in enumerate(pages)]
+    for original, numbers in variants.items():
+        chosen = rng.permutation(numbers)[: RECIPE.policy.variants_per_page].tolist()
+        more = (episode_page(models.views[n], features[n], logits[n], models.spec) for n in chosen)
+        pages[original] = replace(pages[original], variants=(*pages[original].variants, *more))
+    return pages
 
 
 def scored_pages(

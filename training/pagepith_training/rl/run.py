@@ -94,10 +94,9 @@ class Run:
             self._identity(),
         )
         if not is_current:
-            earlier["pages"], earlier["hyperparameters"]["margin"] = (
-                identity["pages"],
-                self.agent.config.margin,
-            )
+            # Defaults have changed with the reward, so only what shapes the weights must be the same.
+            shapes = {name: earlier["hyperparameters"][name] for name in ("layer_sizes", "layer_norm")}
+            earlier |= {"pages": identity["pages"], "hyperparameters": identity["hyperparameters"] | shapes}
         if changed := [name for name, value in identity.items() if earlier.get(name) != value]:
             raise OptionError(
                 f"cannot resume from {path}, which was made with other {' and '.join(changed)}: "

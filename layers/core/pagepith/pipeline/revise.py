@@ -62,9 +62,16 @@ def by_heavier_models(
         return selection
     if len(selection.keep) > _MOST_BLOCKS_TO_REVISE or not _is_doubtful(context, selection):
         return selection
-    logits = score_again(context.features, bundle, context.logits)
-    second = decide(context, rescored(context, replace(selection, steps=(), posts=()), logits))
+    second = second_opinion(context, selection, decide)
     return second if (second.keep != selection.keep).any() else replace(selection)
+
+
+def second_opinion(
+    context: Context, selection: Selection, decide: Callable[[Context, Selection], Selection]
+) -> Selection:
+    assert context.bundle
+    logits = score_again(context.features, context.bundle, context.logits)
+    return decide(context, rescored(context, replace(selection, steps=(), posts=()), logits))
 
 
 def by_language_model(context: Context, selection: Selection) -> Selection:

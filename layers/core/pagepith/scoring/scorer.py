@@ -82,7 +82,8 @@ def ensemble(first: Floats, others: Floats) -> Floats:
 
 def run_trees(features: Features, bundle: Bundle, network: Floats, name: str = "trees") -> Floats:
     """The log-odds once the trees have read the blocks that the network leaves open."""
-    open_blocks = np.flatnonzero(network > bundle.spec.settled_log_odds)
+    spec = bundle.spec
+    open_blocks = np.flatnonzero((network > spec.settled_log_odds) & (network < spec.sure_log_odds))
     revised = network.copy()
     revised[open_blocks] = _sum_of_trees(features, bundle, [name], network, open_blocks)
     return revised

@@ -21,6 +21,7 @@ cdef struct SelectionSums:
     # What was dropped: between the first kept block and the last, before them, and after them.
     double hole_words, hole_prose, largest_hole, prose_before, prose_after
     double main_dropped, description_dropped, structured_dropped
+    double expected_lost_parts, top_dropped, dropped_in_group
     double words, uncertainty, disagreement, prose_dropped, edges, groups, top_group, best_region
     double bands[SCORE_BANDS]
 
@@ -78,8 +79,14 @@ cdef class SelectionFeatures(Measured):
                 add_number(self.kept_blocks, index)
             else:
                 sums.prose_dropped += prose_words(&self.blocks[index])
+                if self.may_be_part(index):
+                    sums.expected_lost_parts += score
+                    sums.top_dropped = max(sums.top_dropped, score)
         self.total = sums.words + 1e-3
         return 0
+
+    cdef inline bint may_be_part(self, int index) noexcept nogil:
+        return index != self.headline and not self.blocks[index].is_repeat
 
     cdef void find_losses(self, const uint8_t* kept) noexcept nogil:
         cdef SelectionSums* sums = &self.sums
@@ -120,6 +127,9 @@ cdef class SelectionFeatures(Measured):
                 in_group[block.group] += block.words
                 in_region[block.region] += block.words
                 sums.top_group = max(sums.top_group, in_group[block.group])
+        for index in range(self.block_count):
+            if not kept[index] and self.may_be_part(index):
+                sums.dropped_in_group += in_group[self.blocks[index].group] / self.total
         self.sum_upwards(in_region, 1)
         for index in range(self.region_count):
             sums.best_region = max(
@@ -177,6 +187,9 @@ cdef class SelectionFeatures(Measured):
             else sums.main_dropped / self.total if equals(name, "main_dropped")
             else squeezed(sums.description_dropped) if equals(name, "description_dropped")
             else sums.structured_dropped / self.total if equals(name, "structured_dropped")
+            else sums.expected_lost_parts if equals(name, "expected_lost_parts")
+            else sums.top_dropped if equals(name, "top_dropped")
+            else sums.dropped_in_group if equals(name, "dropped_in_group")
             else sums.bands[column.part] / self.total if equals(name, "score_band")
             else column.refuse()
         )

@@ -48,6 +48,8 @@ class Spec:
     """On top of that. Products and manuals share real content between their pages; articles seldom do."""
     site_placed: float
     """For a block where the other pages had their content."""
+    sure_log_odds: float = 1e9
+    """Nor do they read the blocks that it scores at least this high."""
     # The bundles of earlier releases need these five.
     sure_f1: float = 1
     """A version 1 policy does not run on a page that is expected to score this well."""

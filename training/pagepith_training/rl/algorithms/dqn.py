@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from pagepith_training.rl.agent import Losses, ReplayAgent, follow, sometimes_random, target_copy
-from pagepith_training.rl.hyperparameters import Count, NotNegative, ReplayHyperparameters, Share
+from pagepith_training.rl.hyperparameters import Count, NotNegative, Positive, ReplayHyperparameters, Share
 from pagepith_training.rl.networks import (
     Critic,
     Encoding,
@@ -22,12 +22,15 @@ from pagepith_training.rl.replay import Batch
 
 
 class DqnConfig(ReplayHyperparameters):
+    learning_rate: Positive = 3e-4
+    gamma: Share = 0.98
+    parameter_noise: NotNegative = 0.25
     epsilon_decay: Share = 0.995
     """The share of random actions starts at 1, and each update multiplies it by this."""
     epsilon_end: Share = 0.1
     target_update: Count = 100
     """Updates between copies to the target network."""
-    forecast_anchor: NotNegative = 3.0
+    forecast_anchor: NotNegative = 30.0
     """Holds Q near the forecast. Rewards vary far more than edits gain, so unheld it learns their noise."""
 
 
