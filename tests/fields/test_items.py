@@ -43,7 +43,18 @@ def test_a_listings_entries_have_no_price_or_image_unless_they_show_one():
     ]
 
 
+def test_a_price_in_a_list_of_products_is_no_list_price():
+    card = "<li><a href=/p/{0}>{1}</a><div class=product-list-item-price>£1{0}</div>"
+    items = listed(f"<ul>{''.join(card.format(*each) for each in enumerate(NAMES))}</ul>", "collection")
+    assert [item.price for item in items] == [Decimal(10 + n) for n in range(len(NAMES))]
+
+
 def test_a_menu_is_no_listing():
+    links = ("Sign in", "Write", "Help", "Careers", "Privacy Policy", "Terms of use")
+    assert (
+        listed("".join(f"<div><a href=/{n}>{name}</a></div>" for n, name in enumerate(links)), "listing")
+        == []
+    )
     assert listed("<p>Nothing matches your search.", "listing") == []
 
 

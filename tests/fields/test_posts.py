@@ -37,6 +37,16 @@ def test_each_post_is_a_chunk_with_its_own_address():
         assert chunks[1].headings == ("Rowing across", "Bo · 2024-03-02")
 
 
+def test_a_posts_own_headings_stand_under_its_byline():
+    said = [
+        ("dee", f"{PROSE}</p><h2>Oars</h2><p>Ash is best. {PROSE}</p><h3>Length</h3><p>Long. {PROSE}"),
+        *SAID,
+    ]
+    result = thread(posted("divs", said))
+    assert "\n### Oars\n" in result.markdown and "\n#### Length\n" in result.markdown
+    assert ("Rowing across", "dee · 2024-03-01", "Oars") in [chunk.headings for chunk in result.chunks()]
+
+
 def test_a_question_comes_before_its_answers():
     question = (
         f"<section><div class=asked><p>{PROSE}</div><p>Asked by <a class=author href=/u/dee>dee</a></section>"

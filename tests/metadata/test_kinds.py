@@ -196,3 +196,8 @@ def test_language_is_detected_only_if_it_is_clear(html, language):
 def test_long_runs_leave_the_byline_readable(run):
     html = f"{TITLE}{H1}<p class=author>By Ann Lee</p><p class=author>Bo{run * 200_000}x</p>{BODY}"
     assert whole(html).authors[0] == "Ann Lee"
+
+
+def test_the_day_since_which_a_shop_has_sold_a_product_is_not_the_pages():
+    facts = "<div>On our shelves from</div><div>20 November 2020</div>"
+    assert whole(f"<html lang=en>{TITLE}{H1}{facts}{BODY}", page_type="product").date is None

@@ -29,6 +29,15 @@ def test_the_headline_is_in_neither_the_content_nor_a_chunk():
     assert [(c.text, c.headings) for c in result.chunks()] == [("## Boats\n\na", ("Low water", "Boats"))]
 
 
+def test_a_section_named_by_one_word_of_the_title_is_not_the_headline():
+    result = whole(
+        "<title>The best tabletop games</title><h1>The best tabletop games</h1><p>a<h1>Tabletop</h1><p>b",
+        drop=["The best tabletop games"],
+        headline=True,
+    )
+    assert result.markdown == "# The best tabletop games\n\na\n\n# Tabletop\n\nb"
+
+
 def test_no_headline_when_unwanted_or_over_nothing():
     assert whole(f"{HEAD}<p>a", headline=False).markdown == "a"
     empty = whole(f"{HEAD}<p>a", drop=["a"], headline=True)

@@ -1,5 +1,6 @@
 import pytest
 import yaml
+from markdown_it import MarkdownIt
 
 from tests.pages import GFM, whole
 
@@ -117,6 +118,18 @@ def test_footnotes():
 )
 def test_a_note_does_not_repeat_its_number(note):
     assert whole(f"<p>It sank<a href='#fn1'>[1]</a></p>{note}").markdown == "It sank[^1]\n\n[^1]: In May."
+
+
+@pytest.mark.parametrize("text", ["javascript:go()", "<pre>javascript:go()</pre>"])
+def test_a_note_defines_no_link_for_a_parser_without_footnotes(text):
+    markdown = whole(
+        f"<p>It sank<a href='#fn1'>[1]</a></p><ol class=footnotes><li id=fn1>{text}</ol>"
+    ).markdown
+    definitions = {}
+    parser = MarkdownIt("commonmark")
+    parser.validateLink = lambda address: True
+    assert "javascript:go()" in parser.render(markdown, definitions) and not definitions.get("references")
+    assert markdown.startswith("It sank[^1]\n\n[^1]:\n\n    ")
 
 
 def test_a_reference_to_a_dropped_note_is_a_link():

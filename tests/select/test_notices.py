@@ -144,8 +144,18 @@ def test_a_paywalls_teaser_is_a_login_wall(html):
 
 @pytest.mark.parametrize(
     "html",
-    [story(20, isAccessibleForFree=False), story(3, "<aside><p>Subscribe to our newsletter.</p></aside>")],
-    ids=range(2),
+    [
+        story(20, isAccessibleForFree=False),
+        story(3, "<aside><p>Subscribe to our newsletter.</p></aside>"),
+        story(3, "<p>Click on a picture to read the full post.</p>"),
+        story(
+            1,
+            f"<div class=paid><p>{PROSE}</div>",
+            isAccessibleForFree=False,
+            hasPart={"cssSelector": ".paid"},
+        ),
+    ],
+    ids=range(4),
 )
 def test_an_article_with_all_its_text_is_no_teaser(html):
     assert pagepith.extract(html).warnings == []

@@ -21,7 +21,7 @@ from pagepith.source.tags import HEADING_TAGS
 _TITLE_NAME = re.compile(r"title|name|headline|heading")
 _LEAST_ITEMS, _MOST_CANDIDATES, _MOST_ASKED = 3, 8, 6
 _MOST_BLOCKS, _MOST_LINKS, _LONGEST_TITLE = 60, 3, 300
-_LONGEST_PRICE_LABEL = 30
+_LONGEST_PRICE_LABEL, _MOST_FURNITURE = 30, 0.15
 _MOST_BLOCKS_ASKED, _SURE_TITLE = 10, 4.5
 _LEAST_SCORE, _GAIN_OF_PRICE, _USUAL_SHARE = 1.5, 1.5, 0.75
 
@@ -48,8 +48,13 @@ def find_items(view: PageView) -> list[Item]:
         """The power prefers many cards to a few rows of cards, and whole cards to their parts."""
         return sum(own**0.7 for card in cards if (own := sums[card.hi] - sums[card.lo]) > 0)
 
+    is_furniture = (layout.has_phrase("account") | layout.has_phrase("legal")) & (layout.words < 4)
+
+    def is_menu(group: list[Container]) -> bool:
+        return _lies_in_menu(view, group) or fmean(is_furniture[each.lo] for each in group) > _MOST_FURNITURE
+
     groups = nlargest(3 * _MOST_CANDIDATES, repeats(view, _LEAST_ITEMS), key=gain)
-    listed = (_cards(view, group) for group in groups if not _is_menu(view, group))
+    listed = (_cards(view, group) for group in groups if not is_menu(group))
     distinct = {tuple(card.index for card in cards): cards for cards in listed if len(cards) >= _LEAST_ITEMS}
     worths = ((gain(cards) * _evenness(cards) ** 2, cards) for cards in distinct.values())
     titles, best, most = _Titles(view), [], _LEAST_SCORE
@@ -67,7 +72,7 @@ def find_items(view: PageView) -> list[Item]:
     return found if len(found) >= _LEAST_ITEMS else []
 
 
-def _is_menu(view: PageView, group: list[Container]) -> bool:
+def _lies_in_menu(view: PageView, group: list[Container]) -> bool:
     return any(each.tag in ("nav", "footer") for each in view.around(group[len(group) // 2], 8))
 
 

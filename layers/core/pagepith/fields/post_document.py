@@ -1,6 +1,7 @@
 """The kept content with each post under its author and date, and the same posts as data."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from itertools import compress
 
 import numpy as np
@@ -13,7 +14,7 @@ from pagepith.page.model import Container
 from pagepith.render._core import Node, build_document, heading_of, to_markdown, to_text
 from pagepith.select.selection import PostPlace, Selection
 
-_POST_LEVEL, _COMMENT_LEVEL = 2, 3
+_POST_LEVEL, _COMMENT_LEVEL, _DEEPEST_LEVEL = 2, 3, 6
 
 
 class PostDocument:
@@ -32,6 +33,7 @@ class PostDocument:
         root = build_document(
             view.page, self._keep, options, view.addresses, [post.body.index for post in posts]
         )
+        inner_headings: dict[int, list[int]] = defaultdict(list)
         for node in root.children:
             number = bisect_right(frames, node.container) - 1
             if number >= 0 and self._holds(posts[number].frame, node):
@@ -42,7 +44,11 @@ class PostDocument:
                 if number > headed:
                     self.nodes.append(_heading(posts[number], bylines[number], level))
                     headed = number
+                if node.kind == "heading":
+                    inner_headings[number].append(len(self.nodes))
             self.nodes.append(node)
+        for positions in inner_headings.values():
+            _nest(self.nodes, positions, level)
 
     def posts(self) -> list[Post]:
         posts, own = [], np.zeros_like(self._keep)
@@ -59,6 +65,14 @@ class PostDocument:
         while index > outer.index:
             index = self._page.containers[index].parent
         return index == outer.index
+
+
+def _nest(nodes: list[Node], headings: list[int], level: int) -> None:
+    """Moves a post's own headings below the level of its byline, or they would pass for other posts."""
+    levels = [nodes[position].number or 1 for position in headings]
+    if (shift := level + 1 - min(levels)) > 0:
+        for position, own in zip(headings, levels, strict=True):
+            nodes[position] = nodes[position].with_number(min(own + shift, _DEEPEST_LEVEL))
 
 
 def _heading(post: PostPlace, byline: Byline, level: int) -> Node:

@@ -28,7 +28,7 @@ _PRICE_NAME = re.compile(r"pri(?:ce|x|js|s\b)|preis|precio|prezzo|pre[cç]o|\bce
 _RANGE_START = re.compile(r"(\d[\d., ]*\d) ?[-–] ?")
 _PER_UNIT = re.compile(r" ?(?:/|(?:per|pro|je|par|por) )")
 _FORMER_NAME = re.compile(
-    r"\b(?:old|was|compare|before|original|list|rrp|msrp|uvp|strike|previous|former)\w{0,8}"
+    r"\b(?:old|was(?!h)|compare|before|original|list-?price|price-?list\b(?!-)|rrp|msrp|uvp|strike|previous|former)"
 )
 _FORMER_LABEL = re.compile(
     r"(?:\b(?:was|rrp|msrp|uvp|pvp|statt|list price|compare at|au lieu de|antes|vorher|van|adviesprijs)\b"
@@ -108,7 +108,7 @@ def read_prices(
         is_named_price = is_price_name(own) or is_price_name(names_of(*_split_price(view, block)))
         if amount and (is_named_price or sign not in (None, "p")):
             is_struck = container.struck or any(mark.struck for mark in around)
-            is_named = "price" in own and _FORMER_NAME.search(own.replace("_", "-").replace("listing", ""))
+            is_named = "price" in own and _FORMER_NAME.search(own.replace("_", "-"))
             is_former = bool(is_struck or is_named or _FORMER_LABEL.search(before))
             sign = _HUNDREDTHS.get(sign or "", sign)
             yield Shown(amount, sign, block, before, after, names, is_former, settled is not None)

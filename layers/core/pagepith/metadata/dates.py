@@ -117,6 +117,9 @@ def find_days(byline: Byline, language: str | None) -> Days:
             continue
         if line.zone in ("body", "end") and not is_published and not line.names.isdisjoint(_HEADINGS):
             continue
+        # A shop shows days of delivery, of reviews and of a product's launch.
+        if context.page_type == "product" and not (is_change or is_published or day in found):
+            continue
         if is_change:
             modified = modified or (day if len(line.block.text) < 110 else None)
             continue

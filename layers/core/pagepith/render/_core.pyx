@@ -17,6 +17,7 @@ from pagepith.page._core cimport (
     attribute, block_text, data_of, following, is_element, is_heading, tag_of, write_code, write_visible,
 )
 
+import re
 from unicodedata import category
 
 import numpy as np

@@ -56,8 +56,8 @@ def _words(text: str) -> list[str]:
 def _are_alike(first: list[str], second: list[str]) -> bool:
     """True for a headline with and without its subtitle or the site's name, or slightly reworded."""
     shorter, longer = sorted(("".join(first), "".join(second)), key=len)
-    shared = set(first) & set(second)
-    return bool(shorter) and (shorter in longer or 2 * len(shared) >= min(len(first), len(second)))
+    is_end = longer.startswith(shorter) or longer.endswith(shorter)
+    return bool(shorter) and (is_end or 2 * len(set(first) & set(second)) >= max(len(first), len(second)))
 
 
 def _without(nodes: list[Node], leaves: list[Node]) -> list[Node]:

@@ -8,6 +8,8 @@
 # Uses numbering.pxi: item_marker
 # Uses tables.pxi: column_positions
 
+cdef object OPENS_WITH_SCHEME = re.compile(r"(?i)\s*(?!https?:)[a-z][\w+.-]*:\S").match
+
 cdef enum:
     SHORTEST_FENCE = 3
 
@@ -165,8 +167,15 @@ cdef class MarkdownWriter:
 
     cdef int write_note(self, Node note) except -1:
         cdef Py_ssize_t margin = self.margin.size
-        put_str(&self.out, f"[^{note.label}]: ")
+        cdef Node first = members(note)[0]
+        put_str(&self.out, f"[^{note.label}]:")
         put_literal(&self.margin, "    ")
+        # A parser without footnotes takes a label and an address on one line for a link's definition.
+        if first.type != PARAGRAPH or OPENS_WITH_SCHEME(first.text):
+            put(&self.out, c'\n')
+            self.new_line()
+        else:
+            put(&self.out, c' ')
         self.write_blocks(members(note))
         self.margin.size = margin
         return 0

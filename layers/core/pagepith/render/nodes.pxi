@@ -159,6 +159,11 @@ cdef class Node:
     def with_spans(self, list spans not None):
         return with_members(self, spans)
 
+    def with_number(self, int number):
+        cdef Node copy = with_members(self, members(self))
+        copy.ordinal = number
+        return copy
+
 
 cdef Node new_node(int type, int container, int direction=UNDIRECTED):
     cdef Node node = Node.__new__(Node)

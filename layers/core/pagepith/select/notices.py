@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -116,7 +116,21 @@ def _is_teaser(page: Page, layout: Layout, keep: Mask, words: float) -> bool:
     paid = [item for item in page.head.json_ld if str(item.get("isAccessibleForFree")).lower() == "false"]
     stated = [int(count) for item in paid if (count := str(item.get("wordCount"))[:9]).isdecimal()]
     is_cut = page.blocks[end].text.rstrip("]) ").endswith(("…", "..."))
-    return bool(paid) and (is_cut or words <= _LONGEST_UNMARKED_TEASER or max(stated, default=0) > 2 * words)
+    is_short = words <= _LONGEST_UNMARKED_TEASER and not _has_paid_part(page, paid, end)
+    return bool(paid) and (is_cut or is_short or max(stated, default=0) > 2 * words)
+
+
+def _has_paid_part(page: Page, paid: list[dict[str, Any]], block: int) -> bool:
+    """Whether the block lies in the element that JSON-LD names, by its class, as the part for subscribers."""
+    parts = (item.get("hasPart") for item in paid)
+    listed = (each for part in parts for each in (part if isinstance(part, list) else [part]))
+    names = {str(each.get("cssSelector")).strip(". ") for each in listed if isinstance(each, dict)}
+    index = page.blocks[block].container
+    while names and index > 0:
+        if not names.isdisjoint(page.containers[index].attrs.get("class", "").split()):
+            return True
+        index = page.containers[index].parent
+    return False
 
 
 def _refreshes_elsewhere(page: Page) -> bool:
