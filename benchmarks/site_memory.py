@@ -10,6 +10,7 @@ from benchmarks.reproduce import add_fold_arguments
 from pagepith import Extractor
 from pagepith.evaluation.corpus import CorpusPage, read_corpus
 from pagepith.evaluation.scoring import PageScore, score_page
+from pagepith.extractor import Stores
 from pagepith.sites.profile import MAX_PAGES
 from pagepith_training.bundle.cross_validation import OutOfFold, format_ablation, headline_figures
 from pagepith_training.rl.remembering import MemoryStore
@@ -17,7 +18,7 @@ from pagepith_training.rl.remembering import MemoryStore
 
 def with_memory(pages: list[CorpusPage], bundle: Path) -> list[PageScore]:
     store = MemoryStore()
-    extractor = Extractor(bundle, site_profiles=store)
+    extractor = Extractor(bundle, site_profiles=Stores(profiles=store))
     scores = []
     for index, page in enumerate(pages):
         store.profiles.clear()

@@ -7,8 +7,7 @@ import pytest
 
 import pagepith
 from pagepith import Extractor, Options
-from pagepith.corrections.store import FolderCorrections
-from pagepith.extractor import Stores, with_language_model
+from pagepith.extractor import with_language_model
 from pagepith.page.read import read_page
 from pagepith.pipeline import revise
 from pagepith.pipeline.context import Context
@@ -105,16 +104,13 @@ def test_comments_can_be_asked_for_on_a_corrected_page_unless_the_correction_dro
     assert "slack water" not in content and "calm morning" in content
 
 
-def test_the_policy_edits_a_page_that_a_correction_advises(tmp_path, monkeypatch):
-    def add_the_menu(scored, bundle, site):
-        return scored.keep | (np.arange(len(scored.keep)) == 0), ()
-
-    extractor = Extractor(FIRST_BUNDLE, site_profiles=Stores(corrections=FolderCorrections(tmp_path)))
+def test_the_policy_edits_an_advised_page_only_where_the_correction_is_silent(tmp_path, monkeypatch):
+    extractor = Extractor(FIRST_BUNDLE, site_profiles=tmp_path)
     extractor.correct(article("Another day", "<aside>Sponsored</aside>"), URL + "3", drop="h1")
-    monkeypatch.setattr(revise, "refine", add_the_menu)
+    monkeypatch.setattr(revise, "refine", lambda scored, bundle, site: (np.ones_like(scored.keep), ()))
     monkeypatch.setattr(ScoredPage, "expected_f1", 0)
-    result = extractor.extract(article(extra=PROSE * 4), URL)
-    assert result.correction_ids and result.content.startswith("Front page")
+    result = extractor.extract(article(extra=PROSE * 4) + "<footer><a href=/terms>Terms</a></footer>", URL)
+    assert result.correction_ids and result.content.endswith("Terms") and "Front page" not in result.content
 
 
 def test_quality_is_predicted_again_for_what_a_language_model_chose():

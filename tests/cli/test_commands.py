@@ -83,7 +83,7 @@ def test_an_error_is_one_line_with_its_own_status(page, capsys, arguments, statu
 @pytest.mark.parametrize("prefix", ["PAGEPITH_", "ARTICLE_EXTRACTOR_"])
 def test_the_model_and_profiles_come_from_the_environment(page, monkeypatch, capsys, prefix):
     monkeypatch.setenv(f"{prefix}SITE_PROFILES", "profiles")
-    assert cli.main(["extract", "page.html", "--url", "https://a.example/1"]) == 0
+    assert cli.main(["extract", "page.html", "--url", "https://a.example/1", "--site-memory"]) == 0
     assert any((page.parent / "profiles").iterdir())
     monkeypatch.setenv(f"{prefix}MODEL_PATH", "no-bundle")
     assert cli.main(["extract", "page.html"]) == 1

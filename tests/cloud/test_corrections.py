@@ -6,8 +6,10 @@ import pytest
 from pagepith.cli.main import main
 from pagepith.cloud.api import correcting
 from pagepith.cloud.extraction import sweeps
+from pagepith.cloud.extraction.listing import stored_pages
 from pagepith.corrections.label import Label, corpus_keys
-from tests.gazette import PLEA, address, right_text, story
+from tests.gazette import PLEA, address, right_text, story, tides
+from tests.pages import warc_of
 
 
 @pytest.fixture
@@ -67,6 +69,25 @@ def test_the_site_s_earlier_pages_are_redone_and_no_other_s(aws, api, monkeypatc
     aws.drain()
     assert [content(aws, number) for number in range(5)] == [right_text(number) for number in range(5)]
     assert aws.record("courier.example/0") == other
+
+
+def test_a_site_s_pages_in_warc_files_are_redone_too(aws, api):
+    for host in ("gazette.example", "courier.example"):
+        response = (address(1, host), "200 OK", {"Content-Type": "text/html"}, story(1).encode())
+        aws.pages.put(f"{host}.warc.gz", warc_of([response]))
+    aws.drain()
+    other = aws.record("courier.example.warc.gz")
+    asked = {"html": story(0), "url": address(0), "text": right_text(0), "redo_site": True}
+    assert api.post("/corrections", json=asked).json()["scope"] == "site"
+    aws.drain()
+    (page,) = stored_pages(aws.results, "gazette.example")
+    assert page.result.content == right_text(1) and aws.record("courier.example.warc.gz") == other
+
+
+def test_a_correction_that_no_other_page_follows_says_so(api):
+    answer = api.post("/corrections", json={"html": story(0), "url": address(0), "text": tides(0)}).json()
+    assert answer["scope"] == "page" and "this page only" in answer["note"]
+    assert [each["scope"] for each in api.get("/corrections").json()["corrections"]] == ["page"]
 
 
 def test_a_page_with_no_address_takes_the_one_that_its_correction_gives(aws, api):

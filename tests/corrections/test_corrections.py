@@ -106,7 +106,7 @@ def test_corrections_need_a_folder_and_undo_a_known_id(tmp_path):
         Extractor(site_profiles=tmp_path).undo_correction("../../x")
 
 
-@pytest.mark.parametrize("stored", ["{", '{"format_version": 2}'])
+@pytest.mark.parametrize("stored", ["{", '{"format_version": 3}'])
 def test_unreadable_corrections_are_reported_and_never_written_over(tmp_path, stored):
     extractor = Extractor(site_profiles=tmp_path)
     extractor.correct(story(0), address(0), drop=".closing")

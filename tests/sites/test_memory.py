@@ -138,11 +138,11 @@ def test_a_damaged_profile_is_reported_skipped_and_started_again(store, text):
 
 
 def test_a_newer_profile_is_refused_and_left_alone(store, caplog):
-    newer = json.dumps({"format_version": 2})
+    newer = json.dumps({"format_version": 3})
     store.update("daily.test", lambda _: newer)
     assert learn(store, 1).warnings == ["site_profile_unknown_version"]
     assert store.load("daily.test") == newer
-    assert "format version 2" in caplog.text
+    assert "format version 3" in caplog.text
 
 
 def test_an_unusable_folder_is_a_warning(tmp_path):

@@ -49,6 +49,29 @@ def test_which_addresses_match(url, count):
     assert len(SiteRules.parse(RULES.encode(), "rules").of(url)) == count
 
 
+@pytest.mark.parametrize(
+    ("match", "url", "matches"),
+    [
+        ("a.test/docs/", "HTTPS://A.TEST.:443/blog/../docs/./1", True),
+        ("a.test/docs/", "https://a.test/docs/../blog/1", False),
+        ("a.test/docs/", "https://a.test/docs/%2e%2e/blog/1", False),
+        ("a.test/docs/", "https://a.test/%64ocs/1", True),
+        ("a.test/docs/", "https://a.test/Docs/1", False),
+        ("https://a.test:443/café/*", "https://a.test/caf%c3%a9/1", True),
+        ("a.test/list?page=*", "https://a.test/list?page=2#top", True),
+        ("*://*.bücher.test", "https://shop.xn--bcher-kva.test/", True),
+        ("a.test:8080", "http://a.test:8080/1", True),
+        ("a.test:8080", "http://a.test:9090/1", False),
+        ("a.test/docs/", "https://web.archive.org/web/20240102030405/https://a.test/docs/1", True),
+        ("web.archive.org", "https://web.archive.org/web/20240102030405/https://a.test/docs/1", True),
+        ("*", "http://intranet/1", True),
+        ("*", "http://a.test:port/", False),
+    ],
+)
+def test_addresses_match_in_their_normal_form(match, url, matches):
+    assert bool(SiteRules.parse(f'[[site]]\nmatch = "{match}"'.encode(), "rules").of(url)) == matches
+
+
 @pytest.mark.parametrize("saved", [RULES, "\ufeff" + RULES.replace("\n", "\r\n")], ids=["clean", "notepad"])
 def test_every_way_in_reads_the_same_file(rules, saved, tmp_path, capsys, monkeypatch):
     page = story(0).replace("<title>", f"<link rel=canonical href={address(0)}><title>")

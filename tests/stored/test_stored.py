@@ -4,14 +4,25 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 import pagepith
 from pagepith.batch.sources import Source
 from pagepith.record import ResultRecord
-from pagepith.review.edits import Edit, EditStore
-from pagepith.review.folder import Folder
+from pagepith.review.draft import Action, Draft
+from pagepith.review.edits import EditStore
 from pagepith.sites.profile import parse_profile
+from pagepith.sites.store import FolderStore
 
 HERE = Path(__file__).parent
+MILL = [(HERE / "pages" / f"mill-{number}.html").read_bytes() for number in range(2)]
+SNAPSHOT = "https://web.archive.org/web/20240102030405/"
+
+
+def reviewed(folder, html=MILL[0], url="https://mill.example/0"):
+    return Draft(
+        Source("mill.html", html, url), pagepith.Extractor(site_profiles=folder), EditStore(folder / "review")
+    )
 
 
 def test_a_version_1_result_opens_whole():
@@ -23,7 +34,7 @@ def test_a_version_1_result_opens_whole():
 def test_a_version_1_site_profile_still_knows_its_page(tmp_path):
     folder = shutil.copytree(HERE / "profiles-1", tmp_path / "profiles")
     (path,) = folder.glob("*.json")
-    extractor = pagepith.Extractor(site_profiles=folder)
+    extractor = pagepith.Extractor(site_profiles=folder, site_memory=True)
     for name, pages_seen in (("article", 1), ("forum", 2)):
         result = extractor.extract(Path(f"samples/{name}.html").read_bytes(), "https://crumb.example/" + name)
         assert (result.warnings, parse_profile(path.read_text()).pages_seen) == ([], pages_seen)
@@ -35,7 +46,8 @@ def test_a_version_1_correction_still_teaches_its_site_and_can_be_undone(tmp_pat
     (correction,) = extractor.corrections()
     other = (HERE / "pages" / "mill-1.html").read_bytes(), "https://mill.example/1"
     assert extractor.extract(*other).content.endswith("© Mill 0")
-    assert EditStore(folder / "review").load(correction.id).pending == [Edit(lo=0, hi=2, keep=True)]
+    shown = reviewed(folder).view()
+    assert (shown["edits"], shown["keep"][:3]) == (1, [True, True, False])
     extractor.undo_correction(correction.id)
     assert "©" not in extractor.extract(*other).content
 
@@ -49,13 +61,69 @@ def test_a_corrected_page_keeps_its_history_and_its_review_edits(tmp_path):
     assert "©" not in result.content and result.warnings == []
     assert result.correction_ids == [correction.id for correction in extractor.corrections()] != []
 
-    review = Folder([Source("mill-0.html", *page)], extractor, EditStore(folder / "review"))
-    shown = review.page(0)
+    shown = reviewed(folder).view()
     assert (shown["edits"], shown["keep"][0], shown["keep"][-1]) == (1, True, False)
-    review.undo(0)  # the unsaved edit
-    review.undo(0)  # the saved review, whose two edits become unsaved again
-    assert review.page(0)["edits"] == 2
+    # First the unsaved edit; then the saved review, whose two edits become unsaved again.
+    for _ in range(2):
+        draft = reviewed(folder)
+        draft.perform(Action(kind="undo", shown=draft.view()["shown"]))
+    assert reviewed(folder).view()["edits"] == 2
     assert extractor.extract(*page).content.endswith("© Mill 0")
+
+
+@pytest.fixture
+def by_host(tmp_path):
+    """da1c9c1 corrected `mill-0` at five addresses, all but one to keep its footer, and remembered a page."""
+    return shutil.copytree(HERE / "sites-2-by-host", tmp_path / "profiles")
+
+
+@pytest.mark.parametrize(
+    ("url", "site", "followers", "strangers"),
+    [
+        (None, "", [], [None, "file:///saved/other.html"]),
+        ("file:///saved/mill.html", "", [], ["file:///saved/other.html"]),
+        (
+            f"{SNAPSHOT}https://archived.example/0",
+            "archived.example",
+            [f"{SNAPSHOT}https://archived.example/1", "https://archived.example/1"],
+            [f"{SNAPSHOT}https://another.example/1"],
+        ),
+        (
+            "http://ports.example:8080/0",
+            "ports.example:8080",
+            ["http://ports.example:8080/1"],
+            ["http://ports.example/1"],
+        ),
+        ("https://partial.example/0", "partial.example", [], ["https://partial.example/1"]),
+    ],
+)
+def test_corrections_stored_by_host_stay_on_their_sites(by_host, url, site, followers, strangers):
+    extractor = pagepith.Extractor(site_profiles=by_host)
+    (old,) = (each for each in extractor.corrections() if each.url == url)
+    assert (old.site, old.scope) == (site, "site" if followers else "page")
+    assert old.id in [each.id for each in extractor.corrections(site)]
+
+    def contents():
+        pages = [(MILL[0], url), *((MILL[1], follower) for follower in followers)]
+        return [extractor.extract(*page).content for page in pages]
+
+    before = contents()
+    assert all(content.endswith("© Mill 0") for content in before)
+    for stranger in strangers:
+        assert extractor.extract(MILL[1], stranger).content == pagepith.extract(MILL[1], stranger).content
+    assert extractor.correct(MILL[0], url, keep="article", drop="footer").id == old.id
+    assert not any("©" in content for content in contents())
+    extractor.undo_correction(old.id)
+    assert contents() == before
+    extractor.undo_correction(old.id)
+    assert len(extractor.corrections()) == 4 and old.id not in extractor.extract(MILL[0], url).correction_ids
+
+
+def test_a_profile_stored_by_host_is_carried_on_under_its_port(by_host):
+    pagepith.Extractor(site_profiles=by_host, site_memory=True).extract(
+        MILL[0], "http://ports.example:8080/0"
+    )
+    assert parse_profile(FolderStore(by_host).load("ports.example:8080")).pages_seen == 2
 
 
 def test_a_version_1_rules_file_still_applies():

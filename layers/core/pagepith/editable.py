@@ -1,15 +1,20 @@
 """A page that is being corrected."""
 
 from collections.abc import Sequence
+from copy import copy
+from datetime import UTC, datetime
+from functools import cached_property
 from itertools import compress
 
+import numpy as np
+
 from pagepith.arrays import Mask
-from pagepith.corrections.corrected_page import Verdicts
+from pagepith.corrections.corrected_page import CorrectedPage, Verdicts
 from pagepith.corrections.item import Correction
 from pagepith.corrections.label import Label
-from pagepith.corrections.paths import read_paths
+from pagepith.corrections.paths import Paths, read_paths
 from pagepith.corrections.repository import CorrectionRepository
-from pagepith.corrections.wanted import blocks_of_text, with_selectors
+from pagepith.corrections.wanted import blocks_of_text, named_by
 from pagepith.errors import DataError, OptionError
 from pagepith.options import Options, selectors_in
 from pagepith.page.model import Page
@@ -18,7 +23,7 @@ from pagepith.pipeline.stages import FINISHING, STAGES, run, without
 from pagepith.result import Result
 from pagepith.scoring.bundle import Bundle
 from pagepith.select.selection import Selection
-from pagepith.sites.names import address_of, site_of
+from pagepith.sites.names import address_of, canonical_of, site_of
 
 Selectors = str | Sequence[str] | None
 
@@ -36,17 +41,32 @@ class EditablePage:
             raise DataError("the page has no text to choose from")
         self._corrections, self._utf8 = corrections, utf8
         self.page, self.url = page, address_of(page)
+        self._canonical_url = None if site_of(self.url) else canonical_of(page)
+        self.site = site_of(self.url, self._canonical_url)
         self.id = Label(url=self.url, text=None).page_id(utf8)
         """That of its correction, whether or not it has one yet."""
-        corrected = corrections.corrected_pages(site_of(self.url))
+        corrected = corrections.corrected_pages(self.url, self._canonical_url)
+        self.is_corrected = any(each.id == self.id for each in corrected)
         self._context = context = Context(page, options, bundle, corrections=corrected)
-        self.layout, self.selection = context.layout, _select(context)
+        self.layout, self._selection = context.layout, _choose_blocks(context)
 
-    def result(self, keep: Mask) -> Result:
-        """The page with the blocks that a person has chosen."""
-        before = self.selection.keep
-        pinned = self.selection.pinning(keep=keep & ~before, drop=before & ~keep)
-        return Result(self.page, run(FINISHING, self._context, pinned), self._context.options, None)
+    @cached_property
+    def paths(self) -> Paths:
+        return read_paths(self.page, self.layout)
+
+    def result(self) -> Result:
+        """What `extract` gives now."""
+        return _finished(self._context, self._selection)
+
+    def result_if_saved(self, keep: Mask) -> Result:
+        """What `extract` would give after `save(keep)`."""
+        others = [each for each in self._context.corrections if each.id != self.id]
+        return self.result_with([*others, self._corrected(keep)])
+
+    def result_with(self, corrections: Sequence[CorrectedPage]) -> Result:
+        """What `extract` would give if these were the site's corrections."""
+        context = self._context_with(corrections)
+        return _finished(context, _choose_blocks(context))
 
     def save_as_asked(
         self, text: str | None, keep: Selectors, drop: Selectors, **label: str | None
@@ -57,26 +77,57 @@ class EditablePage:
             raise OptionError("give the page's right text, or CSS selectors to keep or drop")
         if text is not None and not isinstance(text, str):
             raise OptionError(f"text must be a string, not {type(text).__name__}")
-        blocks, quality = (self.selection.keep, 1.0) if text is None else blocks_of_text(self.page, text)
-        if keep or drop:
-            blocks, text = with_selectors(self.page, blocks, keep, drop), None
-        return self.save(blocks, quality, text=text, **label)
+        blocks, quality = (self._selection.keep, 1.0) if text is None else blocks_of_text(self.page, text)
+        kept, dropped = named_by(self.page, keep, drop)
+        corrected = self._corrected(
+            (blocks | kept) & ~dropped,
+            kept | dropped,
+            quality=min(round(quality, 3), 1),
+            by_text=text is not None,
+            title=label.get("title"),
+            page_type=label.get("page_type"),
+        )
+        return self._add(corrected, None if keep or drop else text, label.get("key"))
 
-    def save(self, keep: Mask, quality: float = 1.0, **label: str | None) -> Correction:
-        if not keep.any():
+    def save(self, keep: Mask) -> Correction:
+        return self._add(self._corrected(keep))
+
+    def _add(self, corrected: CorrectedPage, text: str | None = None, key: str | None = None) -> Correction:
+        if not corrected.verdicts.kept.any():
             raise DataError("the correction keeps none of the page")
-        text = label.get("text") or "\n".join(compress(self.page.table.texts(), keep))
-        uncorrected = Context(self.page, self._context.options, self._context.bundle)
-        by_models = (_select(uncorrected) if self.selection.correction_ids else self.selection).keep
-        return self._corrections.add(
-            self._utf8,
-            Label.model_validate({**label, "url": self.url, "text": text}),
-            read_paths(self.page, self.layout),
-            Verdicts(self.layout.words, keep, by_models),
-            quality,
+        label = Label(
+            text=text or "\n".join(compress(self.page.table.texts(), corrected.verdicts.kept)),
+            key=key,
+            **corrected.model_dump(include={"url", "canonical_url", "title", "page_type"}),
+        )
+        return self._corrections.add(self._utf8, label, corrected)
+
+    def _corrected(self, keep: Mask, named: Mask | None = None, **fields: object) -> CorrectedPage:
+        named = np.zeros_like(keep) if named is None else named
+        if (rejected := self._selection.rejected) is not None:
+            named = named | (rejected & ~keep)
+        return CorrectedPage.model_validate(
+            {"id": self.id, "url": self.url, "canonical_url": self._canonical_url}
+            | {"created_at": datetime.now(UTC), "quality": 1, **fields}
+            | CorrectedPage.pack(self.paths, Verdicts(self.layout.words, keep, self._kept_by_models, named))
         )
 
+    @cached_property
+    def _kept_by_models(self) -> Mask:
+        is_advised = bool(self._selection.correction_ids)
+        return (_choose_blocks(self._context_with([])) if is_advised else self._selection).keep
 
-def _select(context: Context) -> Selection:
-    """Paragraphs that JSON-LD supplies are no blocks of the page, and cannot be corrected."""
-    return run(without(STAGES, "structured_data"), context, context.empty_selection())
+    def _context_with(self, corrections: Sequence[CorrectedPage]) -> Context:
+        """The copy keeps what the models have computed."""
+        context = copy(self._context)
+        context.corrections, context.warnings = corrections, []
+        return context
+
+
+def _choose_blocks(context: Context) -> Selection:
+    return run(without(STAGES, *FINISHING), context, context.empty_selection())
+
+
+def _finished(context: Context, selection: Selection) -> Result:
+    selection = run(FINISHING, context, selection)
+    return Result(selection.extended_page or context.page, selection, context.options, None)

@@ -24,7 +24,7 @@ from pagepith.result import Result
 from pagepith.scoring.bundle import DEFAULT_BUNDLE, MANIFEST, Bundle, load_bundle
 from pagepith.select.overrides import UNMATCHED
 from pagepith.settings import path_setting
-from pagepith.sites.names import address_of, site_of
+from pagepith.sites.names import address_of, canonical_of, site_of
 from pagepith.sites.rules import SiteRules, all_match, with_rules
 from pagepith.sites.store import FolderStore, ProfileStore
 from pagepith.source.markup import read_markup
@@ -49,24 +49,26 @@ class Extractor:
     """A loaded bundle with default options. One may be shared between threads.
 
     `model` is a bundle's folder, or "baseline" for none; without it, `PAGEPITH_MODEL_PATH` or the shipped
-    bundle serves. `site_profiles` is a folder in which to remember sites and their corrections; without it,
-    nothing is remembered. `site_rules` is a TOML file, by default `PAGEPITH_SITE_RULES`. With a
-    `language_model`, a doubtful page gets the local fallback and, if it is doubtful still, that model.
+    bundle serves. `site_profiles` is a folder that holds corrections. With `site_memory`, each page is also
+    remembered there, and shapes the results of its site's later pages. `site_rules` is a TOML file, by
+    default `PAGEPITH_SITE_RULES`. With a `language_model`, a doubtful page gets the local fallback and, if it
+    is doubtful still, that model.
     """
 
     def __init__(
         self,
         model: str | PathLike[str] | None = None,
         options: Options | None = None,
-        site_profiles: str | PathLike[str] | ProfileStore | Stores | None = None,
+        site_profiles: str | PathLike[str] | Stores | None = None,
         site_rules: str | PathLike[str] | None = None,
         language_model: LanguageModel | None = None,
+        site_memory: bool = False,
     ) -> None:
         self.options = _checked(options) or Options()
         self._language_model: ChooseBlocks | None = None
         if language_model:
             self._language_model = partial(choose_blocks, language_model)
-        self._stores = _stores_of(site_profiles)
+        self._stores = _stores_of(site_profiles, site_memory)
         site_rules = site_rules or path_setting("SITE_RULES")
         self.site_rules = SiteRules.load(Path(site_rules)) if site_rules else SiteRules()
         self._bundle: Bundle | None = None
@@ -120,14 +122,14 @@ class Extractor:
     ) -> Correction:
         """Say what a page's content is: its `text`, or CSS selectors to `keep` and `drop`, or both.
 
-        From then on the page is extracted so, and its site's pages of the same template follow it.
+        From then on the page is extracted so, and its site's pages of the same template follow it, unless
+        the correction's `scope` is `page`.
         """
         return self.editable(html, url, content_type).save_as_asked(text, keep, drop)
 
     def corrections(self, site: str | None = None) -> list[Correction]:
         """All, or those of one host. The oldest come first."""
-        listed = self._corrections.listed(None if site is None else site_of(site))
-        return sorted(listed, key=lambda correction: correction.created_at)
+        return sorted(self._corrections.listed(site), key=lambda correction: correction.created_at)
 
     def undo_correction(self, correction_id: str) -> None:
         """If the page had been corrected before, that correction counts again."""
@@ -167,7 +169,8 @@ class Extractor:
         rules = self.site_rules.of(url)
         ruled = with_rules(options, rules)
         page = read_page(html, url, content_type, options.max_bytes, ruled.exclude)
-        if not url and (rules := self.site_rules.of(address_of(page))):
+        if self.site_rules.rules and not site_of(url):
+            rules = self.site_rules.of(page.url if site_of(page.url) else canonical_of(page))
             ruled = with_rules(options, rules)
             if ruled.exclude != options.exclude:
                 page = read_page(html, url, content_type, options.max_bytes, ruled.exclude)
@@ -177,10 +180,10 @@ class Extractor:
 
     def _corrected_pages_for(self, page: Page) -> tuple[Sequence[CorrectedPage], tuple[str, ...]]:
         """Trouble with the store becomes a warning."""
+        if self._stores.corrections is None:
+            return (), ()
         try:
-            return self._corrections.corrected_pages(
-                site_of(address_of(page))
-            ) if self._stores.corrections else (), ()
+            return self._corrections.corrected_pages(address_of(page), canonical_of(page)), ()
         except PagepithError as error:
             log.warning("extracting without corrections: %s", error)
             return (), (CORRECTIONS_UNREADABLE,)
@@ -229,10 +232,12 @@ def _cached_extractor(model: Path | None, site_rules: Path | None, written: tupl
     return Extractor(model, site_rules=site_rules)
 
 
-def _stores_of(given: str | PathLike[str] | ProfileStore | Stores | None) -> Stores:
+def _stores_of(given: str | PathLike[str] | Stores | None, site_memory: bool) -> Stores:
     if isinstance(given, str | PathLike):
-        return Stores(FolderStore(Path(given)), FolderCorrections(Path(given)))
-    return given if isinstance(given, Stores) else Stores(given)
+        return Stores(FolderStore(Path(given)) if site_memory else None, FolderCorrections(Path(given)))
+    if site_memory and given is None:
+        raise OptionError("site memory needs a folder to be kept in: give site_profiles (--site-profiles)")
+    return given or Stores()
 
 
 def _checked(options: Options | None) -> Options | None:

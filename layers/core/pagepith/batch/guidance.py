@@ -18,8 +18,8 @@ class Guidance:
         self._all = rules + "".join(self._corrections.values())
 
     def of(self, url: str | None) -> str:
-        """Empty where there are none. Without a URL all count, since the canonical link may name any site."""
-        if not url:
+        """Empty where there are none. Without a site all count, since the canonical link may name any."""
+        if not self._all or not site_of(url):
             return self._all
         return "".join(str(rule.options) for rule in self._rules.of(url)) + self._corrections.get(
             site_of(url), ""

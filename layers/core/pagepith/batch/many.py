@@ -25,6 +25,7 @@ def extract_many(
     options: Options | None = None,
     model: str | Path | None = None,
     site_profiles: str | Path | None = None,
+    site_memory: bool = False,
     site_rules: str | Path | None = None,
     language_model: LanguageModel | None = None,
     workers: int | None = None,
@@ -40,9 +41,8 @@ def extract_many(
     options = options or Options()
     listed = [inputs] if isinstance(inputs, str | bytes | os.PathLike) else inputs
     sources = (s for s in _sources(listed, options.max_bytes) if isinstance(s, Failure) or s.name not in skip)
-    return run_all(
-        sources, Setup(model, options, site_profiles, site_rules, language_model), workers, _extracted
-    )
+    setup = Setup(model, options, site_profiles, site_rules, language_model, site_memory)
+    return run_all(sources, setup, workers, _extracted)
 
 
 def _extracted(source: str, result: Result) -> Extracted:

@@ -36,6 +36,7 @@ class Setup(NamedTuple):
     site_profiles: str | Path | None
     site_rules: str | Path | None = None
     language_model: LanguageModel | None = None
+    site_memory: bool = False
 
 
 def run_all(

@@ -4,13 +4,14 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from pagepith.batch.sidecars import Sidecar, sidecar_beside
 from pagepith.chunks.model import DEFAULT_CHUNK_SIZE, Cutting
 from pagepith.errors import OptionError
 from pagepith.extractor import Extractor
 from pagepith.llm.language_model import LanguageModel
 from pagepith.llm.selector import ANSWER_TOKENS, PAGE_TOKENS
 from pagepith.options import DEFAULT_MAX_BYTES, PAGE_TYPES, Options
-from pagepith.result import Result
+from pagepith.result import Result, with_status
 from pagepith.settings import path_setting
 
 
@@ -18,7 +19,9 @@ def add_page_arguments(parser: ArgumentParser) -> None:
     page = parser.add_mutually_exclusive_group()
     page.add_argument("file", nargs="?", help="HTML, MHTML or a web archive (default, or -: standard input)")
     page.add_argument("--html-file", metavar="FILE", help="the same, as an option")
-    parser.add_argument("--url", help="the page's address, for links and the page type")
+    parser.add_argument(
+        "--url", help="the page's address, for its links, site and type (default: from NAME.json)"
+    )
     parser.add_argument("--content-type", metavar="TYPE", help="the HTTP Content-Type, for its charset")
 
 
@@ -38,6 +41,11 @@ def add_extraction_arguments(parser: ArgumentParser) -> None:
         help="higher keeps more (default: 0.5)",
     )
     add("--fallback", action="store_true", help="redo doubtful pages with the heavier local models")
+    add(
+        "--site-memory",
+        action="store_true",
+        help="remember each page in --site-profiles, and use that on its site's later pages",
+    )
     add_extractor_arguments(parser)
     add = parser.add_argument_group("a language model for pages that stay doubtful").add_argument
     add(
@@ -65,7 +73,7 @@ def add_extractor_arguments(parser: ArgumentParser) -> None:
         type=Path,
         metavar="DIR",
         default=path_setting("SITE_PROFILES"),
-        help="keep each site's layout and corrections here (default: PAGEPITH_SITE_PROFILES, or none)",
+        help="the folder of corrections and site memory (default: PAGEPITH_SITE_PROFILES, or none)",
     )
     add(
         "--site-rules",
@@ -144,7 +152,8 @@ def page_path(args: Namespace) -> Path | None:
 
 def extractor_from(args: Namespace) -> Extractor:
     options, language_model = options_from(args), language_model_from(args)
-    return Extractor(args.model, options, args.site_profiles, args.site_rules, language_model)
+    site_memory = getattr(args, "site_memory", False)
+    return Extractor(args.model, options, args.site_profiles, args.site_rules, language_model, site_memory)
 
 
 def language_model_from(args: Namespace) -> LanguageModel | None:
@@ -160,9 +169,17 @@ def read_html(args: Namespace) -> bytes:
     return sys.stdin.buffer.read(args.max_bytes + 1)
 
 
+def page_address(args: Namespace) -> Sidecar:
+    """`--url`, or else what the page's sidecar file says."""
+    path = page_path(args)
+    return sidecar_beside(path) if path and not args.url else Sidecar(args.url)
+
+
 def extract_page(args: Namespace) -> Result:
-    html = read_html(args)
-    return extractor_from(args).extract(html, args.url, content_type=args.content_type)
+    html, (url, warnings) = read_html(args), page_address(args)
+    return with_status(
+        extractor_from(args).extract(html, url, content_type=args.content_type), None, warnings
+    )
 
 
 def for_terminal(text: str) -> str:

@@ -4,7 +4,6 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from pagepith.batch.sidecars import sidecar_beside
 from pagepith.cli import arguments
 from pagepith.errors import DataError, OptionError, naming_memory_errors
 
@@ -27,17 +26,17 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.site_profiles is None:
         raise OptionError("give --site-profiles DIR, a folder to keep the correction in")
-    path, html = arguments.page_path(args), arguments.read_html(args)
+    html, (url, warnings) = arguments.read_html(args), arguments.page_address(args)
     correction = arguments.extractor_from(args).correct(
         html,
-        args.url or (sidecar_beside(path).url if path else None),
+        url,
         text=_read_text(args.text_file) if args.text_file else args.text,
         keep=args.keep,
         drop=args.drop,
         content_type=args.content_type,
     )
-    if not correction.site:
-        print("pagepith: warning: with no --url, only pages with no address will follow it", file=sys.stderr)
+    for warning in filter(None, (*warnings, correction.note)):
+        print(f"pagepith: warning: {warning}", file=sys.stderr)
     print(correction.id)
     return 0
 

@@ -41,6 +41,7 @@ def run(args: Namespace) -> int:
     else:
         lines = (
             f"{each.id}  {each.created_at:%Y-%m-%d %H:%M}  {for_terminal(each.url or '(no address)')}"
+            + ("  (this page only)" if each.scope == "page" else "")
             for each in extractor.corrections(args.site)
         )
         write_output("\n".join(lines), None)

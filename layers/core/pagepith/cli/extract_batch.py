@@ -73,7 +73,7 @@ def run(args: Namespace) -> int:
     if args.archive_dir.resolve(strict=True) == args.output_dir.resolve():
         raise OptionError("--output-dir must not be the archive's own folder")
     options, language_model = arguments.options_from(args), arguments.language_model_from(args)
-    setup = Setup(args.model, options, args.site_profiles, args.site_rules, language_model)
+    setup = Setup(args.model, options, args.site_profiles, args.site_rules, language_model, args.site_memory)
     form = Form(args.format, arguments.cutting_from(args), args.json_as_text)
     kinds = Counter(entry.kind for entry in list_files(args.archive_dir, args.output_dir.resolve()))
     archives = kinds["warc"] + kinds["zip"] + kinds["tar"]

@@ -5,18 +5,14 @@ import socket
 import sys
 import webbrowser
 from argparse import ArgumentParser, Namespace
-from collections import Counter
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
-from tqdm import tqdm
-
 from pagepith.batch.files import list_files
-from pagepith.batch.sources import read_pages
 from pagepith.cli import arguments
-from pagepith.corrections.store import FolderCorrections
 from pagepith.errors import DataError, OptionError
-from pagepith.extractor import Extractor, Stores
+from pagepith.extractor import Extractor
 
 _DEFAULT_PROFILES = ".site-profiles"
 
@@ -35,22 +31,23 @@ def run(args: Namespace) -> int:
     from pagepith.review.app import create_app
     from pagepith.review.edits import EditStore
     from pagepith.review.folder import Folder
+    from pagepith.review.sources import page_sources
+    from pagepith.review.worker import Worker
 
     if not args.folder.is_dir():
         raise DataError(f"{args.folder} is not a folder")
     profiles = args.site_profiles or args.folder / _DEFAULT_PROFILES
-    # Without site memory, so that nothing but a correction changes a page.
-    stores = Stores(corrections=FolderCorrections(profiles))
-    extractor = Extractor(args.model, arguments.options_from(args), stores, args.site_rules)
-    entries = list_files(args.folder, profiles.resolve())
-    sources = (page for entry in entries for page in read_pages(entry, args.max_bytes, Counter()))
-    with _listen(args.port) as listener:
-        progress = tqdm(sources, "Extracting", unit="page", disable=None)
-        folder = Folder(progress, extractor, EditStore(profiles / "review"))
-        if not len(folder):
-            raise DataError(f"{args.folder} holds no page with text")
+    extractor = Extractor(args.model, arguments.options_from(args), profiles, args.site_rules)
+    files = (
+        each for each in list_files(args.folder, profiles.resolve()) if each.kind not in ("other", "link")
+    )
+    if (first := next(files, None)) is None:
+        raise DataError(f"{args.folder} holds no HTML or WARC files")
+    sources = page_sources(chain([first], files), args.max_bytes)
+    folder = Folder(sources, extractor, EditStore(profiles / "review"))
+    with _listen(args.port) as listener, Worker(folder.work) as worker:
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
-        server = make_server("127.0.0.1", 0, create_app(folder), threaded=True, fd=listener.fileno())
+        server = make_server("127.0.0.1", 0, create_app(folder, worker), threaded=True, fd=listener.fileno())
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         print(address, flush=True)
         print(

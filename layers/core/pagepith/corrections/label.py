@@ -10,6 +10,8 @@ from pagepith.options import PageType
 
 class Label(BaseModel):
     url: str | None
+    canonical_url: str | None = None
+    """If it names the site, because `url` names none."""
     text: str | None
     title: str | None = None
     page_type: PageType | None = None
@@ -34,6 +36,7 @@ class Label(BaseModel):
             "schema_version": 1,
             "labelled_by": labelled_by,
             "url": self.url,
+            **({"canonical_url": self.canonical_url} if self.canonical_url else {}),
             "page_type": self.page_type,
             "language": self.language,
             "key": self.key,

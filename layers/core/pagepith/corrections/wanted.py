@@ -48,8 +48,8 @@ def blocks_of_text(page: Page, text: str) -> tuple[Mask, float]:
     return keep, float(2 * (matched @ keep) / (sizes @ keep + wanted))
 
 
-def with_selectors(page: Page, blocks: Mask, keep: Sequence[str], drop: Sequence[str]) -> Mask:
-    """`drop` wins. It takes a block only if most of the block's text lies in what it names."""
+def named_by(page: Page, keep: Sequence[str], drop: Sequence[str]) -> tuple[Mask, Mask]:
+    """The blocks to keep, and to drop. `drop` takes a block only if it names most of the block's text."""
     for selector in (*keep, *drop):
         if not blocks_matching(page, (selector,)).any():
             raise OptionError(f"{selector!r} matches no text on the page")
@@ -59,7 +59,7 @@ def with_selectors(page: Page, blocks: Mask, keep: Sequence[str], drop: Sequence
     named = {node.mem_id for node in nodes}
     for index in np.flatnonzero(blocks_matching(page, tuple(drop)) & ~dropped).tolist():
         dropped[index] = _share_marked(page.blocks[index], named) > 0.5
-    return (blocks | blocks_matching(page, tuple(keep))) & ~dropped
+    return blocks_matching(page, tuple(keep)), dropped
 
 
 def _share_marked(block: Block, nodes: set[int]) -> float:

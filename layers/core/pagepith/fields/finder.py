@@ -43,9 +43,9 @@ class Fields:
         return find_items(self._view) if self._selection.chance_of("collection", "listing") > _LIKELY else []
 
     def missing_price(self) -> Node | None:
-        """A line for the product's price, unless the content has it, or the caller chose the content."""
+        """A line for the product's price, unless the content has it, or a person took it out."""
         selection, options = self._selection, self._options
-        if options.only or options.exclude or selection.correction_ids:
+        if options.only or options.exclude:
             return None
         if (
             not selection.chance_of("product") > _POSSIBLE
@@ -53,12 +53,11 @@ class Fields:
             or not product.price
         ):
             return None
-        kept = (
-            price
-            for block in np.flatnonzero(selection.keep).tolist()
-            for price in prices_in(self._view, block)
+        decided = selection.keep if selection.rejected is None else selection.keep | selection.rejected
+        shown = (
+            price for block in np.flatnonzero(decided).tolist() for price in prices_in(self._view, block)
         )
-        if any(price.amount == product.price for price in kept):
+        if any(price.amount == product.price for price in shown):
             return None
         now, before = (
             _printed(amount, product.currency) for amount in (product.price, product.regular_price)

@@ -1,10 +1,7 @@
 """The stages that do as a person asked. They pin the blocks that they decide."""
 
-from dataclasses import replace
-
 from pagepith.fields.page_view import MOST_BLOCKS_FOR_POSTS, PageView
 from pagepith.pipeline.context import Context
-from pagepith.pipeline.score import rescored
 from pagepith.select.overrides import UNMATCHED, blocks_matching, within
 from pagepith.select.rules import reader_comments
 from pagepith.select.selection import Selection
@@ -14,20 +11,9 @@ def follow_corrections(context: Context, selection: Selection) -> Selection:
     """The site's corrected pages shift the log-odds, and pin the blocks on which their verdict is final."""
     if not context.corrections:
         return selection
-    from pagepith.corrections.advice import advise  # brings in pydantic
-    from pagepith.corrections.paths import read_paths
+    from pagepith.pipeline.corrected import corrected  # brings in pydantic
 
-    paths = read_paths(context.page, context.layout)
-    advice = advise(context.corrections, paths, selection.scores * context.layout.words)
-    if advice is None:
-        return selection
-    # A correction made without `comments` says nothing against the comments that it did not show.
-    drop = advice.drop & ~advice.never_kept if context.options.comments else advice.drop
-    logits = selection.logits.shifted(advice.shift).sure_of(advice.keep, advice.drop)
-    followed = rescored(context, selection, logits).pinning(keep=advice.keep, drop=drop)
-    if not followed.keep.any():
-        return selection
-    return replace(followed, correction_ids=advice.ids, quality=advice.quality)
+    return corrected(context, selection)
 
 
 def add_comments(context: Context, selection: Selection) -> Selection:

@@ -1,14 +1,14 @@
 """The review's web application. A page's words reach the browser only as JSON, and are shown only as text."""
 
 from importlib.resources import files
-from threading import Lock
 
 from flask import Flask, Response, abort, request
 from pydantic import ValidationError
 
 from pagepith.errors import PagepithError
-from pagepith.review.edits import Edit
-from pagepith.review.folder import Folder, View
+from pagepith.review.draft import Action, StaleError, View
+from pagepith.review.folder import Folder, NoSuchPageError
+from pagepith.review.worker import Worker
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -18,10 +18,11 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+_STATUSES: dict[type[Exception], int] = {NoSuchPageError: 404, StaleError: 409}
 
 
-def create_app(folder: Folder) -> Flask:
-    app, lock = Flask(__name__), Lock()
+def create_app(folder: Folder, worker: Worker) -> Flask:
+    app = Flask(__name__)
     # Other host names are refused, to prevent DNS rebinding.
     app.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
 
@@ -29,8 +30,6 @@ def create_app(folder: Folder) -> Flask:
     def check_request() -> None:
         if request.method not in ("GET", "HEAD") and request.origin != request.host_url.rstrip("/"):
             abort(403)
-        if (request.view_args or {}).get("number", -1) >= len(folder):
-            abort(404)
 
     @app.after_request
     def add_headers(response: Response) -> Response:
@@ -41,7 +40,7 @@ def create_app(folder: Folder) -> Flask:
     @app.errorhandler(OSError)
     @app.errorhandler(ValidationError)
     def report(error: Exception) -> tuple[View, int]:
-        return {"error": str(error)}, 422
+        return {"error": str(error)}, _STATUSES.get(type(error), 422)
 
     @app.get("/")
     def index() -> Response:
@@ -53,22 +52,15 @@ def create_app(folder: Folder) -> Flask:
 
     @app.get("/pages")
     def listing() -> View:
-        with lock:
-            return folder.listing()
+        return worker.call(folder.listing)
 
-    @app.get("/pages/<int:number>")
-    def page(number: int) -> View:
-        with lock:
-            return folder.page(number)
+    @app.get("/pages/<key>")
+    def page(key: str) -> View:
+        return worker.call(lambda: folder.page(key))
 
-    @app.post("/pages/<int:number>/edit")
-    def edit(number: int) -> View:
-        with lock:
-            return folder.edit(number, Edit.model_validate_json(request.get_data()))
-
-    @app.post("/pages/<int:number>/<any(save, undo):action>")
-    def conclude(number: int, action: str) -> View:
-        with lock:
-            return folder.save(number) if action == "save" else folder.undo(number)
+    @app.post("/pages/<key>")
+    def act(key: str) -> View:
+        action = Action.model_validate_json(request.get_data())
+        return worker.call(lambda: folder.act(key, action))
 
     return app

@@ -1,151 +1,154 @@
-"""A folder of pages under review: their order, their edits, and what a correction changes among them."""
+"""A folder of pages under review: their order, their scores, and what a correction changes among them."""
 
-import zlib
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import groupby
-from typing import Any
+import hashlib
+import logging
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+from math import inf
 
 from pagepith.arrays import Mask
 from pagepith.batch.items import Failure
-from pagepith.batch.sources import Source
-from pagepith.editable import EditablePage
-from pagepith.errors import DataError, InputError
+from pagepith.errors import DataError, PagepithError, naming_memory_errors
 from pagepith.extractor import Extractor
-from pagepith.review.edits import Edit, Edits, EditStore
+from pagepith.review.draft import Action, Draft, View
+from pagepith.review.edits import EditStore
+from pagepith.review.sources import PageSource
 from pagepith.sites.names import site_of
 
-View = dict[str, Any]
+_LISTED_AT_ONCE = 500
+
+log = logging.getLogger(__name__)
 
 
-@dataclass
+class NoSuchPageError(PagepithError):
+    code = "not_found"
+
+
+@dataclass(eq=False)
 class _Entry:
-    source: Source
-    """Its HTML is compressed, since every page is held."""
-    id: str = ""
-    site: str = ""
-    title: str = ""
-    quality: float = 0.0
-    is_corrected: bool = False
+    key: str
+    source: PageSource
+    site: str
+    scored: View = field(default_factory=lambda: {"state": "waiting", "warnings": []})
+    rank: float = inf
+    """Its first quality, so that the list holds still while pages are corrected."""
     keep: Mask | None = None
+    failure: str | None = None
+
+    def summary(self) -> View:
+        name, url = self.source.name, self.source.url
+        return {"key": self.key, "name": name, "title": name, "url": url, "site": self.site, **self.scored}
 
 
 class Folder:
-    """Pages are known by their position in the folder. For one thread at a time."""
+    """A page's key follows from its name in the folder. For one thread at a time."""
 
-    def __init__(self, sources: Iterable[Source | Failure], extractor: Extractor, edits: EditStore) -> None:
-        self._extractor, self._edits = extractor, edits
-        self._entries: list[_Entry] = []
-        self.failures: list[Failure] = []
-        for source in sources:
-            if isinstance(source, Failure):
-                self.failures.append(source)
-                continue
-            assert isinstance(source.html, bytes)
-            entry = _Entry(source._replace(html=zlib.compress(source.html, 1)))
-            try:
-                self._refresh(entry)
-                self._entries.append(entry)
-            except (InputError, DataError) as error:
-                self.failures.append(Failure(source.name, error.code, str(error)))
+    def __init__(
+        self, sources: Iterator[PageSource | Failure], extractor: Extractor, edits: EditStore
+    ) -> None:
+        self._sources, self._extractor, self._edits = sources, extractor, edits
+        self._is_listed = False
+        self._entries: dict[str, _Entry] = {}
+        self._failures: list[Failure] = []
+        self._unscored: deque[_Entry] = deque()
+        self._outdated: dict[_Entry, None] = {}
+        """The pages that a correction may have changed, in the order in which to score them again."""
+        self._before: dict[_Entry, Mask] = {}
+        """What the other pages of its site kept before the last save or withdrawal."""
 
-    def __len__(self) -> int:
-        return len(self._entries)
+    def work(self) -> bool:
+        """One step of listing or scoring. False if there is nothing left to do."""
+        if not (self._outdated or self._is_listed):
+            self._list_more()
+        elif self._outdated or self._unscored:
+            with suppress(DataError):  # the listing names it
+                self._open(next(iter(self._outdated), None) or self._unscored.popleft())
+        else:
+            return False
+        return True
 
     def listing(self) -> View:
-        sites = groupby(self._in_order(), lambda number: self._entries[number].site)
-        return {
-            "sites": [{"site": site, "pages": list(map(self._summary, pages))} for site, pages in sites],
-            "failures": [f"{failure.source}: {failure.message}" for failure in self.failures],
-        }
-
-    def page(self, number: int) -> View:
-        editable = self._refresh(self._entries[number])
-        blocks, regions = editable.layout.blocks, editable.layout.regions
-        containers = editable.page.containers
-        return {
-            **self._state(number, editable),
-            "url": editable.url,
-            "blocks": [
-                {"text": block.text, "tag": containers[block.container].tag, "region": region}
-                for block, region in zip(editable.page.blocks, blocks["region"].tolist(), strict=True)
-            ],
-            "regions": regions[["lo", "hi", "parent"]].tolist(),
-        }
-
-    def edit(self, number: int, edit: Edit) -> View:
-        editable = self._refresh(self._entries[number])
-        edits = self._edits.load(editable.id)
-        edits.pending.append(edit)
-        self._edits.store(editable.id, edits)
-        return self._state(number, editable)
-
-    def save(self, number: int) -> View:
-        editable = self._refresh(self._entries[number])
-        edits = self._edits.load(editable.id)
-        editable.save(edits.applied_to(editable.selection.keep))
-        self._edits.store(editable.id, Edits(saved=edits.pending))
-        changed = self._changes(number)
-        following = next((each for each in self._in_order() if not self._entries[each].is_corrected), None)
-        return {"changed": changed, "next": following}
-
-    def undo(self, number: int) -> View:
-        """The page's last edit or, if it has none, its correction."""
-        entry = self._entries[number]
-        edits = self._edits.load(entry.id)
-        if edits.pending or not entry.is_corrected:
-            self._edits.store(entry.id, Edits(pending=edits.pending[:-1], saved=edits.saved))
-            return {"changed": None}
-        self._extractor.undo_correction(entry.id)
-        self._edits.store(entry.id, Edits(pending=edits.saved))
-        return {"changed": self._changes(number)}
-
-    def _refresh(self, entry: _Entry) -> EditablePage:
-        source = entry.source
-        assert isinstance(source.html, bytes)
-        editable = self._extractor.editable(zlib.decompress(source.html), source.url, source.content_type)
-        selection = editable.selection
-        entry.id, entry.site, entry.keep = editable.id, site_of(editable.url), selection.keep
-        entry.title = editable.result(selection.keep).title or source.name
-        entry.quality, entry.is_corrected = selection.quality or 0, editable.id in selection.correction_ids
-        return editable
-
-    def _changes(self, number: int) -> list[View]:
-        """Extracts the page's site again, and tells which of its other pages now differ."""
-        changed = []
-        for other, entry in enumerate(self._entries):
-            if entry.site == self._entries[number].site:
-                before, after = entry.keep, self._refresh(entry).selection.keep
-                assert before is not None
-                if other != number and (before != after).any():
-                    counts = {"added": int((after & ~before).sum()), "dropped": int((before & ~after).sum())}
-                    changed.append(self._summary(other) | counts)
-        return changed
-
-    def _in_order(self) -> list[int]:
         """The least confident first, and each site where its least confident page is."""
-        by_quality = sorted(range(len(self._entries)), key=lambda number: self._entries[number].quality)
-        ranks: dict[str, int] = {}
-        for number in by_quality:
-            ranks.setdefault(self._entries[number].site, len(ranks))
-        return sorted(by_quality, key=lambda number: ranks[self._entries[number].site])
-
-    def _summary(self, number: int) -> View:
-        entry = self._entries[number]
+        if not self._entries:
+            self._list_more()
+        pages = sorted(
+            (each for each in self._entries.values() if not each.failure), key=lambda each: each.rank
+        )
+        sites = {site: place for place, site in enumerate(dict.fromkeys(each.site for each in pages))}
+        failures = [(each.source, each.message) for each in self._failures]
+        failures += [(each.source.name, each.failure) for each in self._entries.values() if each.failure]
         return {
-            "number": number,
-            "name": entry.source.name,
-            "title": entry.title,
-            "quality": entry.quality,
-            "corrected": entry.is_corrected,
+            "pages": [each.summary() for each in sorted(pages, key=lambda each: sites[each.site])],
+            "failures": [{"name": name, "cause": cause} for name, cause in sorted(failures)],
+            "complete": self._is_listed,
+            "outdated": len(self._outdated),
+            "changed": list(self._changes()),
         }
 
-    def _state(self, number: int, editable: EditablePage) -> View:
-        edits = self._edits.load(editable.id)
-        keep = edits.applied_to(editable.selection.keep)
-        return {
-            **self._summary(number),
-            "keep": keep.tolist(),
-            "edits": len(edits.pending),
-            "markdown": editable.result(keep).markdown,
+    def page(self, key: str) -> View:
+        draft = self._open(entry := self._entry(key))
+        return entry.summary() | draft.outline() | draft.view()
+
+    def act(self, key: str, action: Action) -> View:
+        entry = self._entry(key)
+        outcome = self._open(entry).perform(action)
+        if outcome["done"] in ("saved", "withdrawn"):
+            others = (
+                each for each in self._entries.values() if each.site == entry.site and each is not entry
+            )
+            self._before = {each: each.keep for each in others if entry.site and each.keep is not None}
+            self._outdated = dict.fromkeys([*self._before, *self._outdated])
+        draft = self._open(entry)
+        return entry.summary() | draft.view() | {"note": None} | outcome
+
+    def _entry(self, key: str) -> _Entry:
+        while key not in self._entries and not self._is_listed:
+            self._list_more()
+        if key not in self._entries:
+            raise NoSuchPageError("That page is no longer in the folder.")
+        return self._entries[key]
+
+    def _list_more(self) -> None:
+        found = list(islice(self._sources, _LISTED_AT_ONCE))
+        self._is_listed = len(found) < _LISTED_AT_ONCE
+        for source in found:
+            if isinstance(source, Failure):
+                self._failures.append(source)
+            else:
+                key = hashlib.sha256(source.name.encode(errors="replace")).hexdigest()[:16]
+                self._entries[key] = entry = _Entry(key, source, site_of(source.url))
+                self._unscored.append(entry)
+
+    def _open(self, entry: _Entry) -> Draft:
+        """Extracts the page afresh, and brings its line in the list up to date."""
+        self._outdated.pop(entry, None)
+        try:
+            with naming_memory_errors():
+                draft = Draft(entry.source.read(), self._extractor, self._edits)
+        except Exception as error:
+            if not isinstance(error, PagepithError | OSError):
+                log.exception("%r could not be extracted", entry.source.name)
+            entry.failure, entry.keep = str(error) or type(error).__name__, None
+            raise DataError(f"{entry.source.name}: {entry.failure}") from error
+        result = draft.result
+        entry.site, entry.keep, entry.failure = draft.page.site, draft.kept_in(result), None
+        entry.rank = result.quality_score if entry.rank == inf else entry.rank
+        entry.scored = {
+            "title": result.title or entry.source.name,
+            "url": draft.page.url,
+            "quality": result.quality_score,
+            "type": result.page_type,
+            "warnings": result.warnings,
+            "state": draft.state,
         }
+        return draft
+
+    def _changes(self) -> Iterator[View]:
+        for entry, before in self._before.items():
+            after = entry.keep
+            if after is not None and len(after) == len(before) and (after != before).any():
+                added, dropped = int((after & ~before).sum()), int((before & ~after).sum())
+                yield {"key": entry.key, "title": entry.scored["title"], "added": added, "dropped": dropped}

@@ -71,6 +71,8 @@ class Selection:
     """The probability of each of PAGE_TYPES."""
     pinned: Mask | None = None
     """The blocks that a person has decided. Only `pinning` moves them."""
+    rejected: Mask | None = None
+    """The blocks that a correction took out, as against those that it only left out."""
     quality: float | None = None
     """None until it has been predicted for these very blocks."""
     posts: tuple[PostPlace, ...] = ()

@@ -1,14 +1,14 @@
 """A page's hashes for site memory, and how it is compared with the pages that are remembered."""
 
 from dataclasses import dataclass
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
 from zlib import crc32
 
 import numpy as np
 
 from pagepith.arrays import Floats, Mask
 from pagepith.page.model import Page
-from pagepith.sites.names import site_of
+from pagepith.sites.names import former_site_of, parse_address, unarchived
 from pagepith.sites.profile import MAX_BLOCKS, MAX_CONTENT_BLOCKS, Hashes, RememberedPage
 
 _TRACKING = ("utm_", "fbclid", "gclid", "msclkid", "mc_", "_ga")
@@ -18,6 +18,7 @@ _SAME_SHARE = 0.7
 @dataclass(frozen=True)
 class Fingerprint:
     site: str
+    former_site: str
     address: int
     blocks: Hashes
     words: Floats
@@ -55,15 +56,13 @@ class Fingerprint:
 
 def read_fingerprint(page: Page, words: Floats, url: str | None) -> Fingerprint | None:
     """None for a page with no site, or no text."""
-    try:
-        parts = urlsplit(url or "")
-    except ValueError:
+    address = parse_address(url and unarchived(url))
+    if not (address and page.blocks):
         return None
-    if not (parts.netloc and (site := site_of(url)) and page.blocks):
-        return None
-    query = sorted(pair for pair in parse_qsl(parts.query) if not pair[0].startswith(_TRACKING))
+    path, _, parameters = address.path.partition("?")
+    query = sorted(pair for pair in parse_qsl(parameters) if not pair[0].startswith(_TRACKING))
     blocks = np.array([_hash(text) for text in page.table.texts()], np.uint32)
-    return Fingerprint(site, _hash(f"{parts.path.rstrip('/')}?{query}"), blocks, words)
+    return Fingerprint(address.site, former_site_of(url), _hash(f"{path.rstrip('/')}?{query}"), blocks, words)
 
 
 def _hash(text: str) -> int:

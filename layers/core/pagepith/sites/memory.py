@@ -1,6 +1,7 @@
 """Reading evidence about a page from its site's profile, and then adding the page to the profile."""
 
 import logging
+from contextlib import suppress
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from pagepith.errors import PagepithError
 from pagepith.page.model import Page
 from pagepith.select.site_evidence import SiteEvidence
 from pagepith.sites.fingerprint import Fingerprint, read_fingerprint
+from pagepith.sites.names import site_of
 from pagepith.sites.patterns import blocks_at, content_pattern
 from pagepith.sites.profile import (
     MAX_PAGES,
@@ -31,19 +33,24 @@ _LEAST_QUALITY = 0.5
 class SiteMemory:
     """One page's use of its site's profile. Trouble with the store becomes a warning, never an error.
 
-    `url` is used when the page has no URL of its own.
+    `url` is used when the page has no URL on the web.
     """
 
     def __init__(self, store: ProfileStore, page: Page, words: Floats, url: str | None = None) -> None:
         self._store, self._page = store, page
-        self._fingerprint = fingerprint = read_fingerprint(page, words, page.url or url)
+        self._fingerprint = fingerprint = read_fingerprint(
+            page, words, page.url if site_of(page.url) else url
+        )
         self._places: dict[str, Mask] = {}
         self._may_learn = True
         self.warnings: list[str] = []
         self._profile = SiteProfile()
+        self._inherited: str | None = None
         if fingerprint:
             try:
-                self._profile = parse_profile(store.load(fingerprint.site))
+                stored = store.load(fingerprint.site)
+                self._inherited = None if stored is not None else _former_profile(store, fingerprint)
+                self._profile = parse_profile(self._inherited or stored)
             except PagepithError as error:
                 self._report(fingerprint, error)
                 # A damaged profile is started again; one from a newer pagepith is left as it is.
@@ -67,7 +74,7 @@ class SiteMemory:
 
         def change(text: str | None) -> str:
             try:
-                profile = parse_profile(text)
+                profile = parse_profile(self._inherited if text is None else text)
             except DamagedProfileError:
                 profile = SiteProfile()
             return self._with_page(fingerprint, profile, keep, quality).model_dump_json()
@@ -127,3 +134,12 @@ class SiteMemory:
         code = error.code if isinstance(error, DamagedProfileError | ProfileVersionError) else StoreError.code
         if code not in self.warnings:
             self.warnings.append(code)
+
+
+def _former_profile(store: ProfileStore, fingerprint: Fingerprint) -> str | None:
+    """The version 1 profile that served this site, if that had another name."""
+    text = store.load(fingerprint.former_site) if fingerprint.former_site != fingerprint.site else None
+    with suppress(DamagedProfileError, ProfileVersionError):
+        if parse_profile(text).format_version == 1:
+            return text
+    return None

@@ -10,7 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSeriali
 
 from pagepith.errors import PagepithError
 
-FORMAT_VERSION = 1
+# Version 1 has the same fields, but one profile served all ports of a host and all sites in a web archive.
+FORMAT_VERSION = 2
 # Together these keep a profile under 100 KB.
 MAX_PAGES = 16
 MAX_BLOCKS = 800
@@ -74,9 +75,9 @@ def parse_profile(text: str | None) -> SiteProfile:
         return SiteProfile()
     try:
         document = json.loads(text)
-        if (version := document["format_version"]) != FORMAT_VERSION:
+        if (version := document["format_version"]) not in (1, FORMAT_VERSION):
             raise ProfileVersionError(
-                f"the profile has format version {version}; this pagepith reads {FORMAT_VERSION}"
+                f"the profile has format version {version}; this pagepith reads up to {FORMAT_VERSION}"
             )
         return SiteProfile.model_validate(document)
     except (ValueError, KeyError, TypeError, RecursionError) as error:

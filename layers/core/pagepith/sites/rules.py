@@ -14,11 +14,12 @@ from pagepith.errors import OptionError
 from pagepith.options import Options
 from pagepith.page.model import Page
 from pagepith.page.read import matching, read_page
+from pagepith.sites.names import Address, parse_address, unarchived
 
 FORMAT_VERSION = 1
 _SELECTOR_KEYS = ("only", "include", "exclude")
 _KEYS = ("match", *_SELECTOR_KEYS, "page_type", "comments")
-_ADDRESS = re.compile(r"\s*+(?:[a-z*]*+://|//)?(?:[^/?#@]*+@)?(?:www\.)?([^/?#:]*+)(?::\d*+)?([^#]*)", re.I)
+_ANY_SCHEME = re.compile(r"\A\s*+(?:[a-z*]*+://|//)?", re.I)
 _HOST_PATTERN = re.compile(r"[\w*.-]+")
 _HEADER = re.compile(r"\s*+\[\[")
 
@@ -28,15 +29,19 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Rule:
     patterns: tuple[tuple[str, str], ...]
-    """A host and a path, each with `*` for anything."""
+    """A host, with or without a port, and a path, each in normal form and with `*` for anything."""
     options: Options
     keys: frozenset[str]
     """The keys that the rule sets."""
     place: str
     """Its file and line."""
 
-    def matches(self, host: str, path: str) -> bool:
-        return any(fnmatchcase(host, hosts) and fnmatchcase(path, paths) for hosts, paths in self.patterns)
+    def matches(self, address: Address) -> bool:
+        return any(
+            fnmatchcase(address.site if ":" in hosts else address.host, hosts)
+            and fnmatchcase(address.path, paths)
+            for hosts, paths in self.patterns
+        )
 
 
 @dataclass(frozen=True)
@@ -64,8 +69,10 @@ class SiteRules:
         return cls(tuple(_File(name, text.split("\n")).rules(document)))
 
     def of(self, url: str | None) -> list[Rule]:
-        host, path = _host_and_path(url) if url and self.rules else ("", "")
-        return [rule for rule in self.rules if host and rule.matches(host, path or "/")]
+        """A page in a web archive has the rules of the archived site, and those of the archive."""
+        given = {url, unarchived(url)} if url and self.rules else ()
+        addresses = list(filter(None, map(parse_address, given)))
+        return [rule for rule in self.rules if any(map(rule.matches, addresses))]
 
 
 def with_rules(options: Options, rules: list[Rule]) -> Options:
@@ -102,12 +109,6 @@ def _log_once(place: str, selector: str) -> None:
     log.warning("%s: %r matches nothing on a page", place, selector)
 
 
-def _host_and_path(address: str) -> tuple[str, str]:
-    found = _ADDRESS.match(address)
-    assert found
-    return found[1].lower(), found[2].strip()
-
-
 @dataclass(frozen=True)
 class _File:
     """tomllib keeps no line numbers, so an error's line is found by searching the text."""
@@ -141,13 +142,12 @@ class _File:
                 raise self._fault(start, key, str(error)) from None
         listed = table.get("match")
         given = listed if isinstance(listed, list) else [listed]
-        patterns = [_host_and_path(each if isinstance(each, str) else "") for each in given]
-        if not listed or not all(_HOST_PATTERN.fullmatch(host) for host, _ in patterns):
+        patterns = tuple(filter(None, map(_pattern, given)))
+        if not listed or len(patterns) < len(given):
             advice = 'a rule needs a host or an address, as in match = "example.com/blog/*"'
             raise self._fault(start, "match" if "match" in table else "site", advice)
         options = Options(**{key: value for key, value in table.items() if key != "match"})
-        globs = tuple((host, _glob(path)) for host, path in patterns)
-        return Rule(globs, options, frozenset(table), f"{self.name}, line {start + 1}")
+        return Rule(patterns, options, frozenset(table), f"{self.name}, line {start + 1}")
 
     def _fault(self, start: int, key: str, message: str) -> OptionError:
         opening = re.compile(rf"""[\s\["']*+{re.escape(key)}\b""")
@@ -155,7 +155,10 @@ class _File:
         return OptionError(f"{self.name}, line {line + 1}: {message}")
 
 
-def _glob(path: str) -> str:
+def _pattern(match: object) -> tuple[str, str] | None:
     """Only `*` is special. A host alone, or a path that ends with a slash, takes all that is under it."""
-    escaped = path.replace("[", "[[]").replace("?", "[?]")
-    return escaped + "*" if path.endswith("/") or not path else escaped
+    address = parse_address(_ANY_SCHEME.sub("//", match)) if isinstance(match, str) else None
+    if address is None or not _HOST_PATTERN.fullmatch(address.host):
+        return None
+    path = "" if address.path == "/" else address.path.replace("[", "[[]").replace("?", "[?]")
+    return address.site, path + "*" if path.endswith("/") or not path else path

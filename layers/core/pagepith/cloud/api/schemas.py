@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from pagepith.cloud.extraction.records import ErrorDetail, FallbackReport, Status
+from pagepith.corrections.item import Scope
 from pagepith.options import Options, PageType
 from pagepith.record import ResultRecord
 
@@ -81,6 +82,8 @@ class DeleteAnswer(BaseModel):
 class CorrectionAnswer(BaseModel):
     correction_id: str
     rewritten: bool = Field(False, description="Whether the page's stored result was made anew.")
+    scope: Scope | None = Field(None, description="Of a new correction: `page` if no other page follows it.")
+    note: str | None = Field(None, description="Why no other page follows it.")
 
 
 class ListedCorrection(BaseModel):
@@ -88,6 +91,7 @@ class ListedCorrection(BaseModel):
     url: str | None
     site: str
     created_at: AwareDatetime
+    scope: Scope
 
 
 class CorrectionList(BaseModel):

@@ -64,7 +64,7 @@ class Filters:
             and (self.quality_below is None or (quality is not None and quality < self.quality_below))
             and (self.min_quality is None or (quality is not None and quality >= self.min_quality))
             and self.warning in (None, page.error and page.error.code, *(result.warnings if result else ()))
-            and (self.site is None or site_of(self.site) == site_of(page.url))
+            and (self.site is None or (site_of(self.site) or self.site) == site_of(page.url))
             and self.model in (None, model)
             and (self.not_model is None or (result is not None and model != self.not_model))
         )

@@ -1,149 +1,177 @@
-const byId = (id) => document.getElementById(id);
-let page = null; // as /pages/N gave it
-let order = []; // page numbers, as listed
-let cursor = 0;
-let lastEdit = null; // what `w` widens
-let queue = Promise.resolve(); // keys take effect in the order in which they were pressed
+// What the keys and buttons do. Nothing acts on a page other than the one that is on screen.
+import * as blocks from "./blocks.js";
+import { byId, counted, element, fill } from "./dom.js";
+import * as list from "./list.js";
 
-function element(tag, text, attributes = {}) {
-  const made = document.createElement(tag);
-  made.textContent = text;
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  return made;
-}
+const POLL_MS = 500;
+const TOLD = {
+  saved: "Saved.",
+  withdrawn: "The correction is withdrawn, and its edits wait to be saved again.",
+  fine: "Marked as fine.",
+  unmarked: "The mark is taken off.",
+};
+let page = null; // as the server gave it
+let queue = Promise.resolve(); // keys take effect in the order in which they were pressed
+let awaited = null; // the message to finish once the site's other pages have been extracted again
+let poll = null;
+let listings = 0;
 
 async function call(path, body) {
   const response = await fetch(path, body && { method: "POST", body: JSON.stringify(body) }).catch(() => {
     throw new Error("The review's server does not answer, so that was not kept. Start it again.");
   });
   const answer = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
   return answer;
 }
 
-function inTurn(action) {
-  queue = queue.then(action).catch((error) => tell([error.message], "error"));
+function tell(parts, kind = "") {
+  awaited = null;
+  byId("notice").className = kind;
+  fill(byId("notice"), parts);
 }
 
-function tell(parts, kind = "") {
-  byId("notice").className = kind;
-  byId("notice").replaceChildren(...parts);
+const tellError = (error) => tell([error.message], "error");
+
+function inTurn(action) {
+  queue = queue.then(action).catch(tellError);
+}
+
+// It is dropped if another page has come on screen by the time of its turn.
+function onThisPage(action) {
+  const key = page?.key;
+  inTurn(() => key && key === page.key && action());
+}
+
+async function refreshList() {
+  const number = ++listings, listing = await call("/pages");
+  if (number !== listings) return;
+  list.showListing(listing);
+  if (awaited && !listing.outdated) tellChanges(awaited, listing.changed);
+  clearTimeout(poll);
+  if (list.isScoring() || listing.outdated) poll = setTimeout(() => refreshList().catch(tellError), POLL_MS);
 }
 
 function tellChanges(done, changed) {
-  const count = changed.length === 1 ? "1 other page" : `${changed.length || "No"} other pages`;
+  const count = changed.length ? counted(changed.length, "other page") : "No other page";
   const links = changed.map((each) =>
-    element("a", `${each.title}: ${each.added} blocks added, ${each.dropped} dropped`, { href: `#${each.number}` }));
-  tell([`${done} ${count} of its site changed.`, ...links]);
+    element("a", `${each.title}: ${counted(each.added, "block")} added, ${each.dropped} dropped`, { href: `#${each.key}` }));
+  tell([`${done} ${count} of its site${list.isScoring() ? " scored so far" : ""} changed.`, ...links]);
 }
 
-async function showListing() {
-  const { sites, failures } = await call("/pages");
-  order = sites.flatMap((site) => site.pages.map((each) => each.number));
-  const listed = document.createDocumentFragment();
-  for (const { site, pages } of sites) {
-    listed.append(element("h2", site || "No address"));
-    for (const each of pages) {
-      const link = element("a", "", { href: `#${each.number}`, title: each.name });
-      link.append(element("b", each.corrected ? "✓" : each.quality.toFixed(2)), element("span", each.title));
-      listed.append(link);
-    }
+async function open(key) {
+  const stays = page?.key === key;
+  try {
+    page = await call(`/pages/${encodeURIComponent(key)}`);
+  } catch (error) {
+    if (page) history.replaceState(null, "", `#${page.key}`);
+    throw error;
   }
-  if (failures.length) listed.append(element("h2", "Not shown"));
-  for (const failure of failures) listed.append(element("p", failure));
-  byId("sites").replaceChildren(listed);
-}
-
-async function showPage(number) {
-  const stays = page?.number === number;
-  page = await call(`/pages/${number}`);
-  if (location.hash !== `#${number}`) history.pushState(null, "", `#${number}`);
+  if (location.hash !== `#${key}`) history[location.hash ? "pushState" : "replaceState"](null, "", `#${key}`);
+  // The links to changed pages stay, so that each can be visited.
+  if (!awaited && !byId("notice").querySelector("a")) tell([]);
   byId("title").textContent = page.title;
   byId("url").textContent = page.url ?? page.name;
-  const rows = document.createDocumentFragment();
-  page.blocks.forEach(({ text, tag }, index) =>
-    rows.append(element("div", text, { id: `b${index}`, role: "option", dir: "auto", "data-tag": tag })));
-  byId("blocks").replaceChildren(rows);
-  for (const link of byId("sites").querySelectorAll("a")) link.toggleAttribute("aria-current", link.hash === `#${number}`);
-  lastEdit = null;
-  showState();
-  moveTo(stays ? cursor : Math.max(page.keep.indexOf(true), 0));
-  byId("blocks").focus();
+  if (!stays) byId("markdown").scrollTop = 0;
+  document.title = `${page.title} - pagepith review`;
+  blocks.showBlocks(page, stays);
+  list.markCurrent(key);
+  showStatus();
 }
 
-function showState() {
-  [...byId("blocks").children].forEach((row, index) => {
-    row.setAttribute("aria-selected", page.keep[index]);
-    row.classList.toggle("reach", lastEdit !== null && lastEdit.lo <= index && index < lastEdit.hi);
-  });
+function showStatus() {
+  const state = page.edits ? `${counted(page.edits, "edit")} to save` : list.STATES[page.state];
+  byId("status").textContent = [page.type, `quality ${page.quality.toFixed(2)}`, ...page.warnings, state].join(" · ");
   byId("markdown").textContent = page.markdown;
-  const unsaved = page.edits === 1 ? "1 edit to save" : `${page.edits} edits to save`;
-  byId("state").textContent = page.edits ? unsaved : page.corrected ? "corrected" : `quality ${page.quality.toFixed(2)}`;
 }
 
-function moveTo(index) {
-  byId(`b${cursor}`)?.classList.remove("cursor");
-  cursor = Math.min(Math.max(index, 0), page.blocks.length - 1);
-  byId(`b${cursor}`).classList.add("cursor");
-  byId(`b${cursor}`).scrollIntoView({ block: "nearest" });
-  byId("blocks").setAttribute("aria-activedescendant", `b${cursor}`);
+async function act(kind, edit = null) {
+  const earlier = page.state;
+  try {
+    Object.assign(page, await call(`/pages/${page.key}`, { kind, shown: page.shown, ...edit }));
+  } catch (error) {
+    if (error.status === 409) await open(page.key);
+    throw error;
+  }
+  blocks.showKept(edit);
+  showStatus();
+  const changesSite = page.done === "saved" || page.done === "withdrawn";
+  if (changesSite) {
+    const done = TOLD[page.done] + (page.note ? ` But ${page.note}.` : "");
+    tell([page.site ? `${done} Checking the site's other pages…` : done]);
+    awaited = page.site ? done : null;
+  } else if (edit && page.keep.slice(edit.lo, edit.hi).includes(!edit.keep)) {
+    tell(["A site rule decides some of these blocks, so they stay as they were."]);
+  } else if (page.done === "nothing") {
+    // A second `s` leaves the report of the first on screen.
+    if (kind === "undo") tell(["There is nothing to undo on this page."]);
+    else if (page.note && page.state !== "corrected") tell([page.note]);
+  } else if (!awaited) {
+    tell(TOLD[page.done] ? [TOLD[page.done]] : []);
+  }
+  if (changesSite || page.state !== earlier) await refreshList();
 }
 
-async function edit(lo, hi, keep) {
-  Object.assign(page, await call(`/pages/${page.number}/edit`, { lo, hi, keep }));
-  lastEdit = { lo, hi, keep };
-  showState();
+async function turn(by) {
+  const key = list.neighbour(by);
+  if (!key) return tell([`This is the ${by > 0 ? "last" : "first"} page in the list.`]);
+  await open(key).catch((error) => refreshList().then(() => Promise.reject(error)));
 }
 
-const toggle = () => edit(cursor, cursor + 1, !page.keep[cursor]);
+const MOVES = {
+  j: () => blocks.moveBy(1),
+  k: () => blocks.moveBy(-1),
+  ArrowDown: () => blocks.moveBy(1),
+  ArrowUp: () => blocks.moveBy(-1),
+  PageDown: () => blocks.moveBy(10),
+  PageUp: () => blocks.moveBy(-10),
+  Home: () => blocks.moveTo(0),
+  End: () => blocks.moveTo(Infinity),
+};
+// These never repeat when their key is held.
+const ACTIONS = {
+  " ": () => act("edit", blocks.toggled()),
+  w: () => act("edit", blocks.widened()),
+  s: () => act("save"),
+  u: () => act("undo"),
+  f: () => act("fine"),
+  x: () => act("skipped").then(() => turn(1)),
+};
+const TURNS = { n: 1, p: -1 };
 
-function widen() {
-  const own = lastEdit && lastEdit.lo <= cursor && cursor < lastEdit.hi;
-  const from = own ? lastEdit : { lo: cursor, hi: cursor + 1, keep: page.keep[cursor] };
-  let [lo, hi, parent] = page.regions[page.blocks[cursor].region];
-  while (hi - lo <= from.hi - from.lo && parent >= 0) [lo, hi, parent] = page.regions[parent];
-  return edit(lo, hi, from.keep);
+function perform(key) {
+  if (key in TURNS) inTurn(() => turn(TURNS[key]));
+  else onThisPage(MOVES[key] ?? ACTIONS[key]);
 }
 
-async function save() {
-  const { number, title } = page;
-  const { changed, next } = await call(`/pages/${number}/save`, {});
-  sessionStorage.saved = number;
-  await showListing();
-  await showPage(next ?? number);
-  tellChanges(`Saved “${title}”.`, changed);
+function isShortcut({ key, target, ctrlKey, metaKey, altKey }) {
+  if (ctrlKey || metaKey || altKey || target.matches("#filters *")) return false;
+  return /^[a-z/]$/.test(key) ? byId("shortcuts").checked : target === byId("blocks");
 }
 
-// Saving moves on, so with nothing to undo on this page, the last save is meant.
-async function undo() {
-  const number = page.edits || page.corrected ? page.number : Number(sessionStorage.saved ?? page.number);
-  if (!page.edits) sessionStorage.removeItem("saved");
-  const { changed } = await call(`/pages/${number}/undo`, {});
-  if (changed) await showListing();
-  await showPage(number);
-  if (changed) tellChanges("The correction is withdrawn, and its edits wait to be saved again.", changed);
-}
-
-const turn = (by) => showPage(order[(order.indexOf(page.number) + by + order.length) % order.length]);
-const down = () => moveTo(cursor + 1);
-const up = () => moveTo(cursor - 1);
-const KEYS = { j: down, ArrowDown: down, k: up, ArrowUp: up, " ": toggle, w: widen, s: save, u: undo, n: () => turn(1), p: () => turn(-1) };
+const openAndFocus = (key) => inTurn(() => open(key).then(() => byId("blocks").focus()));
 
 document.addEventListener("keydown", (event) => {
-  const isOwn = (event.key === " " && event.target.matches("button")) || (event.key.length > 1 && event.target.id === "markdown");
-  if (event.ctrlKey || event.metaKey || event.altKey || isOwn || !Object.hasOwn(KEYS, event.key)) return;
+  const { key } = event;
+  if (key === "Enter" && event.target === byId("search") && list.firstFound()) openAndFocus(list.firstFound());
+  if (event.repeat && key === "Enter") event.preventDefault();
+  if (!isShortcut(event) || !(key === "/" || [MOVES, ACTIONS, TURNS].some((keys) => Object.hasOwn(keys, key)))) return;
   event.preventDefault();
-  inTurn(KEYS[event.key]);
+  if (key === "/") return byId("search").focus();
+  if (event.repeat && !(key in MOVES)) return;
+  byId("blocks").focus({ preventScroll: true });
+  perform(key);
 });
-byId("blocks").addEventListener("click", ({ target }) => {
-  if (target.role === "option") inTurn(() => (moveTo(Number(target.id.slice(1))), toggle()));
-});
-byId("save").addEventListener("click", () => inTurn(save));
-byId("undo").addEventListener("click", () => inTurn(undo));
+for (const button of byId("actions").children) button.addEventListener("click", () => perform(button.ariaKeyShortcuts));
+blocks.listenToMouse((chosen) => onThisPage(() => act("edit", chosen())));
+window.addEventListener("hashchange", () => location.hash && openAndFocus(location.hash.slice(1)));
 
-function showAddressed() {
-  const number = Number(location.hash.slice(1) || NaN);
-  return showPage(order.includes(number) ? number : order[0]);
+// A page that turns out to be unreadable leaves the list, and the next is tried.
+async function openFirst() {
+  while (!page && list.firstFound()) await open(list.firstFound()).catch(refreshList);
+  if (page && document.activeElement === document.body) byId("blocks").focus({ preventScroll: true });
 }
-window.addEventListener("hashchange", () => inTurn(showAddressed));
-inTurn(() => showListing().then(showAddressed));
+
+inTurn(refreshList);
+if (location.hash) openAndFocus(location.hash.slice(1));
+else inTurn(openFirst);
