@@ -177,9 +177,8 @@ def page_address(args: Namespace) -> Sidecar:
 
 def extract_page(args: Namespace) -> Result:
     html, (url, warnings) = read_html(args), page_address(args)
-    return with_status(
-        extractor_from(args).extract(html, url, content_type=args.content_type), None, warnings
-    )
+    result = extractor_from(args).extract(html, url, content_type=args.content_type)
+    return with_status(result, None, warnings)
 
 
 def for_terminal(text: str) -> str:

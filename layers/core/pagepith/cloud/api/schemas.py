@@ -82,8 +82,8 @@ class DeleteAnswer(BaseModel):
 class CorrectionAnswer(BaseModel):
     correction_id: str
     rewritten: bool = Field(False, description="Whether the page's stored result was made anew.")
-    scope: Scope | None = Field(None, description="Of a new correction: `page` if no other page follows it.")
-    note: str | None = Field(None, description="Why no other page follows it.")
+    scope: Scope | None = Field(default=None, description="Of a new one: `page` if no other page follows it.")
+    note: str | None = Field(default=None, description="Why no other page follows it.")
 
 
 class ListedCorrection(BaseModel):
