@@ -172,7 +172,7 @@ cdef class MarkdownWriter:
         put_literal(&self.margin, "    ")
         # A parser without footnotes takes a label and an address on one line for a link's definition.
         if first.type != PARAGRAPH or OPENS_WITH_SCHEME(first.text):
-            put(&self.out, c'\n')
+            self.blank_line()
             self.new_line()
         else:
             put(&self.out, c' ')
