@@ -36,9 +36,10 @@ def to_chunks(
             key = _digest(address, *section.headings, text)
             copies[key] += 1
             xpath, name = xpath_of and xpath_of(sources), _digest(key, str(copies[key]))
-            place = (section.url, page.title, len(chunks))
             facts = (page.date, page.language, page.quality_score, tuple(page.warnings))
-            chunks.append(Chunk(text, section.headings, xpath, name, *place, *facts))
+            chunks.append(
+                Chunk(text, section.headings, xpath, name, section.url, page.title, len(chunks), *facts)
+            )
     return chunks
 
 
