@@ -12,11 +12,10 @@ from warcio.warcwriter import WARCWriter
 
 from pagepith import Options, Result
 from pagepith.page.read import read_page
-from pagepith.scoring.bundle import DEFAULT_BUNDLE, read_manifest, spec_of
 from pagepith.scoring.features import SURE, Logits
 from pagepith.select.selection import Selection
 
-SMALL_PAGE_BLOCKS = spec_of(read_manifest(DEFAULT_BUNDLE)).ensemble_blocks
+SMALL_PAGE_BLOCKS = 150
 """The shipped bundle scores a page of up to so many blocks with other models than a larger one."""
 URL = "https://site.example/notes/page.html"
 GFM = MarkdownIt("commonmark").enable(["table", "strikethrough"])
