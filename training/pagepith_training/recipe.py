@@ -27,6 +27,8 @@ class Variants:
     cropped_weight: float
     splices: int
     spliced_weight: float
+    plain_splices: int
+    plain_weight: float
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,6 +11,10 @@ _OPENING_BLOCKS = 6
 _FEWEST_MENU_LINKS, _MOST_MENU_LINKS = 60, 250
 _THREAD_NAMES = (None, None, None, None, "responses", "replies", "reactions", "thoughts", "feedback")
 _APPEAL_NAMES = (None, "subscribe", "subscription", "newsletter-signup", "signup-widget", "cta", "promo")
+_LINK = '<a href="/a">{}</a>'
+_FEED_TITLES = ("Latest", "Latest news", "In brief", "Just in", "News wire", "Live", "Around the region")
+_FEED_NAMES = (None, None, "feed", "ticker", "latest", "live", "news-list", "wire")
+_NOTICE_NAMES = (None, None, "disclaimer", "disclosures", "legal", "small-print")
 _GALLERY_NAMES = (None, "gallery", "slideshow", "photos", "carousel")
 
 
@@ -20,9 +24,11 @@ def next_stories(host: Host) -> bool:
     headline = host.holding(host.example.layout.headline)
     donated = host.donors.stories(1, _MOST_STORIES, host.example.source.site, rng)
     level = pick(("h1", "h2", headline.tag if headline.tag in ("h1", "h2", "h3") else "h1"), rng)
+    signed, length = rng.random() < 0.6, pick((2, 3, 5, None), rng)
     for other in donated:
-        text = paragraphs(other.paragraphs)
+        text = paragraphs(other.paragraphs[:length])
         inner = element(level, escape(other.headline), headline.attrs.get("class"))
+        inner += host.donors.byline(rng) if signed else ""
         inner += text if body == story else element("div", text, body.attrs.get("class"))
         tag = story.tag if story.tag in ("article", "section") else "div"
         host.add_after(story, element(tag, inner, story.attrs.get("class") if story.index else None))
@@ -34,17 +40,15 @@ def news_feed(host: Host) -> bool:
     donated = host.donors.stories(3, _MOST_TEASERS, host.example.source.site, rng)
     level, length = pick(("h2", "h3", "h4", "div"), rng), rng.integers(1, 4)
     outer, inner = pick((("div", "div"), ("section", "article"), ("ul", "li")), rng)
-    linked, timed = rng.random(2) < 0.5
-    items = ""
+    link, stamp = pick(("{}", _LINK), rng), pick(("", "", "<div>{}</div>", _LINK), rng)
+    title_words, items = pick((None, None, 1, 2), rng), ""
     for other in donated:
-        title = (
-            f'<a href="/{rng.integers(1000)}">{escape(other.headline)}</a>'
-            if linked
-            else escape(other.headline)
-        )
-        time = element("div", f"{rng.integers(24):02}:{rng.integers(60):02}") if timed else ""
-        items += element(inner, time + element(level, title) + paragraphs(other.paragraphs[:length]))
-    return bool(donated) and host.add_after(pick((host.body(), host.story()), rng), element(outer, items))
+        title = element(level, link.format(escape(" ".join(other.headline.split()[:title_words]))))
+        time = stamp.format(f"{rng.integers(24):02}:{rng.integers(60):02}")
+        items += element(inner, time + title + paragraphs(other.paragraphs[:length]))
+    heading = element("h2", pick(_FEED_TITLES, rng)) if rng.random() < 0.5 else ""
+    feed = element("div", heading + element(outer, items), pick(_FEED_NAMES, rng))
+    return bool(donated) and host.add_after(pick((host.body(), host.story(), host.story()), rng), feed)
 
 
 def inset_gallery(host: Host) -> bool:
@@ -79,9 +83,9 @@ def closing_links(host: Host) -> bool:
     """A last section of short links in the page's own words, as a list of openings or downloads is."""
     rng, layout, last = host.rng, host.example.layout, host.holding(host.content[-1])
     titles = [index for index in host.content.tolist() if layout.heading[index] and layout.words[index] < 5]
-    if last.tag != "p" or not titles:
+    if last.tag != "p":
         return False
-
+    title = escape(host.example.texts[pick(titles, rng)]) if titles else host.phrase(1, 3)
     outer, inner = pick((("ul", "<li>{}</li>"), ("div", "{}"), ("div", "<div>{}</div>")), rng)
     level, detailed = pick(("h3", "h4", "div"), rng), rng.random() < 0.6
     cards = (
@@ -91,7 +95,7 @@ def closing_links(host: Host) -> bool:
     host.add_after(
         last, element(outer, "".join(inner.format(f'<a href="/a">{card}</a>') for card in cards)), True
     )
-    return host.add_after(last, element("h2", escape(host.example.texts[pick(titles, rng)])), is_content=True)
+    return host.add_after(last, element("h2", title), is_content=True)
 
 
 def disclaimer(host: Host) -> bool:
@@ -99,7 +103,8 @@ def disclaimer(host: Host) -> bool:
     if not notices or host.example.layout.has_phrase("legal")[host.content].any():
         return False
     chosen = dict.fromkeys(pick(notices, rng) for _ in range(rng.integers(1, _MOST_NOTICES + 1)))
-    return host.add_after(pick((host.body(), host.story()), rng), element("div", paragraphs(list(chosen))))
+    box = element("div", paragraphs(list(chosen)), pick(_NOTICE_NAMES, rng))
+    return host.add_after(pick((host.body(), host.story()), rng), box)
 
 
 def appeal(host: Host) -> bool:

@@ -14,7 +14,7 @@ from pagepith_training.data.examples import Example
 _LEAST_PARAGRAPH_WORDS, _LEAST_NOTICE_WORDS = 12, 25
 _LEAST_PARAGRAPHS, _MOST_PARAGRAPHS = 3, 25
 _MOST_COMMENT_BLOCKS = _MOST_EXHIBIT_BLOCKS = 40
-_LONGEST_MENU_LABEL, _LONGEST_APPEAL = 3, 45
+_LONGEST_MENU_LABEL, _LONGEST_BYLINE, _LONGEST_APPEAL = 3, 10, 45
 _TABULAR = np.isin(TAG_KINDS, ("td", "th", "dd"))
 
 Item = TypeVar("Item")
@@ -24,6 +24,7 @@ class Story(NamedTuple):
     site: str
     headline: str
     paragraphs: list[str]
+    headings: list[str]
 
 
 def pick(items: Sequence[Item], rng: np.random.Generator) -> Item:
@@ -38,11 +39,23 @@ def paragraphs(texts: Sequence[str]) -> str:
     return "".join(element("p", escape(text)) for text in texts)
 
 
+def story_of(example: Example) -> Story | None:
+    assert example.labels
+    layout, texts, content = example.layout, example.texts, example.labels.content > 0.5
+    running = (layout.blocks["prose"] > 0.5) & ~layout.heading & (layout.words >= _LEAST_PARAGRAPH_WORDS)
+    body = list(compress(texts, content & running))
+    if not example.is_article or len(body) < _LEAST_PARAGRAPHS or not layout.heading[layout.headline]:
+        return None
+    headings = list(compress(texts, content & layout.heading & (np.arange(len(texts)) > layout.headline)))
+    return Story(example.source.site, texts[layout.headline], body[:_MOST_PARAGRAPHS], headings)
+
+
 class Donors:
     """Material from pages of one language. Text is given without the class names that would label it."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
         self._stories: list[Story] = []
+        self._bylines: list[str] = []
         self.notices: list[str] = []
         self.appeals: list[str] = []
         self.menu_labels: list[str] = []
@@ -57,6 +70,12 @@ class Donors:
         count = rng.integers(least, most + 1)
         drawn = (self._stories[index] for index in rng.permutation(len(self._stories))[:count])
         return [story for story in drawn if story.site != host_site]
+
+    def byline(self, rng: np.random.Generator) -> str:
+        if not self._bylines:
+            return ""
+        name = pick((None, "byline", "meta", "author"), rng)
+        return element(pick(("p", "div"), rng), escape(pick(self._bylines, rng)), name)
 
     def exhibit(self, rng: np.random.Generator) -> str | None:
         """A table, a list of definitions or a listing of code that is content on its own page."""
@@ -86,9 +105,10 @@ class Donors:
                 self._exhibits.setdefault((example.source.site, tags[lo]), []).append((example, lo, hi))
         if not example.is_article:
             return
-        body = list(compress(texts, content & running & (layout.words >= _LEAST_PARAGRAPH_WORDS)))
-        if len(body) >= _LEAST_PARAGRAPHS and layout.heading[layout.headline]:
-            self._stories.append(Story(example.source.site, texts[layout.headline], body[:_MOST_PARAGRAPHS]))
+        if story := story_of(example):
+            self._stories.append(story)
+        signed = ~content & layout.has_phrase("byline") & (layout.words < _LONGEST_BYLINE)
+        self._bylines += [texts[index] for index in np.flatnonzero(signed)[:1]]
         comments = layout.lies_in("comment", after=layout.headline) & ~content
         comments &= ~layout.lies_in("form", after=layout.headline)
         if (comments & running).sum() >= 2:

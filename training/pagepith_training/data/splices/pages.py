@@ -9,6 +9,7 @@ import numpy as np
 from tqdm import tqdm
 
 from pagepith.arrays import Indexes, Mask
+from pagepith.page.model import Page
 from pagepith.page.read import read_page
 from pagepith.scoring.layout import read_layout
 from pagepith.select.overrides import blocks_matching
@@ -19,6 +20,7 @@ from pagepith_training.data.masking import mask_evidence
 from pagepith_training.data.splices import additions, disguises, structures
 from pagepith_training.data.splices.donors import Donors
 from pagepith_training.data.splices.host import ADDED, SOLE, Host
+from pagepith_training.data.splices.templates import plain_page
 from pagepith_training.recipe import RECIPE
 
 _SHORTENED_SHARE, _BARED_SHARE, _MASKED_SHARE = 0.5, 0.5, 0.3
@@ -36,7 +38,7 @@ _FOR_ANY_PAGE: dict[Splice, float] = {
     disguises.closing_footer: 2.5,
     disguises.split_body: 1.5,
     disguises.sections_as_articles: 3.5,
-    additions.closing_links: 1.2,
+    additions.closing_links: 0.8,
     additions.inset_exhibit: 0.7,
     disguises.linked_list: 5,
     structures.sections_under_h1: 2,
@@ -44,6 +46,8 @@ _FOR_ANY_PAGE: dict[Splice, float] = {
     structures.short_sections: 3.5,
     additions.appeal: 1.5,
     structures.closing_tabs: 0.6,
+    structures.titled_boxes: 0.5,
+    structures.words_of_furniture: 0.3,
 }
 # On a listing or a forum, more stories and more posts would be content.
 _FOR_ARTICLES = _FOR_ANY_PAGE | {
@@ -56,6 +60,16 @@ _FOR_ARTICLES = _FOR_ANY_PAGE | {
     structures.quoted_card: 1,
     structures.fact_box: 1,
     structures.closing_addresses: 0.5,
+}
+_FOR_PLAIN_PAGES = _FOR_ARTICLES | {
+    additions.disclaimer: 2.5,
+    additions.next_stories: 3,
+    additions.news_feed: 3,
+    additions.closing_links: 2,
+    structures.live_entries: 4,
+    structures.digest_items: 3,
+    structures.titled_boxes: 3,
+    structures.words_of_furniture: 1.5,
 }
 
 
@@ -71,21 +85,31 @@ def with_splices(examples: Sequence[Example], folds: Indexes, seed: int) -> list
         for index in indexes:
             example, rng = examples[index], np.random.default_rng([seed, index, 1])
             odds = _FOR_ARTICLES if example.is_article else _FOR_ANY_PAGE
-            made = (splice(example, donors, _drawn(odds, rng), rng) for _ in range(RECIPE.variants.splices))
+            made = [splice(example, donors, _drawn(odds, rng), rng) for _ in range(RECIPE.variants.splices)]
+            for _ in range(RECIPE.variants.plain_splices):
+                if plain := plain_page(example, donors, rng):
+                    made.append(splice(plain[0], donors, _drawn(_FOR_PLAIN_PAGES, rng), rng, plain[1]))
             spliced[index] = replace(example, variants=(*example.variants, *filter(None, made)))
     return spliced
 
 
 def splice(
-    example: Example, donors: Donors, kinds: Sequence[Splice], rng: np.random.Generator
+    example: Example,
+    donors: Donors,
+    kinds: Sequence[Splice],
+    rng: np.random.Generator,
+    plain: Page | None = None,
 ) -> Example | None:
-    """The page after the first edit that fits it, perhaps with little of its content or boilerplate left."""
+    """The page after the first edit that fits it, perhaps with little of its content or boilerplate left.
+
+    `plain` is the page of an example that has no file.
+    """
     assert example.labels
     source, content = example.source, np.flatnonzero(example.labels.content > 0.5)
-    host = Host(example, read_page(source.path.read_bytes(), source.url), content, donors, rng)
+    host = Host(example, plain or read_page(source.path.read_bytes(), source.url), content, donors, rng)
     if not len(content) or not any(kind(host) for kind in kinds):
         return None
-    if rng.random() < _LONG_MENU_SHARE:
+    if rng.random() < _LONG_MENU_SHARE * (2 if plain else 1):
         additions.long_menu(host)
     page = read_page(host.page.tree.html or "", source.url)
     texts, own = page.table.texts(), ~blocks_matching(page, (f"[{ADDED}]",))
@@ -96,9 +120,11 @@ def splice(
     chosen = np.ones_like(own)
     if (sole := blocks_matching(page, (f"[{SOLE}]",))).any():
         chosen &= sole | (labels.matched == 0)
-    elif (example.is_article or source.page_type == "forum") and rng.random() < _SHORTENED_SHARE:
+    elif (
+        not plain and (example.is_article or source.page_type == "forum") and rng.random() < _SHORTENED_SHARE
+    ):
         chosen &= ~own | _with_less_content(labels, rng)
-    if rng.random() < _BARED_SHARE:
+    if not plain and rng.random() < _BARED_SHARE:
         chosen &= ~own | _with_less_furniture(labels, rng)
     chosen[np.flatnonzero(own)[example.layout.headline]] = True
     page, labels, texts = crop(page, chosen), labels.of(chosen), list(compress(texts, chosen))
@@ -109,7 +135,7 @@ def splice(
         texts=texts,
         layout=mask_evidence(layout, rng) if rng.random() < _MASKED_SHARE else layout,
         labels=labels,
-        weight=example.weight * RECIPE.variants.spliced_weight,
+        weight=example.weight * (RECIPE.variants.plain_weight if plain else RECIPE.variants.spliced_weight),
         variants=(),
         is_edited=True,
         is_spliced=True,

@@ -37,6 +37,16 @@ _SIGN_OFFS = (
     'To stop these messages, <a href="/u">click to unsubscribe</a> from the list.',
     'Was this forwarded to you? <a href="/s">Subscribe to the newsletter</a>.',
 )
+_FOLDED = (
+    "<details><summary>{}</summary><p>{}</p></details>",
+    "<details><summary>{}</summary><div>{}</div></details>",
+    "<div><button aria-expanded=false>{}</button><div class=collapse><div>{}</div></div></div>",
+    "<div><h3><button aria-expanded=false>{}</button></h3><div hidden><p>{}</p></div></div>",
+)
+_FURNITURE_WORDS = (
+    *("cookies", "comments", "share", "subscribers", "subscribe", "newsletter", "privacy", "related"),
+    *("advertising", "account", "contact", "copyright", "tags", "cart"),
+)
 _COUNTS = ("{} Likes", "{} Reposts", "{} Replies", "View on the site")
 
 
@@ -73,20 +83,19 @@ def live_entries(host: Host) -> bool:
     stamp = pick(("<time>{}</time>", '<a href="#u"><time>{}</time></a>', "<span>{}</span>", "<b>{}</b>"), rng)
     zone, level = pick(("", "", " GMT", " CET", " p.m."), rng), pick(("h2", "h3", "h4", "div"), rng)
     minutes, shares, has_entries = int(rng.integers(700, 1400)), rng.random() < 0.5, bool(rest)
+    top = pick(("header", "header", "div"), rng)
     while rest:
         size = int(rng.integers(1, 4))
         own, rest = rest[:size], rest[size:]
         minutes -= int(rng.integers(3, 40))
-        head = added("div", stamp.format(f"{minutes // 60 % 24:02}:{minutes % 60:02}{zone}"), True)
-        head += added(level, host.phrase(3, 8), True) if rng.random() < 0.6 else ""
+        head = stamp.format(f"{minutes // 60 % 24:02}:{minutes % 60:02}{zone}")
+        head += element(level, host.phrase(3, 8)) if rng.random() < 0.6 else ""
         foot = added("footer", "<button>Share</button>", False) if shares else ""
         text = "".join(each.node.html or "" for each in own)
-        entries = element(tag, element("header", head) + text + foot, name)
+        entries = element(tag, added(top, head, True) + text + foot, name)
         if rng.random() < 0.3:
-            brief = added("div", stamp.format(f"{minutes // 60 % 24:02}:{minutes % 59:02}{zone}"), True)
-            entries += element(
-                tag, element("header", brief) + added("p", host.phrase(5, 12) + ".", True), name
-            )
+            brief = added(top, stamp.format(f"{minutes // 60 % 24:02}:{minutes % 59:02}{zone}"), True)
+            entries += element(tag, brief + added("p", host.phrase(5, 12) + ".", True) + foot, name)
         replace_with(own[0].node, entries)
         for each in own[1:]:
             each.node.decompose(recursive=False)
@@ -183,6 +192,45 @@ def fact_box(host: Host) -> bool:
 
     rows = "".join(row.format(host.phrase(1, 2), value()) for _ in range(rng.integers(4, 13)))
     replace_with(first.node, added(outer, rows, True, pick(_BOX_NAMES, rng)) + (first.node.html or ""))
+    return True
+
+
+def titled_boxes(host: Host) -> bool:
+    """A callout, or a few folded questions, after a paragraph."""
+    rng, places = host.rng, [each for each in host.later_content() if each.tag == "p"]
+    if not places:
+        return False
+    kind = pick(("note", "tip", "warning", "important", "caution"), rng)
+    if rng.random() < 0.4:
+        title = element(pick(("p", "div"), rng), kind.title(), pick((None, "title", "admonition-title"), rng))
+        name = pick((f"admonition {kind}", f"callout {kind}", f"alert alert-{kind}", kind), rng)
+        box = element(
+            pick(("div", "div", "aside"), rng), title + element("p", host.phrase(4, 20) + "."), name
+        )
+    else:
+        folded, mark = pick(_FOLDED, rng), pick(("?", "?", ""), rng)
+        pairs = ((host.phrase(1, 7) + mark, host.phrase(3, 25) + ".") for _ in range(rng.integers(1, 5)))
+        box = element(
+            "div", "".join(folded.format(*pair) for pair in pairs), pick((None, "faq", "accordion"), rng)
+        )
+    return host.add_after(pick((pick(places, rng), places[-1]), rng), box, is_content=True)
+
+
+def words_of_furniture(host: Host) -> bool:
+    """A short section about what furniture speaks of, such as cookies or subscribers."""
+    rng, places = host.rng, [each for each in host.later_content()[:-1] if each.tag == "p"]
+    if not places:
+        return False
+
+    def phrase(fewest: int, most: int) -> str:
+        words = host.phrase(fewest, most).lower().split()
+        for _ in range(rng.integers(1, 3)):
+            words.insert(rng.integers(len(words) + 1), pick(_FURNITURE_WORDS, rng))
+        return " ".join(words).capitalize()
+
+    place = pick(places, rng)
+    section = added(pick(("h2", "h3"), rng), phrase(1, 3), True) + added("p", phrase(4, 20) + ".", True)
+    replace_with(place.node, (place.node.html or "") + section)
     return True
 
 
