@@ -76,7 +76,7 @@ def setup_from(args: Namespace) -> Setup:
     if args.output_dir is None:
         raise OptionError("--output-dir is required")
     options, language_model = arguments.options_from(args), arguments.language_model_from(args)
-    return Setup(args.model, options, args.site_profiles, args.site_rules, language_model)
+    return Setup(args.model, options, args.site_profiles, args.site_rules, language_model, args.site_memory)
 
 
 def form_from(args: Namespace) -> Form:
