@@ -114,6 +114,12 @@ def test_an_article_about_such_pages_is_ordinary(title, text, paragraphs):
     assert INTERSTITIALS.isdisjoint(pagepith.extract(html + banner).warnings)
 
 
+def test_an_error_that_a_manual_mentions_late_is_no_notice():
+    steps = "".join(f"<p>Step {n}. {PROSE * 2}" for n in range(4))
+    html = f"<h1>Installing</h1>{steps}<p>If it cannot connect to the database, ask for help."
+    assert pagepith.extract(html).warnings == []
+
+
 def test_a_dated_post_may_have_a_notice_for_its_title():
     html = f"<title>Coming soon</title><h1>Coming soon</h1><time>3 March 2024</time><p>{PROSE * 2}"
     assert pagepith.extract(html).warnings == []

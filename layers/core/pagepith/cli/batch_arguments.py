@@ -18,6 +18,7 @@ from pagepith.batch.formats import Form, Format, Outcome
 from pagepith.batch.items import Failure
 from pagepith.batch.output import FAILED_NAME, SKIPPED_NAME, BatchOutput
 from pagepith.batch.pool import Setup
+from pagepith.batch.warning_names import WARNINGS
 from pagepith.cli import arguments
 from pagepith.cli.main import BAD_INPUT
 from pagepith.errors import OptionError
@@ -54,7 +55,11 @@ def add_output_arguments(parser: ArgumentParser) -> None:
             "[a-z]{2,3}(-[a-z0-9]+)*",
             f"tags such as en or pt-BR, or {UNKNOWN_LANGUAGE} for none",
         ),
-        ("--drop-warnings", "[a-z_]+", f"warnings such as login_wall, or {ANY_WARNING}"),
+        (
+            "--drop-warnings",
+            "|".join((*WARNINGS, ANY_WARNING)),
+            f"warnings such as login_wall, or {ANY_WARNING}",
+        ),
     ):
         add(flag, type=_list_of(pattern, wanted), action="extend", default=[], metavar="LIST", help=wanted)
     arguments.add_extraction_arguments(parser)

@@ -73,6 +73,8 @@ def _notice_in(page: Page, layout: Layout, keep: Mask, title: str, words: float)
     headlines = [_plain(line).strip() for line in lines if len(line) < _LONGEST_HEADLINE]
     texts = (without_quotations(page.blocks[block].text[:_LONGEST_BLOCK]) for block in shown.tolist())
     opening = "\n".join(map(_plain, texts))
+    # A notice comes to its point at once. Further on, such words are what a text is about.
+    opening = opening if is_bare else opening[:_LONGEST_BLOCK]
     for name in NOTICES:
         wording = _wordings()[name]
         if words > wording.most_words:
