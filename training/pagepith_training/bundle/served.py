@@ -8,7 +8,7 @@ import numpy as np
 
 from pagepith.arrays import Mask
 from pagepith.options import Options
-from pagepith.pipeline.revise import second_opinion
+from pagepith.pipeline.fallback import second_opinion
 from pagepith.pipeline.stages import DECIDING, run
 from pagepith.scoring.bundle import Bundle
 from pagepith.scoring.features import Features, Logits

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from pagepith.page.model import Page
-from pagepith.pipeline import finish, requested, revise, score
+from pagepith.pipeline import fallback, finish, requested, revise, score
 from pagepith.pipeline.context import Context
 from pagepith.select.selection import STAGE_NAMES, Selection, Stage
 
@@ -38,12 +38,12 @@ DECIDING: Stages = {
     "posts": revise.by_posts,
 }
 REVISING: Stages = {
-    "fallback": partial(revise.by_heavier_models, decide=partial(run, DECIDING)),
+    "fallback": partial(fallback.by_heavier_models, decide=partial(run, DECIDING)),
     "remember": finish.remember,
     "comments": requested.add_comments,
     "only": requested.keep_only,
     "include": requested.include,
-    "language_model": revise.by_language_model,
+    "language_model": fallback.by_language_model,
 }
 FINISHING: Stages = {
     "structured_data": finish.use_structured_data,
