@@ -1,8 +1,9 @@
-"""An attribute that is computed when it is first read."""
+"""Attributes and regular expressions that are made when they are first used."""
 
+import re
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, AnyStr, cast
 
 if TYPE_CHECKING or sys.version_info >= (3, 12):
     from functools import cached_property
@@ -21,4 +22,20 @@ else:
             return value
 
 
-__all__ = ["cached_property"]
+__all__ = ["cached_property", "regex"]
+
+
+class _Regex:
+    def __init__(self, pattern: str | bytes, flags: int) -> None:
+        self.pattern, self._flags = pattern, flags
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        value = self.__dict__[name] = getattr(re.compile(self.pattern, self._flags), name)
+        return value
+
+
+def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
+    """For a module's constants. A page uses few of them, and compiling them all would slow the first one."""
+    return cast("re.Pattern[AnyStr]", _Regex(pattern, flags))

@@ -1,14 +1,12 @@
 """A document's sections. Each heading opens one, and so does each entry of an API's reference."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
 from urllib.parse import quote
 
-from selectolax.lexbor import LexborNode
-
 from pagepith.chunks.model import SectionStart
+from pagepith.lazy import regex
+from pagepith.page._core import anchor_of
 from pagepith.page.model import Page
 from pagepith.render._core import Node, to_markdown
 from pagepith.render.headline import own_headlines
@@ -16,10 +14,9 @@ from pagepith.render.headline import own_headlines
 Piece = Node | str
 """Text is a block of Markdown from a stored record."""
 
-_HEADING_OR_TERM = re.compile(r"#+ .*|\*\*(?:[^*\\]|\\.){1,200}\*\*")
+_HEADING_OR_TERM = regex(r"#+ .*|\*\*(?:[^*\\]|\\.){1,200}\*\*")
 _ENTRY_LEVEL = 7
-_LONGEST_HEADING, _LONGEST_ANCHOR, _MOST_LEVELS_TO_ANCHOR = 200, 200, 3
-_MOST_NODES_IN_HEADING = 20
+_LONGEST_HEADING, _LONGEST_ANCHOR = 200, 200
 
 
 @dataclass
@@ -37,8 +34,9 @@ def sections_of(
     headlines = own_headlines(nodes, title) if title else []
     path: dict[int, tuple[str, str | None]] = {0: (title, url)} if title else {}
     sections, has_text = [Section(tuple(text for text, _ in path.values()), url)], False
+    deepest = 0
     for node, level, opens in _with_levels(nodes, _ENTRY_LEVEL):
-        if not opens and max(path, default=0) < level:
+        if not opens and deepest < level:
             sections[-1].pieces.append(node)
             has_text = True
             continue
@@ -58,7 +56,7 @@ def sections_of(
             section.pieces = sections.pop().pieces
         section.pieces.append(node)
         sections.append(section)
-        has_text = not opens
+        has_text, deepest = not opens, max(path, default=0)
     return sections
 
 
@@ -107,27 +105,6 @@ def heading_text(text: str) -> str:
 
 
 def _anchor(page: Page, index: int) -> str | None:
-    """The id of a heading, of something in it or just before it, or of the section that it opens."""
-    if not index:  # a headline that the metadata supplied stands nowhere on the page
-        return None
-    container = page.containers[index]
-    nodes = list(islice(_outside_drawings(container.node), _MOST_NODES_IN_HEADING))
-    before = container.node.prev
-    before = before.prev if before is not None and before.is_text_node else before
-    if before is not None and before.is_element_node and before.child is None:
-        nodes.append(before)
-    for _ in range(_MOST_LEVELS_TO_ANCHOR):
-        if container.parent <= 0 or (outer := page.containers[container.parent]).lo != container.lo:
-            break
-        nodes.append((container := outer).node)
-    names = (node.attributes.get("id") or (node.tag == "a" and node.attributes.get("name")) for node in nodes)
-    name = next(filter(None, names), None)
-    return quote(name, safe="/:@!$&'*+,;=()") if name and len(name) <= _LONGEST_ANCHOR else None
-
-
-def _outside_drawings(node: LexborNode) -> Iterator[LexborNode]:
-    """An id in an icon names a shape or a clip path, and no place on the page."""
-    if node.tag != "svg":
-        yield node
-        for child in node.iter():
-            yield from _outside_drawings(child)
+    # A headline that the metadata supplied stands nowhere on the page.
+    name = anchor_of(page.containers[index]) if index else ""
+    return quote(name, safe="/:@!$&'*+,;=()") if 0 < len(name) <= _LONGEST_ANCHOR else None

@@ -5,18 +5,21 @@ import re
 import numpy as np
 
 from pagepith.arrays import Mask, covered
+from pagepith.fields._core import containers_mentioning
 from pagepith.fields.page_view import PageView
 from pagepith.fields.post_evidence import LONGEST_LABEL
+from pagepith.lazy import regex
 from pagepith.page.model import Container
 
-_ANSWER = re.compile(r"answer(?!ed)|antwort|respuesta|reponse", re.IGNORECASE)
-_REMARK = re.compile(r"comment", re.IGNORECASE)
+_ANSWER_WORDS = b"answer antwort respuesta reponse"
+_ANSWER = regex(r"answer(?!ed)|antwort|respuesta|reponse", re.IGNORECASE)
 
 
 def answer_containers(view: PageView) -> list[Container]:
     """Those that are named so and hold text, parents first."""
     words, headline = view.layout.words, view.layout.headline
-    named = (each for each in view.containers if each.hi > each.lo > headline and _is_named(each, _ANSWER))
+    mentioning = containers_mentioning(view.containers, _ANSWER_WORDS)
+    named = (each for each in mentioning if each.lo > headline and _is_named_an_answer(each))
     return [each for each in named if words[each.lo : each.hi].max() > LONGEST_LABEL]
 
 
@@ -28,8 +31,8 @@ def remarks_in(view: PageView, answers: list[Container]) -> Mask:
     for answer in answers:
         answer_start[answer.lo : answer.hi] = answer.lo
     remarks = np.zeros(count, bool)
-    for each in view.containers[answers[0].index :]:
-        if each.lo < each.hi and last_long[each.lo - 1] >= answer_start[each.lo] and _is_named(each, _REMARK):
+    for each in containers_mentioning(view.containers[answers[0].index :], b"comment"):
+        if last_long[each.lo - 1] >= answer_start[each.lo]:
             remarks[each.lo : each.hi] = True
     return remarks
 
@@ -41,8 +44,5 @@ def each_alone(view: PageView, answers: list[Container]) -> list[list[Container]
     return [[each] for each in view.containers[answers[0].index :] if each.lo < each.hi and inside[each.lo]]
 
 
-def _is_named(container: Container, name: re.Pattern[str]) -> bool:
-    attrs = container.attrs
-    return (
-        name.search(f"{attrs.get('class', '')} {attrs.get('id', '')} {attrs.get('itemprop', '')}") is not None
-    )
+def _is_named_an_answer(container: Container) -> bool:
+    return any(_ANSWER.search(container.attrs.get(name, "")) for name in ("class", "id", "itemprop"))

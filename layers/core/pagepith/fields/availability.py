@@ -7,7 +7,9 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from pagepith.arrays import Mask
-from pagepith.fields.page_view import PageView, names_of, opening_text
+from pagepith.fields._core import names_of
+from pagepith.fields.page_view import PageView, folded, opening_text
+from pagepith.lazy import regex
 from pagepith.page.head import local_name
 from pagepith.page.model import Container
 
@@ -18,7 +20,8 @@ _NAMES = (
     *("InStoreOnly", "MadeToOrder", "Reserved"),
 )
 _BY_KEY = {name.lower(): name for name in _NAMES} | {"oos": _OUT, "available": _IN, "unavailable": _OUT}
-_UNAVAILABLE = re.compile(
+# These are for `folded` text.
+_UNAVAILABLE = regex(
     r"out[ -]of[ -]stock|sold[ -]out|(?:currently|temporarily|product(?: is)?|item(?: is)?) "
     r"(?:unavailable|not available)|^(?:unavailable|not available)\W*$"
     r"|no longer available|\b(?:no|0) (?:stock|items left)|ausverkauft"
@@ -27,28 +30,23 @@ _UNAVAILABLE = re.compile(
     r"|stoc epuizat|vyprodáno|vypredané|nedostupn|slut i lager|slutsåld|tillfälligt slut|udsolgt|utsolgt"
     r"|loppuunmyyty|tilapäisesti loppu|elfogyott|rasprodano|распродан|закончился|изчерпан|εξαντλ|tükendi"
     r"|stok habis|hết hàng|สินค้าหมด|אזל|نفد|نفذ|ناموجود|売り切れ|在庫切れ|品切れ|完売|在庫なし|[缺无無][货貨]"
-    r"|售[罄完]|품절|재고 ?없",
-    re.IGNORECASE,
+    r"|售[罄完]|품절|재고 ?없"
 )
-_AVAILABLE = re.compile(
+_AVAILABLE = regex(
     r"\bin[ -]stock|auf lager|\blieferbar|\bverfügbar\b|vorrätig|\b(?:en|con|sin|em|sem) (?:stock|estoque)"
     r"|\bdisponib(?:les?|il[ei]?)\b|\bdisponível|op voorraad|\bleverbaar|\b[iî]n stoc\b|dostępn[yae]\b"
     r"|w magazynie|na stanie|skladem|na sklade|\bi lager|på lager|varastossa|raktáron|készleten|в наличии"
-    r"|в наявності|διαθέσιμο|stokta|còn hàng|متوفر|במלאי|在庫(?:あり|が?ありません)|有[货貨]|재고 ?있",
-    re.IGNORECASE,
+    r"|в наявності|διαθέσιμο|stokta|còn hàng|متوفر|במלאי|在庫(?:あり|が?ありません)|有[货貨]|재고 ?있"
 )
-_NEGATED_BEFORE = re.compile(
+_NEGATED_BEFORE = regex(
     r"(?:\b(?:not|no|none|nicht|kein\w*|pas|non|não|nao|niet|nie|brak|ikke|inte|ej|ei|nincs|nem|není"
     r"|нет|не|немає|μη|δεν|غير|לא|אין|nu este|nu mai)|n['’]t)(?: [^\s\d.,:;|–-]+){0,2} ?$"
-    r"|(?:[没沒]|(?<![\d.,])0 |(?<!\d )\bplus )$",
-    re.IGNORECASE,
+    r"|(?:[没沒]|(?<![\d.,])0 |(?<!\d )\bplus )$"
 )
-_NEGATED_WITHIN = re.compile(
-    r"s[ie][nm] |.*ません|.*(?: yok|: ?(?:no|nein|non|nee|nej|нет|0))(?![\w.,])", re.I
-)
-_NOT_YET = re.compile(r"\b(?:never|not|almost|nearly|fast|bald|presque|bientôt|casi|quasi|bijna) $", re.I)
+_NEGATED_WITHIN = regex(r"s[ie][nm] |.*ません|.*(?: yok|: ?(?:no|nein|non|nee|nej|нет|0))(?![\w.,])")
+_NOT_YET = regex(r"\b(?:never|not|almost|nearly|fast|bald|presque|bientôt|casi|quasi|bijna) $")
 # These promise stock for later, so there is none now.
-_AWAITED = re.compile(
+_AWAITED = regex(
     r"\b(?:(?:notify|e-?mail|alert|tell|text) me|(?:get|be) notified|let me know).{0,30}(?:stock|available)"
     r"|\bwhen .{0,20}(?:in stock|available)|(?:in stock|available) (?:again )?soon"
     r"|in stock (?:again )?(?:on \w+ \d|in \d[\d -]*(?:days|weeks))"
@@ -56,23 +54,20 @@ _AWAITED = re.compile(
     r"(?:verfügbar|lieferbar|auf lager|vorrätig)|(?:bientôt|prévenez|prévenir|alertez|avertir).{0,35}"
     r"(?:disponible|en stock)|(?:av[ií]s[ae]|avvisa|próximamente|presto).{0,35}dispon[ií]"
     r"|(?:binnenkort|wanneer|zodra) .{0,25}(?:op voorraad|leverbaar)|(?:snart|når|när) .{0,25}(?:på|i) lager"
-    r"|powiadom o dostępności|сообщить о поступлении|再入荷.{0,4}知らせ|재입고 ?알림|到[货貨]通知",
-    re.IGNORECASE,
+    r"|powiadom o dostępności|сообщить о поступлении|再入荷.{0,4}知らせ|재입고 ?알림|到[货貨]通知"
 )
 # The stock of a branch, a way of delivery or another variant, or a condition.
-_OF_SOMETHING_ELSE = re.compile(
+_OF_SOMETHING_ELSE = regex(
     r"pick-?up|collect|\bstores?\b|deliver|shipping|\bif\b|\?|\bor\b|\bsizes?\b|\bcolou?rs?\b|variant|filial"
-    r"|magasin|tienda|negozio|winkel|livraison|größe|taille|talla|paiement|financ|review",
-    re.IGNORECASE,
+    r"|magasin|tienda|negozio|winkel|livraison|größe|taille|talla|paiement|financ|review"
 )
-_OPTION_NAME = re.compile(r"swatch|variant|option|sizes|size-(?:list|box|item)|picker|selector")
-_STOCK_NAME = re.compile(r"stock|availab|inventory")
-_ORDER = re.compile(
+_OPTION_NAME = regex(r"swatch|variant|option|sizes|size-(?:list|box|item)|picker|selector")
+_STOCK_NAME = regex(r"stock|availab|inventory")
+_ORDER = regex(
     r"add to (?:\w+ )?(?:cart|bag|basket|trolley)|\bbuy\b|warenkorb|\bkaufen|\bpanier|acheter|carrito|cesta"
     r"|comprar|carrello|acquista|carrinho|winkel(?:wagen|mand)|bestel|koszyka|do košíku|košaricu"
     r"|[iî]n co[sșş]|kosárba|\bk[öøj]+[pb]\b|varukorg|kurv|корзину|купить|sepete|καλάθι|\bkupi|ostoskori"
-    r"|カートに|[购購]物[车車]|[购購][买買]|장바구니",
-    re.IGNORECASE,
+    r"|カートに|[购購]物[车車]|[购購][买買]|장바구니"
 )
 _BUTTONS = ":is(button, input[type=submit], input[type=button], a[class*=btn], a[class*=button])"
 _LONGEST_NOTICE, _REACH, _CLOSE, _MOST_BUTTONS, _MOST_LEVELS = 70, 40, 12, 300, 8
@@ -118,7 +113,7 @@ def _stated_name(value: str) -> str | None:
 
 
 def _said_in(text: str) -> str | None:
-    if _AWAITED.search(text):
+    if _AWAITED.search(text := folded(text)):
         return _OUT
     if found := _UNAVAILABLE.search(text):
         return None if _NOT_YET.search(text, 0, found.start()) else _OUT
@@ -132,10 +127,10 @@ def _said_in(text: str) -> str | None:
 
 def _notices(view: PageView, blocks: list[int], headline: int, price: int | None) -> Iterator[_Notice]:
     for block in blocks:
-        for line in view.texts[block].split("\n")[:_CLOSE]:
+        for line in folded(view.texts[block]).split("\n")[:_CLOSE]:
             if len(line) > _LONGEST_NOTICE or not (says := _said_in(line)):
                 continue
-            around = list(view.around(view.container_of(block), 3))
+            around = view.around(view.container_of(block), 3)
             own = [each for each in around if not each.lo <= headline < each.hi]
             marks = [mark for phrase in view.phrases(block) if _said_in(phrase.text) for mark in phrase.marks]
             names = names_of(*marks, *own[:1])
@@ -151,7 +146,7 @@ def _notices(view: PageView, blocks: list[int], headline: int, price: int | None
 
 
 def _is_order(label: str) -> bool:
-    return len(label) <= _LONGEST_NOTICE and _ORDER.search(label) is not None
+    return len(label) <= _LONGEST_NOTICE and _ORDER.search(folded(label)) is not None
 
 
 def _order_button(view: PageView, headline: int, aside: Mask) -> str | None:
@@ -163,7 +158,7 @@ def _order_button(view: PageView, headline: int, aside: Mask) -> str | None:
         label = (attrs.get("value") or "").strip() if node.tag == "input" else opening_text(node)
         if len(label) > _LONGEST_NOTICE:
             continue
-        is_out = _UNAVAILABLE.match(label) is not None
+        is_out = _UNAVAILABLE.match(label := folded(label)) is not None
         if not (is_out or _ORDER.search(label)) or "hidden" in attrs:
             continue
         containers = containers or {each.node.mem_id: each for each in view.containers}

@@ -7,29 +7,32 @@ from itertools import islice, pairwise, takewhile
 from statistics import fmean
 from typing import NamedTuple
 
+from pagepith.fields._core import kind_of, names_of
 from pagepith.fields.other_people import own_phrases
-from pagepith.fields.page_view import PageView, Phrase, kind_of, names_of
+from pagepith.fields.page_view import PageView, Phrase
 from pagepith.fields.post_evidence import PROFILE
-from pagepith.fields.stamps import ANOTHER_DAY, STAMP
+from pagepith.fields.stamps import ANOTHER_DAY, has_stamp, stamp_start
 from pagepith.fields.threads import BYLINE_BLOCKS_IN_BODY
+from pagepith.lazy import regex
 from pagepith.metadata.calendar import days_in, stated_day
 from pagepith.select.selection import PostPlace
 
-_WRITER = re.compile(r"author|user-?name|nick|poster|creator|reviewer|member-?name|\bfn\b|display-?name")
-_PERSON = re.compile(r"user|member|name|profile|byline")
-_NOT_WRITER = re.compile(
+_WRITER = regex(r"author|user-?name|nick|poster|creator|reviewer|member-?name|\bfn\b|display-?name")
+_PERSON = regex(r"user|member|name|profile|byline")
+_NOT_WRITER = regex(
     r"title|rank|badge|avatar|count|stat|role|group|location|date|time|like|react|edit|extra|button|quote|sig"
 )
-_LEAD_IN = re.compile(r"^(?:(?:\w+ )?by|von|par|por|автор|作者)[ :：]+|^@", re.IGNORECASE)
-_LEAD_OUT = re.compile(r" ?(?:\b(?:says|said|wrote|writes|sagt|schrieb|dit|on|am) ?:?|[,:：|·•»–—-])$")
-_NO_NAME = re.compile(
+_LEAD_IN = regex(r"^(?:(?:\w+ )?by|von|par|por|автор|作者)[ :：]+|^@", re.IGNORECASE)
+_LEAD_OUT = regex(r" ?(?:\b(?:says|said|wrote|writes|sagt|schrieb|dit|on|am) ?:?|[,:：|·•»–—-])$")
+_NO_NAME = regex(
     r"[#(]|[\d,.]+k? |(?:author|posted|asked|answered|advertisement|quote|find|follow|(?:perma)?link)$"
     r"|(?:copy|share|reply|improve|report|printer)(?: |$)|original post",
     re.IGNORECASE,
 )
-_NUMBER = re.compile(r"\d+")
+_NUMBER = regex(r"\d+")
 _DAY_ATTRIBUTES = ("datetime", "content", "title", "data-timestamp", "data-time", "data-date")
 _LONGEST_NAME, _MOST_NAME_WORDS, _LONGEST_LINE = 40, 4, 200
+_LONGEST_LEAD_OUT = 11
 _LEAST_NAME_SCORE = 1.0
 _MOST_POSTS_ASKED = 30
 
@@ -116,9 +119,12 @@ def _best_alone(view: PageView, own: Slots) -> Phrase | None:
 
 def _name_in(phrase: Phrase) -> str | None:
     text = phrase.text
-    if stamp := STAMP.search(text):
-        text = text[: stamp.start()].strip()
-    name = _LEAD_OUT.sub("", _LEAD_IN.sub("", text)).strip()
+    if (start := stamp_start(text)) is not None:
+        text = text[:start].strip()
+    name = _LEAD_IN.sub("", text)
+    if lead_out := _LEAD_OUT.search(name, len(name) - _LONGEST_LEAD_OUT):
+        name = name[: lead_out.start()]
+    name = name.strip()
     is_short = 1 < len(name) <= _LONGEST_NAME and name.count(" ") < _MOST_NAME_WORDS
     return name if is_short and not _NO_NAME.match(name) and any(map(str.isalpha, name)) else None
 
@@ -136,7 +142,7 @@ def _name_score(view: PageView, phrases: list[Phrase]) -> float:
 
 
 def _signs_of_name(view: PageView, phrase: Phrase) -> float:
-    around = list(view.around(view.container_of(phrase.block), 3))
+    around = view.around(view.container_of(phrase.block), 3)
     own = names_of(*phrase.marks) or names_of(around[0])
     near = f"{own} {names_of(*around)}"
     score = 2.5 if _WRITER.search(own) else 1.5 * bool(_PERSON.search(own)) + 0.7 * bool(_WRITER.search(near))
@@ -144,16 +150,15 @@ def _signs_of_name(view: PageView, phrase: Phrase) -> float:
     score += 1.5 * bool(PROFILE.search(phrase.href)) + 0.5 * bool(phrase.link)
     score += 0.5 * phrase.href.lower().endswith(f"/{phrase.text.lower()}")
     score += 0.5 * any(mark.tag in ("b", "strong", "cite") for mark in phrase.marks)
-    return score + 0.5 * bool(_LEAD_IN.search(phrase.text)) - bool(STAMP.search(phrase.text))
+    return score + 0.5 * bool(_LEAD_IN.search(phrase.text)) - has_stamp(phrase.text)
 
 
 def _stamp_in(phrase: Phrase) -> str | None:
     if any(mark.tag == "time" for mark in phrase.marks):
         return phrase.text
-    found = list(STAMP.finditer(phrase.text))
-    if not found:
+    if (start := stamp_start(phrase.text)) is None:
         return None
-    start = phrase.text.rfind(" ", 0, found[0].start()) + 1
+    start = phrase.text.rfind(" ", 0, start) + 1
     return phrase.text[start:].strip(" ,:|·•»–—-")
 
 

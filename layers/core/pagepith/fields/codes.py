@@ -1,8 +1,10 @@
 """The numbers by which a product is known: the shop's own, and its bar code."""
 
 import re
+from itertools import chain
 
 from pagepith.fields.page_view import PageView
+from pagepith.lazy import regex
 
 _SKU_LABEL = (
     r"sku|asin|(?:item|product|article|art|catalog(?:ue)?|cat|style|stock|part|ad|listing|post)\.? ?(?:#"
@@ -16,30 +18,30 @@ _SKU_LABEL = (
     r"|termékkód|(?:ürün|stok) kodu|κωδικός προϊόντος|код(?: продукта| товару| на продукта|(?= ?:))|арт\b"
     r"|kode produk|mã (?:sản phẩm|sp)|รหัสสินค้า|מק[\"״]ט|رمز المنتج|상품 ?(?:번호|코드)|商品编码|貨號"
 )
-_SKU = re.compile(
-    rf"(?<!\w)(?:{_SKU_LABEL})[ .:：#°º]{{0,5}}((?=[\w./-]{{0,30}}\d)\w[\w./-]{{1,30}}\w)", re.I
-)
-_ANOTHER_CODE = re.compile(
-    r"promo|coupon|discount|postal|post code|zip|\buse |\bbar|fiscal|fabri|herstell", re.I
-)
-_GTIN = re.compile(r"\b(?:gtin|ean|upc|isbn|jan|barcode)(?:[- ]?1[0234]\b)?\D{0,12}(\d[\d-]{7,17})", re.I)
-_SERIAL = re.compile(r"(?<!\d)\d{5,14}(?!\d)")
+_SKU = regex(rf"(?<!\w)(?:{_SKU_LABEL})[ .:：#°º]{{0,5}}((?=[\w./-]{{0,30}}\d)\w[\w./-]{{1,30}}\w)", re.I)
+_ANOTHER_CODE = regex(r"promo|coupon|discount|postal|post code|zip|\buse |\bbar|fiscal|fabri|herstell", re.I)
+_GTIN = regex(r"\b(?:gtin|ean|upc|isbn|jan|barcode)(?:[- ]?1[0234]\b)?\D{0,12}(\d[\d-]{7,17})", re.I)
+_DIGIT = regex(r"\d")
+_SERIAL = regex(r"(?<!\d)\d{5,14}(?!\d)")
 _LONGEST_LINE, _LONGEST_LABEL, _BLOCKS_BEFORE, _MOST_BLOCKS = 120, 30, 10, 1500
 
 
 def find_sku(view: PageView, lines: list[str], stated: list[str], named: list[str]) -> str | None:
     """A stated code that the page shows, or else a printed one, since shoppers quote what they see."""
     url = view.page.url or view.page.head.canonical or ""
-    printed = [found[1] for line in lines if (found := _SKU.search(line)) and not _ANOTHER_CODE.search(line)]
-    seen = [sku for sku in stated[:20] if any(sku in line for line in lines)]
+    numbered = filter(_DIGIT.search, lines)
+    printed = (
+        found[1] for line in numbered if (found := _SKU.search(line)) and not _ANOTHER_CODE.search(line)
+    )
+    seen = (sku for sku in stated[:20] if any(sku in line for line in lines))
     in_address = _SERIAL.findall(url[:500])
     repeated = (serial for serial in in_address if any(serial in _SERIAL.findall(line) for line in lines))
-    return next(iter([*seen, *printed, *stated, *named, *repeated]), None)
+    return next(chain(seen, printed, stated, named, repeated), None)
 
 
 def find_gtin(lines: list[str], stated: list[str]) -> str | None:
-    printed = (found[1] for line in lines if (found := _GTIN.search(line)))
-    return next(filter(_is_gtin, (re.sub(r"[ -]", "", code) for code in (*stated, *printed))), None)
+    printed = (found[1] for line in filter(_DIGIT.search, lines) if (found := _GTIN.search(line)))
+    return next(filter(_is_gtin, (re.sub(r"[ -]", "", code) for code in chain(stated, printed))), None)
 
 
 def short_lines(view: PageView, headline: int) -> list[str]:

@@ -1,21 +1,18 @@
 """The comments or reviews that readers added under a page's own content."""
 
-import re
-
 import numpy as np
 
+from pagepith.fields._core import names_of, repeats
 from pagepith.fields.bylines import read_bylines
-from pagepith.fields.page_view import PageView, names_of
+from pagepith.fields.page_view import PageView
 from pagepith.fields.post_evidence import Evidence
-from pagepith.fields.repeats import repeats
 from pagepith.fields.threads import MOSTLY, likeliest_posts
+from pagepith.lazy import regex
 from pagepith.page.model import Container
 from pagepith.select.selection import PostPlace
 
-_READERS = re.compile(
-    r"comment|(?<!p)review|answer|repl(?:y|ies)|kommentar|komentar|comentario|bewertung|\bavis"
-)
-_FURNITURE = re.compile(r"respond|form\b|related|teaser")
+_READERS = regex(r"comment|(?<!p)review|answer|repl(?:y|ies)|kommentar|komentar|comentario|bewertung|\bavis")
+_FURNITURE = regex(r"respond|form\b|related|teaser")
 _LEVELS_ASKED, _FULL_WORDS = 6, 6
 
 
@@ -26,7 +23,9 @@ def find_comments(view: PageView, evidence: Evidence) -> list[PostPlace]:
     gains = evidence.weights * np.where(written, np.minimum(layout.words / _FULL_WORDS, 1) - 0.3, -0.5)
     first = max(layout.headline, int(content.argmax()))
     aside = layout.lies_in("navigation", "consent", after=first) | layout.has_character("copyright")
-    groups = [group for group in repeats(view, 1) if group[0].lo > first and not aside[group[0].lo]]
+    groups = [
+        group for group in repeats(view.containers, 1) if group[0].lo > first and not aside[group[0].lo]
+    ]
     named = [
         group
         for group in groups

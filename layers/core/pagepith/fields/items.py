@@ -1,6 +1,5 @@
 """The cards or rows of a collection or a listing."""
 
-import re
 from collections import Counter
 from heapq import nlargest
 from itertools import compress
@@ -10,15 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pagepith.fields._core import addresses_in, elements_in, frames_of, gain_of, names_of, repeats
 from pagepith.fields.model import Item
-from pagepith.fields.page_view import PageView, names_of
+from pagepith.fields.page_view import PageView, running_sums
 from pagepith.fields.prices import Shown, prices_in
-from pagepith.fields.repeats import frames_of, repeats, running_sums
+from pagepith.lazy import regex
 from pagepith.page.model import Container
 from pagepith.render._core import image_source
 from pagepith.source.tags import HEADING_TAGS
 
-_TITLE_NAME = re.compile(r"title|name|headline|heading")
+_TITLE_NAME = regex(r"title|name|headline|heading")
 _LEAST_ITEMS, _MOST_CANDIDATES, _MOST_ASKED = 3, 8, 6
 _MOST_BLOCKS, _MOST_LINKS, _LONGEST_TITLE = 60, 3, 300
 _LONGEST_PRICE_LABEL = 30
@@ -46,9 +46,9 @@ def find_items(view: PageView) -> list[Item]:
 
     def gain(cards: list[Container]) -> float:
         """The power prefers many cards to a few rows of cards, and whole cards to their parts."""
-        return sum(own**0.7 for card in cards if (own := sums[card.hi] - sums[card.lo]) > 0)
+        return gain_of(cards, sums, 0.7)
 
-    groups = nlargest(3 * _MOST_CANDIDATES, repeats(view, _LEAST_ITEMS), key=gain)
+    groups = nlargest(3 * _MOST_CANDIDATES, repeats(view.containers, _LEAST_ITEMS), key=gain)
     listed = (_cards(view, group) for group in groups if not _is_menu(view, group))
     distinct = {tuple(card.index for card in cards): cards for cards in listed if len(cards) >= _LEAST_ITEMS}
     worths = ((gain(cards) * _evenness(cards) ** 2, cards) for cards in distinct.values())
@@ -73,7 +73,7 @@ def _is_menu(view: PageView, group: list[Container]) -> bool:
 
 def _cards(view: PageView, group: list[Container]) -> list[Container]:
     """Each with its picture and its link, which may lie beside the text."""
-    pairs = zip(group, frames_of(view, group), strict=True)
+    pairs = zip(group, frames_of(view.containers, group), strict=True)
     cards = (frame if frame.hi - frame.lo <= each.hi - each.lo + 8 else each for each, frame in pairs)
     return [card for card in cards if card.hi - card.lo <= _MOST_BLOCKS]
 
@@ -117,8 +117,8 @@ class _Titles:
                 best, most = title, score
                 if score > _SURE_TITLE:
                     break
-        if best and not best.href and (link := card.node.css_first("a[href]:not([href^='#'])")):
-            return best._replace(href=link.attributes["href"])
+        if best and not best.href:
+            return best._replace(href=next((href for href in addresses_in(card) if href[:1] != "#"), None))
         return best
 
     def is_list(self, card: Container) -> bool:
@@ -163,7 +163,7 @@ def _likeness_to_items(known: _Titles, group: list[Container]) -> float:
     distinct *= 1 - 0.9 * fmean(map(known.is_list, cards))
     has_more = fmean(card.hi - card.lo > 1 for card in cards)
     # A row of cards, or a menu, has links to many pages.
-    links = fmean(len({link.attributes["href"] for link in card.node.css("a[href]")}) for card in cards[:3])
+    links = fmean(len(set(addresses_in(card))) for card in cards[:3])
     distinct *= min(_MOST_LINKS / max(links, 1), 1) ** 0.5
     return distinct * (0.3 + linked) / 1.3 * (2 + marked) / 3 * (0.5 + has_more) / 1.5
 
@@ -188,7 +188,7 @@ def _items(view: PageView, card: Container, title: _Title) -> list[Item]:
 def _item(view: PageView, card: Container, title: _Title) -> Item:
     blocks, is_control = range(card.lo, card.hi), view.layout.share_in("control")[card.lo : card.hi] > 0.5
     prices = (price.amount for block in blocks for price in prices_in(view, block) if _is_asked(price))
-    images = (image_source(image, view.addresses) for image in card.node.css("img")[:3])
+    images = (image_source(image, view.addresses) for image in elements_in(card, b"img", 3))
     return Item(
         title=title.text,
         url=view.addresses.resource(title.href),

@@ -7,22 +7,23 @@ from functools import cache
 from typing import NamedTuple
 
 from pagepith.fields.notation import Currency, Notation, scale_words
+from pagepith.lazy import regex
 
 _FIGURE = (
     r"(?:(?<!\d)(?<!\d[.,])\d{1,12}+(?:[ .,'’]\d{3}(?!\d)|,\d\d(?=,\d)){0,4}"
     r"(?:[.,] ?\d\d?(?!\d)|[.,]\d{3,6}(?!\d)|[.,][-–])?|(?<![\w.])\.\d\d(?!\d))(?!\d)"
 )
-_PARTS = re.compile(
+_PARTS = regex(
     r"(?P<whole>\d*|\d{1,3}(?P<group>[ .,'’])(?:\d{2,3}(?P=group))*\d{3})"
     r"(?:(?P<mark>[.,]) ?(?P<fraction>\d+|[-–]))?"
 )
-_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
-_MACHINE_NUMBER = re.compile(r"(?:\d{1,20}(?:\.\d{0,20})?|\.\d{1,20})(?:[eE][-+]?\d\d?)?")
+_THOUSANDS_OR_DECIMALS = regex(r"[1-9]\d{0,2}([.,])\d{3}")
+_MACHINE_NUMBER = regex(r"(?:\d{1,20}(?:\.\d{0,20})?|\.\d{1,20})(?:[eE][-+]?\d\d?)?")
 # These are strung together, as in `1만 5천`, so they are read alike whatever the page's language.
 _HAN_SCALES = {"百": 2, "백": 2, "千": 3, "천": 3, "万": 4, "萬": 4, "만": 4, "亿": 8, "億": 8, "억": 8}
 _HAN_SCALE = f"[{''.join(_HAN_SCALES)}]"
-_TERM = re.compile(r"([\d.,'’ ]*[-–]?)([^\d ]*) ?")
-_OTHER_FORMS = re.compile(r"[^\D0-9]|[\uff01-\uff5e\uffe0-\uffe6]")
+_TERM = regex(r"([\d.,'’ ]*[-–]?)([^\d ]*) ?")
+_OTHER_FORMS = regex(r"[^\D0-9]|[\uff01-\uff5e\uffe0-\uffe6]")
 _PLAIN_FORMS = str.maketrans("٫٬", ".,", "\u200e\u200f\u061c")
 _LONGEST_VALUE = 60
 

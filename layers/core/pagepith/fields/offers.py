@@ -1,19 +1,19 @@
 """Which of the offers in a page's markup is the one that it shows."""
 
-import re
 from typing import Any
 
 from pagepith.fields.notation import currency_of, may_stand_for
 from pagepith.fields.page_view import PageView, opening_text
 from pagepith.fields.shown_price import Asked
 from pagepith.fields.stated_product import Offer, Stated
+from pagepith.lazy import regex
 from pagepith.words import tokens
 
 _CHOSEN = (
     "input[type=radio][checked], option[selected], input[name=id], input[name*=variant], [aria-checked=true],"
     " [aria-pressed=true], [aria-selected=true]"
 )
-_CODE = re.compile(r"\w(?:[\w./-]*\w)?")
+_CODE = regex(r"\w(?:[\w./-]*\w)?")
 _MOST_CONTROLS, _LONGEST_VALUE = 40, 100
 _OF_VARIANT = ("regular_price", "currency", "availability", "sku", "gtin")
 

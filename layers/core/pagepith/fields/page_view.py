@@ -1,23 +1,19 @@
 """A page as the searches for fields see it."""
 
-import re
-from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import islice, starmap
 from typing import NamedTuple
 
+import numpy as np
 from selectolax.lexbor import LexborNode
 
 from pagepith.arrays import Floats
+from pagepith.fields._core import containers_around, phrases_of
 from pagepith.lazy import cached_property
 from pagepith.page.addresses import Addresses
 from pagepith.page.model import Container, Mark, Page
 from pagepith.scoring.layout import Layout, read_layout
 
 MOST_BLOCKS_FOR_FIELDS, MOST_BLOCKS_FOR_POSTS = 20_000, 200_000
-_NAMING_ATTRIBUTES = ("class", "id", "itemprop", "rel", "data-testid", "data-test", "data-hook")
-_NUMBER = re.compile(r"\d+")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_LONGEST_NAMES, _MOST_MARKS, _MOST_PIECES = 200, 6, 60
 _MOST_NODES, _LONGEST_OPENING = 200, 2000
 
 
@@ -43,6 +39,13 @@ class PageView:
         return self._layout or read_layout(self.page)
 
     @cached_property
+    def locale(self) -> str:
+        """By the page's declared language alone."""
+        from pagepith.metadata.language import locale_of  # plain text needs no metadata
+
+        return locale_of(self.page, None)
+
+    @cached_property
     def texts(self) -> list[str]:
         return self.page.table.texts()
 
@@ -53,33 +56,14 @@ class PageView:
     def container_of(self, block: int) -> Container:
         return self.containers[self.page.blocks[block].container]
 
-    def around(self, container: Container, most: int | None = None) -> Iterator[Container]:
+    def around(self, container: Container, most: int) -> list[Container]:
         """The container, and then those that hold it."""
-        for _ in range(len(self.containers) if most is None else most):
-            yield container
-            if container.parent < 0:
-                return
-            container = self.containers[container.parent]
+        return containers_around(self.containers, container, most)
 
     def phrases(self, block: int) -> list[Phrase]:
         if block not in self._phrases:
-            runs = groupby(self.page.blocks[block].pieces[:_MOST_PIECES], lambda piece: piece[1])
-            joined = ((mark, " ".join("".join(text for text, _ in run).split())) for mark, run in runs)
-            self._phrases[block] = [_phrase(block, text, marks_from(mark)) for mark, text in joined if text]
+            self._phrases[block] = list(starmap(Phrase, phrases_of(self.page.table, block)))
         return self._phrases[block]
-
-
-def _phrase(block: int, text: str, marks: tuple[Mark, ...]) -> Phrase:
-    link = next((mark for mark in marks if mark.tag == "a"), None)
-    return Phrase(block, text, marks, link, link.attrs.get("href", "") if link else "")
-
-
-def marks_from(mark: Mark | None) -> tuple[Mark, ...]:
-    marks: list[Mark] = []
-    while mark and len(marks) < _MOST_MARKS:
-        marks.append(mark)
-        mark = mark.outer
-    return tuple(marks)
 
 
 def opening_text(node: LexborNode) -> str:
@@ -91,16 +75,11 @@ def opening_text(node: LexborNode) -> str:
     return " ".join(text[:_LONGEST_OPENING].split())
 
 
-def kind_of(container: Container) -> tuple[str, ...]:
-    """Its tag and its first class, less any number."""
-    return container.tag, *_NUMBER.sub("", container.attrs.get("class", "")[:_LONGEST_NAMES]).split()[:1]
+def folded(text: str) -> str:
+    """In lower case, and as long as before. Searching it is several times quicker than ignoring case."""
+    return text.replace("İ", "i").lower()
 
 
-def names_of(*elements: Container | Mark) -> str:
-    """Their classes, ids and the like, in lower case, with `postDate` as `post-date`."""
-    attributes = [element.attrs for element in elements]
-    given = [
-        attrs[name][:_LONGEST_NAMES] for attrs in attributes for name in _NAMING_ATTRIBUTES if name in attrs
-    ]
-    names = " ".join(given)
-    return names if names.islower() else _CAMEL_HUMP.sub("-", names).lower()
+def running_sums(gains: np.ndarray) -> np.ndarray:
+    """For `gain_of`."""
+    return np.concatenate(([0.0], gains.cumsum()), dtype=float)

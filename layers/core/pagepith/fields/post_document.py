@@ -3,14 +3,12 @@
 from bisect import bisect_right
 from itertools import compress
 
-import numpy as np
-
 from pagepith.fields.bylines import Byline, read_bylines
 from pagepith.fields.model import Post
 from pagepith.fields.page_view import PageView
 from pagepith.options import Options
 from pagepith.page.model import Container
-from pagepith.render._core import Node, build_document, heading_of, to_markdown, to_text
+from pagepith.render._core import Node, build_document, heading_of, texts_in, to_markdown
 from pagepith.select.selection import PostPlace, Selection
 
 _POST_LEVEL, _COMMENT_LEVEL = 2, 3
@@ -45,14 +43,11 @@ class PostDocument:
             self.nodes.append(node)
 
     def posts(self) -> list[Post]:
-        posts, own = [], np.zeros_like(self._keep)
-        for post, by, nodes in zip(self._posts, self._bylines, self._bodies, strict=True):
-            blocks = slice(post.body.lo, post.body.hi)
-            own[blocks] = self._keep[blocks]
-            text = to_text(self._page, own)
-            own[blocks] = False
-            posts.append(Post(by.author, by.author_url, by.date, text, to_markdown(nodes), by.url))
-        return posts
+        texts = texts_in(self._page, self._keep, [post.body for post in self._posts])
+        return [
+            Post(by.author, by.author_url, by.date, text, to_markdown(nodes), by.url)
+            for text, by, nodes in zip(texts, self._bylines, self._bodies, strict=True)
+        ]
 
     def _holds(self, outer: Container, node: Node) -> bool:
         index = node.container

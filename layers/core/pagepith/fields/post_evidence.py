@@ -8,12 +8,13 @@ import numpy as np
 from pagepith.arrays import Mask
 from pagepith.fields.page_view import PageView
 from pagepith.fields.stamps import has_stamp
+from pagepith.lazy import regex
 
-PROFILE = re.compile(r"user|member|profil|people|author|/u/|[?&-]u(?:id)?[=-]|/@|/~", re.IGNORECASE)
+PROFILE = regex(r"user|member|profil|people|author|/u/|[?&-]u(?:id)?[=-]|/@|/~", re.IGNORECASE)
 LONGEST_LABEL = 8
 """In words."""
 _LONGEST_BYLINE, _LONGEST_NAME = 160, 4
-_NUMBER = re.compile(r"\d+")
+_NUMBER = regex(r"\d+")
 
 
 def links_to_profile(view: PageView, block: int) -> bool:

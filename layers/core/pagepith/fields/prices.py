@@ -6,10 +6,11 @@ from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
+from pagepith.fields._core import marks_from, names_of
 from pagepith.fields.notation import Notation, conventions_of, currency_codes
 from pagepith.fields.numbers import Reading, number_pattern, plain_digits, printed_number, stated_number
-from pagepith.fields.page_view import PageView, marks_from, names_of
-from pagepith.metadata.language import locale_of
+from pagepith.fields.page_view import PageView
+from pagepith.lazy import regex
 from pagepith.page.model import Container, Mark, Piece
 
 _SYMBOLS = r"(?:\b[A-Z]{1,2} ?)?\$|[£¥€₹₽₺₩₴₪₫₱฿₦₸₾円元원]|บาท"
@@ -19,18 +20,15 @@ _ABBREVIATIONS = (
 )
 # Codes that are also words, makers or standards, which often stand beside a number.
 _MISTAKEN_CODES = {"ALL", "AMD", "BOB", "BSD", "CUP", "GEL", "MOP", "SOS", "SSP", "STD", "TOP", "XCD", "MRU"}
-_CENTS = re.compile(r" ?\^?(\d\d) ?([^\w%]{0,3}|[A-Z]{3}|[^\W\d]{2}) ?")
-_ENDS_IN_WHOLE_NUMBER = re.compile(r"(?<![\d.,])\d+(?:[.,'’ ]\d{3})* ?$")
-_PRICE_IN_BLOCKS = re.compile(
-    r"(?:[^\d\n]{1,3}\n?)?\d[\d.,'’ ]*(?:\n[.,])?\n[.,]?\d\d(?: ?\n?[^\d\n%]{1,3})?"
-)
-_PRICE_NAME = re.compile(r"pri(?:ce|x|js|s\b)|preis|precio|prezzo|pre[cç]o|\bcena|\bpret|amount")
-_RANGE_START = re.compile(r"(\d[\d., ]*\d) ?[-–] ?")
-_PER_UNIT = re.compile(r" ?(?:/|(?:per|pro|je|par|por) )")
-_FORMER_NAME = re.compile(
-    r"\b(?:old|was|compare|before|original|list|rrp|msrp|uvp|strike|previous|former)\w{0,8}"
-)
-_FORMER_LABEL = re.compile(
+_CENTS = regex(r" ?\^?(\d\d) ?([^\w%]{0,3}|[A-Z]{3}|[^\W\d]{2}) ?")
+_DECIMALS = regex(r" ?[.,](?: ?\d\d(?!\d)| ?$)")
+_ENDS_IN_WHOLE_NUMBER = regex(r"(?<![\d.,])\d+(?:[.,'’ ]\d{3})* ?$")
+_PRICE_IN_BLOCKS = regex(r"(?:[^\d\n]{1,3}\n?)?\d[\d.,'’ ]*(?:\n[.,])?\n[.,]?\d\d(?: ?\n?[^\d\n%]{1,3})?")
+_PRICE_NAME = regex(r"pri(?:ce|x|js|s\b)|preis|precio|prezzo|pre[cç]o|\bcena|\bpret|amount")
+_RANGE_START = regex(r"(\d[\d., ]*\d) ?[-–] ?")
+_PER_UNIT = regex(r" ?(?:/|(?:per|pro|je|par|por) )")
+_FORMER_NAME = regex(r"\b(?:old|was|compare|before|original|list|rrp|msrp|uvp|strike|previous|former)\w{0,8}")
+_FORMER_LABEL = regex(
     r"(?:\b(?:was|rrp|msrp|uvp|pvp|statt|list price|compare at|au lieu de|antes|vorher|van|adviesprijs)\b"
     r"|原价|定価)[^\d]{0,12}$",
     re.IGNORECASE,
@@ -73,7 +71,7 @@ def prices_in(view: PageView, block: int) -> list[Shown]:
     """Those that have only one reading in the page's declared language."""
     if not _may_have_price(view.texts[block]):
         return []
-    notation = Notation(locale_of(view.page, None))
+    notation = Notation(view.locale)
     return [price for price in read_prices(view, block, notation) if price.is_sure]
 
 
@@ -124,11 +122,13 @@ def _patterns(language: str) -> _Patterns:
     sign = rf"{_SYMBOLS}|(?<![^\W\d])(?:(?=[A-Z]{{3}})(?:{codes})|{_ABBREVIATIONS})\.?(?![^\W\d])"
     return _Patterns(
         re.compile(
-            r"(?P<euros>(?<![\d.,])\d{1,3}(?:[ .]?\d{3})? ?€ ?\d\d(?![\d.,%]| ?[€%]))"
+            # No price starts at a space or inside a word, and most of a line is ruled out so.
+            r"(?! |(?<=[a-zA-Z])[a-z])"
+            r"(?:(?P<euros>(?<![\d.,])\d{1,3}(?:[ .]?\d{3})? ?€ ?\d\d(?![\d.,%]| ?[€%]))"
             rf"|(?P<before>{sign}) ?(?P<first>{number})"
             rf"|(?P<second>{number})(?: de| d['’])? ?(?P<after>{sign}|¢|(?<=\d)p\b)"
             # In `4.50 CHF 2.25`, the sign is the second amount's.
-            r"(?! ?\d+[.,]\d\d$)"
+            r"(?! ?\d+[.,]\d\d$))"
         ),
         re.compile(rf"[^\w.%+−-]{{0,3}}(?P<first>{number})[^\w%]{{0,3}}"),
     )
@@ -189,7 +189,7 @@ def _joined(pieces: list[Piece]) -> tuple[str, list[Mark | None]]:
         if is_apart and (cents := _CENTS.fullmatch(piece)) and _ENDS_IN_WHOLE_NUMBER.search(line):
             line = line.rstrip()
             piece = f"{',' if '.' in line[-4:] else '.'}{cents[1]} {cents[2]}"
-        elif re.match(r" ?[.,](?: ?\d\d(?!\d)| ?$)", piece) and _ENDS_IN_WHOLE_NUMBER.search(line):
+        elif _DECIMALS.match(piece) and _ENDS_IN_WHOLE_NUMBER.search(line):
             line, piece = line.rstrip(), piece.lstrip()
         elif piece[:1].isdigit() and line[-1:].isdigit():
             piece = f" | {piece}"

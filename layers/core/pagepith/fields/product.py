@@ -4,33 +4,35 @@ import re
 from collections.abc import Iterable
 from typing import TypeVar
 
+from pagepith.fields._core import names_of
 from pagepith.fields.availability import find_availability
 from pagepith.fields.codes import find_gtin, find_sku, short_lines
 from pagepith.fields.model import Product
 from pagepith.fields.notation import Notation
 from pagepith.fields.numbers import number_pattern, plain_digits, stated_count
 from pagepith.fields.offers import asked_currency, shown_offer
-from pagepith.fields.page_view import PageView, names_of
+from pagepith.fields.page_view import PageView
 from pagepith.fields.shown_price import find_price
 from pagepith.fields.specifications import labelled_values, specifications_among
 from pagepith.fields.stated_product import read_stated
+from pagepith.lazy import regex
 from pagepith.metadata.language import locale_of
 from pagepith.metadata.read import Metadata
 
 T = TypeVar("T")
 
-_BRAND = re.compile(
+_BRAND = regex(
     r"(?:\w+ ?/ ?)?(?:brand(?: name)?|manufacturer|mar(?:ke|que|ca|ka)|merk|hersteller|fabricante?|бренд"
     r"|производитель|品牌)",
     re.IGNORECASE,
 )
-_UNFILLED = re.compile(r"[$%{<]|null$|undefined$|none$", re.IGNORECASE)
-_RATING = re.compile(r"(?<![\d.,])([1-5](?:[.,]\d\d?)?) ?(?:out of|/|von|sur|de|su) ?5(?![\d/])")
+_UNFILLED = regex(r"[$%{<]|null$|undefined$|none$", re.IGNORECASE)
+_RATING = regex(r"(?<![\d.,])([1-5](?:[.,]\d\d?)?) ?(?:out of|/|von|sur|de|su) ?5(?![\d/])")
 _REVIEWS = (
     r"\+?\)? ?(?:(?:customer|global|verified) |kunden|件の|[条條]|개의? )?(?:reviews?|ratings?|bewertung"
     r"|rezension|avis|opini|recens|reseñas|valoracion|avaliaç|beoordeling|anmeldelse|отзыв|レビュー|评[价论]|리뷰)"
 )
-_SCALE_OF_RATING = re.compile(r"(?:out of|/|von|sur|de|su) ?5(?= \d)")
+_SCALE_OF_RATING = regex(r"(?:out of|/|von|sur|de|su) ?5(?= \d)")
 _LONGEST_LINE, _LONGEST_NAME, _MOST_IMAGES = 120, 40, 50
 _BLOCKS_BEFORE, _BLOCKS_AFTER = 3, 25
 

@@ -6,24 +6,26 @@ from decimal import Decimal
 from math import log1p
 from typing import NamedTuple
 
+from pagepith.fields._core import names_of
 from pagepith.fields.notation import Notation, may_stand_for
-from pagepith.fields.page_view import PageView, names_of
+from pagepith.fields.page_view import PageView
 from pagepith.fields.prices import Shown, is_price_name, read_prices
 from pagepith.fields.stated_product import Offer
+from pagepith.lazy import regex
 
-_CURRENT_NAME = re.compile(r"sale|special|current|final|now|our|new|actual|main|offer")
-_ANOTHER_NAME = re.compile(
+_CURRENT_NAME = regex(r"sale|special|current|final|now|our|new|actual|main|offer")
+_ANOTHER_NAME = regex(
     r"sav(?:e|ing)|ship|deliver|unit|month|instal|financ|mini-?cart|basket|option|excl|eco|related|recommend"
     r"|similar|upsell|cross|carousel|slide|accessor|teaser|card|tile"
 )
-_ANOTHER_AMOUNT = re.compile(
+_ANOTHER_AMOUNT = regex(
     r"sav(?:e|ing)|\boff\b|ship|deliver|\bover\b|\bunder\b|spend|/ ?mo|month|payments?\b|instal|coupon"
     r"|\bfree\b|total|\bper (?:kg|l|100|oz|lb)|/ ?(?:1 ?)?(?:kg|l|100|oz|lb)|versand|spar|livraison"
     r"|[eé]conomi|env[ií]o|ahorr|spedizione|verzend|gratis|достав|^\s*[-+−]\s*$",
     re.IGNORECASE,
 )
 # What follows these words is about the next amount: `$195 or 4 payments of $48.75`.
-_ALTERNATIVE = re.compile(r" ?(?:or|oder|ou|o|\+) ")
+_ALTERNATIVE = regex(r" ?(?:or|oder|ou|o|\+) ")
 _BLOCKS_BEFORE, _BLOCKS_AFTER, _NEAR = 30, 250, 4
 _LEAST_SCORE, _SURE_SCORE = 0.0, 2.0
 
@@ -77,7 +79,7 @@ def _with_former(price: Shown, shown: list[Shown]) -> Asked:
 
 
 def _score(view: PageView, price: Shown, headline: int) -> float:
-    around = list(view.around(view.container_of(price.block), 12))
+    around = view.around(view.container_of(price.block), 12)
     apart = [each for each in around if not each.lo <= headline < each.hi]
     own = f"{price.names} {names_of(*apart[:2])}"
     score = 1.5 + 1.5 * is_price_name(own) + 0.5 * bool(_CURRENT_NAME.search(own))

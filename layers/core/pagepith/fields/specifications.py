@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pagepith.fields.page_view import PageView, names_of
+from pagepith.fields._core import names_of
+from pagepith.fields.page_view import PageView
 from pagepith.fields.prices import prices_in
+from pagepith.lazy import regex
 
-_LINE = re.compile(r"([^:：.!?]{2,40}?) ?[:：] ?(?!//)(\S.{0,199})", re.DOTALL)
-_ROW_NAME = re.compile(r"spec|attribute|propert|characteristic|feature-?(?:row|item)")
-_SHEET_NAME = re.compile(r"spec(?!ial)|attributes|characteristic|data-?sheet|technical")
+_LINE = regex(r"([^:：.!?]{2,40}?) ?[:：] ?(?!//)(\S.{0,199})", re.DOTALL)
+_ROW_NAME = regex(r"spec|attribute|propert|characteristic|feature-?(?:row|item)")
+_SHEET_NAME = regex(r"spec(?!ial)|attributes|characteristic|data-?sheet|technical")
 # Labels of the sale, which say nothing of the product itself.
-_TERMS_OF_SALE = re.compile(
+_TERMS_OF_SALE = regex(
     r"\b(?:price|you save|discount|deliver|ships|shipping(?! weight)|returns?$|sold by|located in|location"
     r"|fees|quantity$|qty|availability|payment|financ|reviews?$|rated|related|share|bid$|preis|versand|liefer"
     r"|zustellung|prix|livraison|vendu|précio|precio|prezzo|preço|desconto|envío|spedizione|venduto|цена"
@@ -93,7 +95,7 @@ def _names_next_block(view: PageView, block: int) -> bool:
     texts = view.texts
     if block + 1 == len(texts) or len(texts[block]) > _LONGEST_NAME or len(texts[block + 1]) > _LONGEST_VALUE:
         return False
-    around = list(view.around(view.container_of(block), 4))
+    around = view.around(view.container_of(block), 4)
     if around[0].tag == "dt":
         return any(each.tag == "dd" for each in view.around(view.container_of(block + 1), 3))
     row = next((each for each in around if (each.lo, each.hi) == (block, block + 2)), None)

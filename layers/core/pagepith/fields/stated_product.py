@@ -1,6 +1,5 @@
 """What a page tells machines of its product: in JSON-LD, microdata and Open Graph."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -11,13 +10,14 @@ from pagepith.fields.microdata import read_microdata
 from pagepith.fields.notation import Currency, Notation, currency_of
 from pagepith.fields.numbers import Reading, stated_count, stated_number
 from pagepith.fields.prices import stated_amount
+from pagepith.lazy import regex
 from pagepith.metadata.linked_data import Item, LinkedData, one_line
 from pagepith.page.head import Head, schema_types
 from pagepith.page.model import Page
 from pagepith.words import tokens
 
-_PRODUCT_TYPE = re.compile(r"(?:Individual|Some)?Product(?:s|Group|Model)?|Vehicle|Car|product")
-_FORMER_PRICE = re.compile(r"Strikethrough|ListPrice|MSRP|SRP|RegularPrice")
+_PRODUCT_TYPE = regex(r"(?:Individual|Some)?Product(?:s|Group|Model)?|Vehicle|Car|product")
+_FORMER_PRICE = regex(r"Strikethrough|ListPrice|MSRP|SRP|RegularPrice")
 _GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn", "ean", "upc")
 _MOST_OBJECTS, _MOST_PRODUCTS, _MOST_OFFERS, _LONGEST_ADDRESS = 1000, 300, 500, 1000
 _LEAST_LIKENESS = 0.5

@@ -4,21 +4,22 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
+from math import fsum
 
 import numpy as np
 
-from pagepith.arrays import Floats, Mask, covered, range_sums
+from pagepith.arrays import Floats, Mask, covered
+from pagepith.fields._core import frames_of, gain_of, kind_of, names_of, repeats
 from pagepith.fields.answers import answer_containers, each_alone, remarks_in
-from pagepith.fields.page_view import PageView, kind_of, names_of
+from pagepith.fields.page_view import PageView, running_sums
 from pagepith.fields.post_evidence import LONGEST_LABEL, Evidence, links_to_profile
-from pagepith.fields.repeats import frames_of, repeats, running_sums
 from pagepith.page.model import Container
 from pagepith.select.selection import PostPlace
 
 _GAIN_OF_QUOTATION, _LEAST_MEAN_SCORE = -0.1, 0.05
 _MOST_BYLINE_BLOCKS, _MOST_CANDIDATES = 25, 60
 _LEAST_SIGNED, MOSTLY = 0.5, 0.7
-_LEAST_UNDATED_GAIN = 2
+_LEAST_UNDATED_GAIN, _ROUNDING = 2, 1e-9
 _LEAST_SHARE_OF_BODY = 0.7
 _LEAST_OPENING_WORDS, _LEAST_OPENING_SCORE, _LEAST_LONE_WORDS = 8, 0.2, 3
 _BYLINE_BLOCKS_ABOVE_TITLE = 4
@@ -39,7 +40,7 @@ def find_thread(view: PageView, evidence: Evidence) -> list[PostPlace]:
     if answers := answer_containers(view):
         # The remarks under the answers can outnumber them.
         gains[remarks_in(view, answers)] = _GAIN_OF_QUOTATION
-    groups, accepts = list(repeats(view, 2)), partial(_are_likely, view)
+    groups, accepts = list(repeats(view.containers, 2)), partial(_are_likely, view)
     places = likeliest_posts(view, evidence, gains, groups, accepts)
     if len(places) < 2:
         # Some forums print no dates. This comes second, since a list of members has such links too.
@@ -72,22 +73,25 @@ def likeliest_posts(
     named: bool = False,
 ) -> list[PostPlace]:
     sums = running_sums(gains)
-    worth = [sum(sums[each.hi] - sums[each.lo] for each in group) for group in groups]
+    worth = [gain_of(group, sums) for group in groups]
+    signs = _Signs(view, evidence)
     best: list[PostPlace] = []
     most = 0.0
     # Of groups with the same text, the innermost comes last, and wins.
     for position in sorted(range(len(groups)), key=lambda position: -worth[position])[:_MOST_CANDIDATES]:
         if worth[position] < most:
             break
-        places = _places(view, groups[position])
-        score = worth[position] * _likeness_to_posts(view, evidence, places, named)
-        score *= _sameness(groups[position])
+        group, sameness = groups[position], _sameness(groups[position])
+        if worth[position] * _trust_in(len(group)) * sameness < most * (1 - _ROUNDING):
+            continue
+        places = _places(view, group)
+        score = worth[position] * signs.likeness_to_posts(places, named) * sameness
         if score > 0 and score >= most and accepts(places):
             best, most = places, score
     if not best:
         return []
     bodies = [place.body for place in best]
-    least = _LEAST_SHARE_OF_BODY * sum(sums[each.hi] - sums[each.lo] for each in bodies)
+    least = _LEAST_SHARE_OF_BODY * gain_of(bodies, sums)
     inner = (
         group for group, own in zip(groups, worth, strict=True) if own >= least and _lines(group, bodies)
     )
@@ -121,15 +125,13 @@ def _without_sidebars(view: PageView, places: list[PostPlace]) -> list[PostPlace
     return [place for at, place in enumerate(places) if 0 < at < len(places) - 1 or is_post(place)]
 
 
-def _without_strays(evidence: Evidence, sums: list[float], places: list[PostPlace]) -> list[PostPlace]:
+def _without_strays(evidence: Evidence, sums: np.ndarray, places: list[PostPlace]) -> list[PostPlace]:
     """A notice or an advertisement may be set like the posts around it, but has no date."""
     dated = [evidence.stamped[place.before.start : place.after.stop].any() for place in places]
     if np.mean(dated) < MOSTLY:
         return places
     pairs = zip(places, dated, strict=True)
-    return [
-        at for at, has_date in pairs if has_date or sums[at.body.hi] - sums[at.body.lo] > _LEAST_UNDATED_GAIN
-    ]
+    return [at for at, has_date in pairs if has_date or gain_of([at.body], sums) > _LEAST_UNDATED_GAIN]
 
 
 def _places(view: PageView, bodies: list[Container]) -> list[PostPlace]:
@@ -138,7 +140,7 @@ def _places(view: PageView, bodies: list[Container]) -> list[PostPlace]:
         frame = next((each for each in view.around(bodies[0], 4) if each.hi - each.lo > size), bodies[0])
         frames = [frame if frame.hi - frame.lo <= size + LONGEST_LABEL else bodies[0]]
     else:
-        frames = frames_of(view, bodies)
+        frames = frames_of(view.containers, bodies)
     gaps = [after.lo - frame.hi for frame, after in pairwise(frames)]
     # In an old table, the line above a post is a row of its own.
     reach = min(sorted(gaps)[len(gaps) // 2], _MOST_BYLINE_BLOCKS) if gaps else 0
@@ -153,29 +155,46 @@ def _places(view: PageView, bodies: list[Container]) -> list[PostPlace]:
     return places
 
 
-def _likeness_to_posts(view: PageView, evidence: Evidence, places: list[PostPlace], named: bool) -> float:
-    """From 0 to 1. Posts are signed, and teasers for other pages have a title that links there."""
-    lo, start, end, hi = np.array([(p.before.start, p.body.lo, p.body.hi, p.after.stop) for p in places]).T
+def _trust_in(count: int) -> float:
+    """The most that so many places can be like posts."""
+    return count / (count + 1)
 
-    def beside(blocks: Mask) -> Mask:
-        return range_sums(blocks, lo, start) + range_sums(blocks, end, hi) > 0
 
-    layout = view.layout
-    signed = beside(evidence.signing).astype(float)
-    opening = np.minimum(start + BYLINE_BLOCKS_IN_BODY, end - 1)
-    is_closed = evidence.stamped[end - 1] & (end - start > 1)
-    signed = np.maximum(signed, 0.9 * ((range_sums(evidence.stamped, start, opening) > 0) | is_closed))
-    signed = np.maximum(signed, (0.6 if named else 0.4) * beside(layout.words <= _TEASER_WORDS))
-    titles = layout.heading & evidence.linked & (layout.words >= _TEASER_WORDS) & ~evidence.stamped
-    titles &= ~layout.blocks["is_repeat"]
-    if not named and np.mean(range_sums(titles, lo, hi) > 0) > MOSTLY and len(places) > 2:
-        return 0.0
-    if len(places) == 1 and (signed[0] < 1 or layout.words[start[0] : end[0]].sum() < _LEAST_LONE_WORDS):
-        return 0.0
-    share = float(signed.mean())
-    # The wrapper of all the comments has their words too, and their dates inside it.
-    crowding = max(float(range_sums(evidence.stamped, start, end).mean()), 1)
-    return share**2 / crowding**0.25 * len(places) / (len(places) + 1) if share >= _LEAST_SIGNED else 0.0
+class _Signs:
+    """Running counts of the blocks that tell posts from other repeated things."""
+
+    def __init__(self, view: PageView, evidence: Evidence) -> None:
+        layout = view.layout
+        titles = layout.heading & evidence.linked & (layout.words >= _TEASER_WORDS) & ~evidence.stamped
+        titles &= ~layout.blocks["is_repeat"]
+        self._words = layout.words
+        self._signing, self._stamped, self._short, self._titles = (
+            [0, *blocks.cumsum().tolist()]
+            for blocks in (evidence.signing, evidence.stamped, layout.words <= _TEASER_WORDS, titles)
+        )
+
+    def likeness_to_posts(self, places: list[PostPlace], named: bool) -> float:
+        """From 0 to 1. Posts are signed, and teasers for other pages have a title that links there."""
+        count, titles, stamped = len(places), self._titles, self._stamped
+        titled = sum(titles[place.after.stop] > titles[place.before.start] for place in places)
+        if not named and titled / count > MOSTLY and count > 2:
+            return 0.0
+        share, first = fsum(self._signature(place, named) for place in places) / count, places[0].body
+        if count == 1 and (share < 1 or self._words[first.lo : first.hi].sum() < _LEAST_LONE_WORDS):
+            return 0.0
+        # The wrapper of all the comments has their words too, and their dates inside it.
+        crowding = max(sum(stamped[place.body.hi] - stamped[place.body.lo] for place in places) / count, 1)
+        return share**2 / crowding**0.25 * _trust_in(count) if share >= _LEAST_SIGNED else 0.0
+
+    def _signature(self, place: PostPlace, named: bool) -> float:
+        lo, start, end, hi = place.before.start, place.body.lo, place.body.hi, place.after.stop
+        signing, stamped, short = self._signing, self._stamped, self._short
+        if signing[start] - signing[lo] + signing[hi] - signing[end] > 0:
+            return 1.0
+        is_opened = stamped[min(start + BYLINE_BLOCKS_IN_BODY, end - 1)] > stamped[start]
+        if is_opened or (end - start > 1 and stamped[end] > stamped[end - 1]):
+            return 0.9
+        return (0.6 if named else 0.4) if short[start] - short[lo] + short[hi] - short[end] > 0 else 0.0
 
 
 def _opening_post(view: PageView, evidence: Evidence, replies: list[PostPlace]) -> PostPlace | None:
@@ -195,8 +214,8 @@ def _opening_post(view: PageView, evidence: Evidence, replies: list[PostPlace]) 
         np.where(layout.words > LONGEST_LABEL, np.sqrt(layout.words) * (likely - 0.25), -0.01)
     )
     above = (each for each in view.containers if start <= each.lo < each.hi <= end)
-    body = max(above, key=lambda each: (sums[each.hi] - sums[each.lo], each.index), default=None)
-    if body is None or sums[body.hi] <= sums[body.lo]:
+    body = max(above, key=lambda each: (gain_of([each], sums), each.index), default=None)
+    if body is None or gain_of([body], sums) <= 0:
         return None
     if (layout.words * view.scores)[body.lo : body.hi].sum() < _LEAST_OPENING_WORDS:
         return None

@@ -4,10 +4,11 @@ from libc.stdint cimport uint32_t
 
 from pagepith.native.text cimport (
     Text, before, byte_at, is_digit, is_letter, is_lower, is_upper, lowered, mentions, next_character,
-    same_folded, text_of, to_str,
+    same_folded, split_listed, text_of, to_str,
 )
 from pagepith.page._core cimport (
-    NO_MARK, STYLE_TIME, ContainerRow, MarkRow, Node, Table, attribute, block_text, tag_of, tag_of_mark,
+    NO_MARK, STYLE_TIME, ContainerRow, MarkRow, Node, Table, block_text, find_attributes, tag_of,
+    tag_of_mark,
 )
 
 cdef enum:
@@ -18,8 +19,8 @@ cdef enum:
     STEM_LETTERS = 6
     NAMING_ATTRIBUTES = 5
 
-cdef const char* NAMING[NAMING_ATTRIBUTES]
-NAMING[0], NAMING[1], NAMING[2], NAMING[3], NAMING[4] = b"class", b"id", b"itemprop", b"rel", b"data-testid"
+cdef Text[NAMING_ATTRIBUTES] NAMING
+split_listed("class id itemprop rel data-testid", NAMING)
 
 
 def short_blocks(Table table, blocks, int longest):
@@ -102,17 +103,12 @@ cdef int link_of(Table table, int mark) noexcept:
     return NO_MARK
 
 
-cdef inline Text name_of(const Node* node, int which) noexcept:
-    cdef Text name = attribute(node, NAMING[which])
-    return before(name, min(name.size, NAME_BYTES))
-
-
 cdef bint has_name(const Node* node, const char* fragments) noexcept:
-    cdef Text name
+    cdef Text[NAMING_ATTRIBUTES] names
     cdef int which
+    find_attributes(node, NAMING, NAMING_ATTRIBUTES, names)
     for which in range(NAMING_ATTRIBUTES):
-        name = name_of(node, which)
-        if name.size and mentions(name, fragments):
+        if names[which].size and mentions(before(names[which], NAME_BYTES), fragments):
             return True
     return False
 
@@ -171,9 +167,11 @@ cdef int add_names(set words, const Node* node, Text tag) except -1:
     cdef int which, size
     cdef unsigned char letter
     cdef Text name
+    cdef Text[NAMING_ATTRIBUTES] names
+    find_attributes(node, NAMING, NAMING_ATTRIBUTES, names)
     words.add(f"<{to_str(tag)}>")
     for which in range(NAMING_ATTRIBUTES):
-        name, size = name_of(node, which), 0
+        name, size = before(names[which], NAME_BYTES), 0
         for at in range(name.size + 1):
             letter = byte_at(name, at)
             if size and (not is_letter(letter) or (is_upper(letter) and is_lower(name.data[at - 1]))):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from pagepith.lazy import regex
 from pagepith.metadata._core import blocks_named, blocks_saying, mark_address, mark_words
 from pagepith.metadata.byline import Byline, Line, label_features
 from pagepith.metadata.context import Context, key_of
@@ -31,11 +32,9 @@ _TEXT_CUES = "<by> author autor 作者 记者 記者 文/ 文： 기자 втор
 _AUTHOR_WORDS = frozenset(
     ("author", "autor", "auteur", "byline", "userna", "user", "creato", "writer", "poster")
 )
-_PROFILE = re.compile(
-    r"/(?:authors?|autor\w*|u|users?|members?|profiles?|people|staff|by|contributors?|team)\b"
-)
-_TOPIC = re.compile(r"/(?:tags?|categor\w+|topics?|forums?|t|c)/")
-_EDITED = re.compile(r"(?:last )?(?:edited|bearbeitet|modifiée?|editad[oa]|изменён|編集|编辑)", re.IGNORECASE)
+_PROFILE = regex(r"/(?:authors?|autor\w*|u|users?|members?|profiles?|people|staff|by|contributors?|team)\b")
+_TOPIC = regex(r"/(?:tags?|categor\w+|topics?|forums?|t|c)/")
+_EDITED = regex(r"(?:last )?(?:edited|bearbeitet|modifiée?|editad[oa]|изменён|編集|编辑)", re.IGNORECASE)
 _CARD_BLOCKS = 4
 _MAX_AUTHORS, _MAX_RUNS, _MAX_PIECES, _MAX_ADDRESS, _LABEL = 50, 3, 150, 200, 30
 _NEAREST_LINES, _BYLINE_BLOCKS, _MAX_CUED_LINES, _PLAIN_LINE = 3, 7, 5, 60

@@ -1,8 +1,8 @@
 """The short lines around the headline and at the end of the content, where authors and dates stand."""
 
-import re
 from typing import Literal, NamedTuple
 
+from pagepith.lazy import regex
 from pagepith.metadata._core import blocks_dated, short_blocks, wrapper_words
 from pagepith.metadata.context import Context
 from pagepith.metadata.ranker import Bands
@@ -17,8 +17,8 @@ _READERS = frozenset(("commen", "review"))
 _MASTHEAD = frozenset(("masthe", "topbar"))
 # Outside an article, these hold the masthead's "today" and the dates of other stories.
 _SITE_WIDE = frozenset(("<header>", "<aside>"))
-_SENTENCE_END = re.compile(r"(?:\w{3}[.!?]|[。！？])[\"”]?$")
-_LABEL_WORD = re.compile(r"[^\W\d_]+")
+_SENTENCE_END = regex(r"(?:\w{3}[.!?]|[。！？])[\"”]?$")
+_LABEL_WORD = regex(r"[^\W\d_]+")
 _MAX_LINE_BYTES, _PARAGRAPH_BYTES, _MAX_LABEL = 400, 130, 30
 _BEFORE, _AFTER, _AROUND_START, _AROUND_END = 8, 40, 8, 10
 _WRAPPERS_ASKED = 16

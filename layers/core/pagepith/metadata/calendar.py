@@ -4,6 +4,7 @@ import re
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
+from pagepith.lazy import regex
 from pagepith.metadata.months import month_number
 
 # Thai counts from 543 BC.
@@ -12,7 +13,7 @@ _BUDDHIST_ERA = 543
 _ORDINAL = r"(?:st|nd|rd|th|er|º|°|\.|-?го|η|ς)?+"
 # Not `\w`, which leaves out the vowel signs of Indic scripts.
 _NAME = r"[^\s\d,/:|()·•–—،-]{2,20}+"
-_DATE = re.compile(
+_DATE = regex(
     r"(?<![\d.])(?:"
     rf"{_YEAR} ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)"
     rf"|(\d\d?)([-/.]) ?(\d\d?)\5 ?{_YEAR}"
@@ -23,12 +24,12 @@ _DATE = re.compile(
     rf"|(\d\d?){_ORDINAL}(?:, ?| )(?:\d\d:\d\d:\d\d (?:[A-Z]{{3,4}} )?)?{_YEAR})",
     re.IGNORECASE,
 )
-_NAME_BEFORE = re.compile(rf"(?<![^\s\d,/:|()·•–—،-])({_NAME}) $")
-_HAS_YEAR = re.compile(r"(?:19|20|25)\d\d")
-_OTHER_DIGIT = re.compile(r"[^\D0-9]")
-_ISO = re.compile(r"((?:19|20)\d\d)-(\d\d)-(\d\d)(?!\d)")
-_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:T?\d{4,6}\S*)?")
-_TIMESTAMP = re.compile(r"(1\d{9})(?:\d{3})?")
+_NAME_BEFORE = regex(rf"(?<![^\s\d,/:|()·•–—،-])({_NAME}) $")
+_HAS_YEAR = regex(r"(?:19|20|25)\d\d")
+_OTHER_DIGIT = regex(r"[^\D0-9]")
+_ISO = regex(r"((?:19|20)\d\d)-(\d\d)-(\d\d)(?!\d)")
+_COMPACT = regex(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:T?\d{4,6}\S*)?")
+_TIMESTAMP = regex(r"(1\d{9})(?:\d{3})?")
 # What a publishing system writes when it has no date.
 _PLACEHOLDERS = ("1970-01-01", "1969-12-31", "1900-01-01", "1899-12-30")
 _MAX_VALUE, _MAX_NAME = 100, 22

@@ -1,15 +1,14 @@
 """What the searches for a title, authors and a date all need to know of a page."""
 
-import re
-
+from pagepith.lazy import regex
 from pagepith.metadata.linked_data import one_line
 from pagepith.metadata.schema import Schema
 from pagepith.page.addresses import Addresses
 from pagepith.page.model import Page
 from pagepith.select.selection import Selection
 
-_ADDRESS = re.compile(r"https?://(?:www\.)?([^/:?#]++)[^/?#]*+([^?#]*)")
-_NOT_WORD = re.compile(r"[\W_]+")
+_ADDRESS = regex(r"https?://(?:www\.)?([^/:?#]++)[^/?#]*+([^?#]*)")
+_NOT_WORD = regex(r"[\W_]+")
 _ASCII_NOT_WORD = bytes(code for code in range(128) if not chr(code).isalnum())
 _MAX_ADDRESS = 500
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from pagepith.lazy import regex
 from pagepith.metadata._core import mark_words
 from pagepith.metadata.byline import Byline, Line, label_features
 from pagepith.metadata.calendar import days_in, iso_day, stated_day
@@ -24,19 +25,17 @@ _PUBLISHED_META = (
     "date", "published", "published-date", "published_date", "article:published_date", "publish_time",
 )  # fmt: skip
 _MODIFIED_META = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified")
-_OTHER_PROPERTY = re.compile(
-    r"(?:start|end|birth|death|founding|release)Date|validThrough|dtstart|dtend|bday"
-)
-_CHANGED = re.compile(
+_OTHER_PROPERTY = regex(r"(?:start|end|birth|death|founding|release)Date|validThrough|dtstart|dtend|bday")
+_CHANGED = regex(
     r"updat|modif|edited|revis|reviewed|aktuali|geändert|mis à jour|actualiz|atualiz|aggiorn|bijgewerkt"
     r"|diperbarui|güncel|обновл|更新|수정"
 )
-_PUBLISHED = re.compile(
+_PUBLISHED = regex(
     r"publi|posted|written|online|veröffentl|erstellt|pubblic|опублик|发布|发表|公開|投稿|입력"
 )
-_SAYS_PUBLISHED = re.compile(rf"(?:this \w+ was |originally |first )*(?:{_PUBLISHED.pattern}|by )")
+_SAYS_PUBLISHED = regex(rf"(?:this \w+ was |originally |first )*(?:{_PUBLISHED.pattern}|by )")
 _HEADINGS = ("<h2>", "<h3>", "<h4>")
-_OTHER_EVENT = re.compile(
+_OTHER_EVENT = regex(
     r"join|since|expir|until|deadline|deliver|ends\b|starts\b|born|valid|©|retrieved|accessed|\bwhen:"
     r"|effective|\b(?:version|release|build|v) ?$|today|regist|receiv|accept|submi(?!tted (?:by|on))"
     r"|eingereicht|eingegangen|angenommen|reçu|recibid|recebid|aceptad|aceit|поступил|принят|收稿|录用|受理"
@@ -49,14 +48,14 @@ _OTHER_EVENT = re.compile(
     r"|成立|出生|上映|截止|開催|発売|締切|設立|개봉|마감"
 )
 # A span of days or of hours is an event's.
-_SPAN_BEFORE = re.compile(r"(?<![\d:])\d\d?(?:st|nd|rd|th|\.)? ?(?:[–—]|to|bis|au|al) ?$|(?<![\d:])\d\d?-$")
-_SPAN_AFTER = re.compile(
+_SPAN_BEFORE = regex(r"(?<![\d:])\d\d?(?:st|nd|rd|th|\.)? ?(?:[–—]|to|bis|au|al) ?$|(?<![\d:])\d\d?-$")
+_SPAN_AFTER = regex(
     r".{0,12}?\d(?:[:.h]\d\d ?(?:[ap]m)?| ?[ap]m) ?(?:[-–—]|to|bis|à) ?\d\d?(?:[:.h]\d\d| ?[ap]m)"
 )
 # The label of a table's row that may give the page's own day.
-_OWN_ROW = re.compile(r"\W*(?:dated?|datum|fecha|data|дата|日期|时间|時間|日付|created|issued|time|sent)?\W*")
+_OWN_ROW = regex(r"\W*(?:dated?|datum|fecha|data|дата|日期|时间|時間|日付|created|issued|time|sent)?\W*")
 _FACT_BOX = frozenset(("infobo", "factbo", "factfi"))
-_ADDRESS_DAY = re.compile(r"/((?:19|20)\d\d)(?:[/-](\d\d?)[/-](\d\d?)|/?(\d\d)(\d\d))(?!\d)")
+_ADDRESS_DAY = regex(r"/((?:19|20)\d\d)(?:[/-](\d\d?)[/-](\d\d?)|/?(\d\d)(\d\d))(?!\d)")
 _LABEL_LENGTH, _MAX_LINES, _FEW_LINES, _MAX_IN_LINE, _MAX_PIECES, _MARKS_ASKED = 30, 7, 3, 5, 60, 3
 
 _FIRST_ONLINE, _MOST_LINES_READ = "1990", 12

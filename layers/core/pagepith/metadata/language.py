@@ -1,11 +1,10 @@
 """The language that a page declares, unless its content is plainly written in another."""
 
-import re
-
+from pagepith.lazy import regex
 from pagepith.metadata.context import Context
 from pagepith.page.model import Page
 
-_TAG = re.compile(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{4}))?(?:[-_]([A-Za-z]{2}|[0-9]{3}))?(?![A-Za-z])")
+_TAG = regex(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{4}))?(?:[-_]([A-Za-z]{2}|[0-9]{3}))?(?![A-Za-z])")
 _RENAMED = {"iw": "he"}
 _BLOCKS_ASKED, _MIN_BYTES, _SAMPLE_BYTES, _BLOCK_SAMPLE = 60, 80, 700, 250
 _MIN_PROBABILITY = 0.95
@@ -27,7 +26,7 @@ _CONFUSED = (
     "it co",
     "bg mk sr",
 )
-_ENGLISH_WORDS = re.compile(r" (?:the|and|of|to|is|for|with|that|you|your)(?= )")
+_ENGLISH_WORDS = regex(r" (?:the|and|of|to|is|for|with|that|you|your)(?= )")
 _ENOUGH_ENGLISH_WORDS, _CHARACTERS_TO_ENGLISH_WORD = 6, 80
 
 

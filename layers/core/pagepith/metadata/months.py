@@ -1,14 +1,15 @@
 """Month names in many languages, from CLDR."""
 
 import json
-import re
 import unicodedata
 from functools import cache
 from pathlib import Path
 
+from pagepith.lazy import regex
+
 MONTHS_PATH = Path(__file__).with_name("data") / "months.json"
-_ACCENTS_AND_STOPS = re.compile("[\u0300-\u036f\u200c\u200d.॰׳]")
-_PREFIX = re.compile("^(?:de |d['’]|ב)")
+_ACCENTS_AND_STOPS = regex("[\u0300-\u036f\u200c\u200d.॰׳]")
+_PREFIX = regex("^(?:de |d['’]|ב)")
 _MIN_FOREIGN_NAME = 3
 
 

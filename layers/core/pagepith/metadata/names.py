@@ -2,24 +2,25 @@
 
 import re
 
+from pagepith.lazy import regex
 from pagepith.source.tags import names as word_set
 
-LEAD_IN = re.compile(
+LEAD_IN = regex(
     r"(?:\bby|\bauthors?(?:\(s\))?|\bautor(?:in|a|e|en|zy)?|\bauteure?s?|\bthread starter|\bposter|\bwriter"
     r"|^(?:text|words|story|reporter)|\b(?:von|par|por|door|di|av|af|oleh|penulis|yazar|автор|текст|بقلم)"
     r"|作者|记者|記者|撰文|著者|文)[ :：/／|]*$",
     re.IGNORECASE,
 )
 """At the end of what stands before a name."""
-OTHER_CREDIT = re.compile(
+OTHER_CREDIT = regex(
     r"(?:review|check|verifi|photo|foto|image|picture|illustrat|power|sponsor|design|translat|(?<!and )edit"
     r"|updat|modifi|sort|filter|approv|cit|theme|host)\w{0,12}[ :]{1,4}(?:by|von|par|por|door)\W*$"
     r"|(?:photo|foto|image|credit|source|quelle|bild|reviewer|编辑|来源|责编|摄影?)s?[ :：]*$",
     re.IGNORECASE,
 )
 """Likewise, where the name is not the writer's."""
-JOINER = re.compile(r"[,;、，]? ?(?:and|&|und|et|y|e|en|og|och|i|и|ve|dan|with)?")
-BOUNDARY = re.compile(
+JOINER = regex(r"[,;、，]? ?(?:and|&|und|et|y|e|en|og|och|i|и|ve|dan|with)?")
+BOUNDARY = regex(
     r"([|｜·•●⋅/／()\[\]（）【】:：,，;、]| [-–—] |^[-–—] ?|—"
     r"|(?<![^ ])(?:[Bb][Yy]|and|AND|&|und|et|y|и|och|og|with|on|On|in|am|at|for|from"
     r"|[Uu]pdated|[Pp]ublished|[Pp]osted|Last|[Rr]eviewed|[Ww]ritten|[Ee]dited|https?:\S*|www\.\S*|@\S*"
@@ -27,15 +28,13 @@ BOUNDARY = re.compile(
     r"|\d[\d./:-]*+(?:[年月日]\S*)?)(?![^ ,:])"
     r"|^(?:[Vv]on|VON|[Pp]ar|[Pp]or|[Dd]oor|di|[Aa]v|[Aa]f|[Oo]leh|Author|بقلم) |[记記]者|作者)"
 )
-CREDENTIAL = re.compile(r"(?:Ph\.? ?D|[JS]r|[A-Z]\.?[A-Z][A-Z.-]{0,5}|[MB]Sc|Esq|PsyD|PharmD)\.?")
+CREDENTIAL = regex(r"(?:Ph\.? ?D|[JS]r|[A-Z]\.?[A-Z][A-Z.-]{0,5}|[MB]Sc|Esq|PsyD|PharmD)\.?")
 
-_ADDRESS = re.compile(r"(?<![^ (<])[(<]?(?:https?://|www\.|[\w.+-]{1,64}@\w)\S*")
-_AFTER_STATED = re.compile(r" [-–—|/] | ?[|(（]")
-_STATED_LEAD_IN = re.compile(
-    r"^(?:(?:\w+ )?by|von|par|por|door|(?:authors?|autor|автор|作者) ?[:：])[ :]+", re.I
-)
-_BETWEEN = re.compile(r" ?[,;、，] ?(?:and )?| (?:and|&|und|et|y) ")
-_NOT_A_NAME = re.compile(
+_ADDRESS = regex(r"(?<![^ (<])[(<]?(?:https?://|www\.|[\w.+-]{1,64}@\w)\S*")
+_AFTER_STATED = regex(r" [-–—|/] | ?[|(（]")
+_STATED_LEAD_IN = regex(r"^(?:(?:\w+ )?by|von|par|por|door|(?:authors?|autor|автор|作者) ?[:：])[ :]+", re.I)
+_BETWEEN = regex(r" ?[,;、，] ?(?:and )?| (?:and|&|und|et|y) ")
+_NOT_A_NAME = regex(
     r"[^@{}<>=]*+[@{}<>=]|[\W\d]*+$|(?:admin(?:istrator)?|webmaster|unknown|undefined|null|none|user|guest"
     r"|(?:about the |topic |no )?authors?)$",
     re.IGNORECASE,

@@ -1,17 +1,15 @@
 """The JSON-LD objects that describe the page itself, and not its comments or its subject."""
 
-import re
 from collections.abc import Iterator
 
+from pagepith.lazy import regex
 from pagepith.metadata.linked_data import Item, LinkedData, one_line
 from pagepith.page.head import Head, schema_types
 
-_WORK = re.compile(
+_WORK = regex(
     r"Article|Posting|Report|Recipe|HowTo|Question|Review|(?<!TV)Episode|Course|CreativeWork(?!Se)|Blog$"
 )
-_SUBJECT = re.compile(
-    r"Event|Festival|Movie|Book|TV|Album|Game|Software|Product|Person|Organization|JobPosting"
-)
+_SUBJECT = regex(r"Event|Festival|Movie|Book|TV|Album|Game|Software|Product|Person|Organization|JobPosting")
 _DAYS_OF_SUBJECT = (
     *("startDate", "endDate", "releaseDate", "birthDate", "deathDate", "foundingDate", "validThrough"),
     "jobStartDate",

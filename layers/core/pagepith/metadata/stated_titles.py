@@ -1,15 +1,14 @@
 """The titles in a page's head, and what is left of them without the site's name."""
 
-import re
-
+from pagepith.lazy import regex
 from pagepith.metadata.context import Context, key_of
 from pagepith.metadata.linked_data import one_line
 
 MAX_TITLE = 300
-_SEPARATOR = re.compile(
+_SEPARATOR = regex(
     r"( [-–—·•»«/~>]{1,2} | ?(?:[|｜]+|(?<= )::++|(?<!:)::++(?= )) ?|(?<=[^\x00-\x7f])[_-]++(?=[^\x00-\x7f]))"
 )
-_OPENING_NAME = re.compile(r"([^:]{2,40}): (.+)")
+_OPENING_NAME = regex(r"([^:]{2,40}): (.+)")
 
 
 def stated_titles(context: Context) -> dict[str, str]:

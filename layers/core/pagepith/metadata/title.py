@@ -1,20 +1,20 @@
 """Candidates for the headline: headings, lines that are named or worded like one, and the stated titles."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pagepith.lazy import regex
 from pagepith.metadata._core import blocks_equal, blocks_named, mark_address, short_blocks, wrapper_words
 from pagepith.metadata.context import Context, key_of
 from pagepith.metadata.ranker import Bands, Candidate, Ranker
 from pagepith.metadata.stated_titles import MAX_TITLE, readings, split_title, stated_titles
 from pagepith.page.model import CONTROL, LINK, Block
 
-_TOKEN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
-_WORD = re.compile(r"[a-z0-9]+")
-_HOME_PAGE = re.compile(r"/|https?://[^/]+/?")
+_TOKEN = regex(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+_WORD = regex(r"[a-z0-9]+")
+_HOME_PAGE = regex(r"/|https?://[^/]+/?")
 # Interface text that templates put in a heading, as `key_of` writes it.
-_NO_HEADLINE = re.compile(
+_NO_HEADLINE = regex(
     r"(?:\d*|no|leavea|adda)(?:comments?|repl(?:y|ies)|responses?|kommentare?|commentaires?|comentarios?)\d*"
     r"|home(?:page)?|startseite|accueil|inicio|главная|首页|untitled(?:document|page)?|(?:main)?(?:menu|navigation)"
     r"|loading|(?:tableof)?contents|onthispage|(?:(?:copy|open|view)(?:as|in)?(?:markdown|page))+|"

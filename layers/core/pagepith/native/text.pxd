@@ -5,6 +5,10 @@ from libc.stdint cimport uint32_t
 from libc.string cimport memchr, memcmp, strlen
 
 
+cdef extern from "pagepith/native/byte_pairs.h" nogil:
+    size_t find_byte_pair(const char* data, size_t size, size_t at, char first, char last, size_t gap)
+
+
 cdef struct Text:
     const char* data  # NULL for a text that is absent, as against empty
     Py_ssize_t size
@@ -130,11 +134,10 @@ cdef inline bint has_byte(Text text, char wanted) noexcept nogil:
 
 cdef inline Py_ssize_t find(Text text, Text wanted, Py_ssize_t start) noexcept nogil:
     """The text's size if `wanted` is not there."""
+    cdef Py_ssize_t last = wanted.size - 1
     while wanted.size:
-        start = find_byte(text, wanted.data[0], start)
-        if start + wanted.size > text.size:
-            return text.size
-        if memcmp(text.data + start, wanted.data, wanted.size) == 0:
+        start = find_byte_pair(text.data, text.size, start, wanted.data[0], wanted.data[last], last)
+        if start == text.size or memcmp(text.data + start, wanted.data, wanted.size) == 0:
             break
         start += 1
     return start
@@ -152,6 +155,13 @@ cdef inline Text next_listed(const char** listed) noexcept nogil:
         size += 1
     listed[0] = start + size + (start[size] != 0)
     return Text(start, size)
+
+
+cdef inline void split_listed(const char* listed, Text* words) noexcept nogil:
+    """`words` must have room for them all."""
+    while listed[0]:
+        words[0] = next_listed(&listed)
+        words += 1
 
 
 cdef inline bint one_of(Text text, const char* listed) noexcept nogil:

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uintptr_t
 
 from pagepith.native.buffer cimport Buffer
-from pagepith.native.text cimport Text
+from pagepith.native.text cimport Text, literal
 
 
 cdef struct Node:  # the start of lexbor's lxb_dom_node_t
@@ -149,6 +149,31 @@ cdef class Table:
     cdef list pieces(self, int first, int end)
 
 
+@cython.no_gc
+cdef class View:
+    cdef Table table
+    cdef readonly int index
+
+
+@cython.no_gc
+cdef class ElementView(View):
+    cdef Node* element
+    cdef dict attributes
+
+
+@cython.final
+@cython.no_gc
+cdef class Container(ElementView):
+    cdef readonly int parent, lo, hi
+    cdef readonly bint collapsed, code
+
+
+@cython.final
+@cython.no_gc
+cdef class Mark(ElementView):
+    cdef readonly int style
+
+
 cdef inline Text block_text(Table table, int block) noexcept nogil:
     return Text(
         table.text_memory.data + table.block_rows[block].text_start, table.block_rows[block].text_size
@@ -157,7 +182,8 @@ cdef inline Text block_text(Table table, int block) noexcept nogil:
 
 cdef Text tag_of(const Node* node) noexcept nogil
 cdef Text tag_of_mark(const MarkRow* mark) noexcept nogil
-cdef Text attribute(const Node* node, const char* name) noexcept nogil
+cdef Text attribute_named(const Node* node, Text name) noexcept nogil
+cdef void find_attributes(const Node* node, const Text* names, int count, Text* values) noexcept nogil
 cdef Text data_of(const Node* node) noexcept nogil
 cdef bint is_element(const Node* node) noexcept nogil
 cdef bint is_heading(Text tag) noexcept nogil
@@ -165,3 +191,8 @@ cdef Node* following(Node* node, const Node* root) noexcept nogil
 cdef int write_prose(Buffer* out, const PieceRow* pieces, int count, const MarkRow* marks) except -1 nogil
 cdef int write_code(Buffer* out, const PieceRow* pieces, int count, const MarkRow* marks) except -1 nogil
 cdef int write_visible(Buffer* out, Text text) except -1 nogil
+
+
+cdef inline Text attribute(const Node* node, const char* name) noexcept nogil:
+    """Absent if the element lacks it, and empty if it has no value."""
+    return attribute_named(node, literal(name))

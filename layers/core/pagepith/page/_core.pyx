@@ -21,6 +21,7 @@ from pagepith.source.tags import BLOCK_TAGS, HEADING_TAGS, MEDIA_TAGS, PREFORMAT
 include "tree.pxi"
 include "table.pxi"
 include "views.pxi"
+include "locations.pxi"
 include "block_text.pxi"
 include "spacing.pxi"
 include "element_names.pxi"

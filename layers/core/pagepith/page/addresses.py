@@ -1,18 +1,17 @@
 """A page's links and image sources as absolute, safe addresses."""
 
-import re
 from urllib.parse import urljoin
 
-from pagepith.lazy import cached_property
+from pagepith.lazy import cached_property, regex
 from pagepith.page.model import Page
 
-_SCHEME = re.compile(r"(?P<name>[a-zA-Z][a-zA-Z0-9+.-]*):")
-_PLAIN_ABSOLUTE = re.compile(r"https?://[a-z0-9.-]+/[!-~]*")
+_SCHEME = regex(r"(?P<name>[a-zA-Z][a-zA-Z0-9+.-]*):")
+_PLAIN_ABSOLUTE = regex(r"https?://[a-z0-9.-]+/[!-~]*")
 # Joining is slow, and changes only the start of most addresses: those with no dot segment, empty part,
 # parameter or space in the rest.
 _SEGMENT = r"(?!\.)[\w.%~+,=@!$&'()*-]++"
 _QUERY, _FRAGMENT = r"[\w!-\"$-~]++", r"[\w!-~]++"
-_PLAIN_REST = re.compile(
+_PLAIN_REST = regex(
     rf"(?P<path>(?:https?:)?//|/|(?:\.\.?/){{0,9}}+)"
     rf"{_SEGMENT}(?:/{_SEGMENT})*+/?(?:\?{_QUERY})?(?:#{_FRAGMENT})?"
     rf"|(?P<query>\?){_QUERY}(?:#{_FRAGMENT})?"
@@ -23,7 +22,7 @@ _MAX_SLOW_JOINS = 200_000
 _WEB_SCHEMES = ("http", "https")
 _LINK_SCHEMES = (*_WEB_SCHEMES, "mailto", "tel", "ftp")
 # Browsers drop these before they read the scheme, so `java\nscript:` is a script.
-_IGNORED = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_IGNORED = regex("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 class Addresses:

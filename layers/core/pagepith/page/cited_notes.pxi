@@ -3,7 +3,7 @@
 # Uses inline_notes.pxi: follows_words, has_note_text, is_note_sign, MOST_INLINE_NOTES
 # Uses stylesheet.pxi: name_size
 # Uses table.pxi: link_around
-# Uses tree.pxi: AttributeNode, attribute, data_of, first_attribute, following, is_element, name_of, value_of
+# Uses tree.pxi: AttributeNode, data_of, first_attribute, following, is_element, name_of, value_of
 # Uses walk.pxi: Walk
 
 cdef enum:

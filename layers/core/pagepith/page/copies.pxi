@@ -1,6 +1,6 @@
 # Tooltips, and elements that repeat a neighbour: `aria-hidden` copies and pictures for a dark theme.
 # Uses element_names.pxi: is_named, kind_of, CLASS_POPUP, CUSTOM, INLINE, LONGEST_NAMES
-# Uses tree.pxi: attribute, data_of, element_beside, first_markup_child, following, has_attribute, ...
+# Uses tree.pxi: data_of, element_beside, first_markup_child, following, has_attribute, neighbour, tag_is, ...
 # Uses visibility.pxi: Visibility, has_any_attribute
 
 cdef enum:

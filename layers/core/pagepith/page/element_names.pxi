@@ -1,6 +1,6 @@
 # What a tag, a class or an inline style tells the walk.
 # Uses table.pxi: TAG_NUMBERS
-# Uses tree.pxi: attribute, tag_of, NUMBERED_NAMES
+# Uses tree.pxi: tag_of, NUMBERED_NAMES
 
 cdef enum Role:
     INLINE

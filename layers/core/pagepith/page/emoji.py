@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-_CODE_POINTS = re.compile(
-    r"[/_u]((?:1f[0-9a-f]{3}|2[0-9a-f]{3})(?:[-_][0-9a-f]{4,5}){0,9})\.(?:png|svg|gif|webp)"
-)
+from pagepith.lazy import regex
+
+_CODE_POINTS = regex(r"[/_u]((?:1f[0-9a-f]{3}|2[0-9a-f]{3})(?:[-_][0-9a-f]{4,5}){0,9})\.(?:png|svg|gif|webp)")
 # The commonest of the names that are not Unicode's own.
 _SHORT_NAMES = {
     "smile": "😄", "smiley": "😃", "slight_smile": "🙂", "grin": "😁", "grinning": "😀", "joy": "😂",

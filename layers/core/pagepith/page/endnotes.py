@@ -4,20 +4,21 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from pagepith.lazy import regex
 from pagepith.page._core import RAISED, Container, Table
 
 _LONGEST_REFERENCE = 16
-_REFERENCE = re.compile(r"\^?[\[(]?(\d{1,3}(?:, ?\d{1,3})*|\*{1,3}|[†‡])[\])]?")
+_REFERENCE = regex(r"\^?[\[(]?(\d{1,3}(?:, ?\d{1,3})*|\*{1,3}|[†‡])[\])]?")
 # After a number, a variable or a unit, a raised figure is an exponent.
-_BASE = re.compile(r"(?:(?<!\d)\d{1,3}|(?<![^\W\d])(?:[^\W\d]|[kcdmµ]m|ft|mi|yd|mc|sin|cos|tan))$")
-_OWN_LABEL = re.compile(r"[\[(]?(\d{1,3}(?![\d^]|[.,:]\d)|\*{1,3}|[†‡])")
-_SECTION_TITLE = re.compile(
+_BASE = regex(r"(?:(?<!\d)\d{1,3}|(?<![^\W\d])(?:[^\W\d]|[kcdmµ]m|ft|mi|yd|mc|sin|cos|tan))$")
+_OWN_LABEL = regex(r"[\[(]?(\d{1,3}(?![\d^]|[.,:]\d)|\*{1,3}|[†‡])")
+_SECTION_TITLE = regex(
     r"(?:(?:foot|end) ?)?notes?(?: (?:and|&) \w+)?|references?|sources?|citations|works cited|bibliograph\w+|"
     r"anmerkungen|fu(?:ß|ss)noten|quellen|literatur|notas|referencias|références|noten|przypisy|"
     r"примечания|сноски|источники|注释?|註釋?|脚注|参考文献",
     re.IGNORECASE,
 )
-_SECTION_NAME = re.compile(r"notes|footnote|endnote|references|citations", re.IGNORECASE)
+_SECTION_NAME = regex(r"notes|footnote|endnote|references|citations", re.IGNORECASE)
 _LEVELS_ASKED = 3
 _MOST_NOTE_BLOCKS = 12
 _MOST_SECTIONS_TRIED = 200

@@ -4,12 +4,13 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from pagepith.lazy import regex
 from pagepith.page._core import RAISED, Container, Mark, Table
 from pagepith.page.endnotes import find_endnotes
 from pagepith.source.tags import names
 
-_LABEL = re.compile(r"\s*[\[(]?(\d{1,4}|[a-z]|[ivx]{1,4}|note \d{1,3}|[*†‡]{1,3})[\])]?\s*")
-_NOTE_NAME = re.compile(r"note|fn|ftn", re.IGNORECASE)
+_LABEL = regex(r"\s*[\[(]?(\d{1,4}|[a-z]|[ivx]{1,4}|note \d{1,3}|[*†‡]{1,3})[\])]?\s*")
+_NOTE_NAME = regex(r"note|fn|ftn", re.IGNORECASE)
 _NOTE_TAGS = names("li p div aside dd")
 _CITED_TAGS = _NOTE_TAGS | names("span section")
 _MAX_NOTE_BLOCKS = 12

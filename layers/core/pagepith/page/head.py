@@ -2,20 +2,20 @@
 
 import json
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from selectolax.lexbor import LexborNode
 
+from pagepith.lazy import regex
 from pagepith.page._core import Table
 
-_JSON_WRAPPING = re.compile(r"\A[^{\[]*+(?:\[CDATA\[[^{\[]*+)?")
-_TRAILING_COMMA = re.compile(r",\s*+(?=[}\]])")
-_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_JSON_WRAPPING = regex(r"\A[^{\[]*+(?:\[CDATA\[[^{\[]*+)?")
+_TRAILING_COMMA = regex(r",\s*+(?=[}\]])")
+_SURROGATE = regex(r"\\u[dD][89a-fA-F]")
 _BYLINE_PROPERTIES = ("author", "datepublished", "datemodified", "date")
-_OTHER_SCOPE = re.compile(
+_OTHER_SCOPE = regex(
     r"^(?:(?:comment|review|\w+Answer)s?|itemReviewed|about|citation) | comment(?:s|-?list)?(?!\S)"
     r"|/(?:Comment|Answer|Movie|Book|TVSeries|TVEpisode|MusicAlbum|VideoGame|\w*Event) "
 )

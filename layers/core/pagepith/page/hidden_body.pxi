@@ -1,7 +1,7 @@
 # A page's body that is hidden until a script runs, on a page that shows little else.
 # Uses element_names.pxi: declares, is_named, LONGEST_NAMES
 # Uses table.pxi: Table
-# Uses tree.pxi: attribute, data_of, following, is_element, past, tag_is, tag_of
+# Uses tree.pxi: data_of, following, is_element, past, tag_is, tag_of
 
 cdef enum:
     LEAST_HIDDEN_BODY_BYTES = 300

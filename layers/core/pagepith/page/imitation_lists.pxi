@@ -2,7 +2,7 @@
 # Uses block_text.pxi: is_break
 # Uses element_names.pxi: declares, next_declaration, LONGEST_NAMES
 # Uses spacing.pxi: is_number, is_several_characters
-# Uses tree.pxi: attribute, element_beside, first_text, tag_is, tag_of
+# Uses tree.pxi: element_beside, first_text, tag_is, tag_of
 # Uses walk.pxi: Walk
 
 cdef enum:

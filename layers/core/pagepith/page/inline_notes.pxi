@@ -2,7 +2,7 @@
 # Uses element_names.pxi: Role, BLOCK, CLASS_NOTE, CLASS_SCREEN_READER, INLINE, LONGEST_NAMES, NOTE, SKIPPED
 # Uses spacing.pxi: class_of, is_number, ALPHANUMERIC, DIGIT
 # Uses table.pxi: Table, link_around
-# Uses tree.pxi: attribute, data_of, following, past, tag_is, tag_of
+# Uses tree.pxi: data_of, following, past, tag_is, tag_of
 # Uses visibility.pxi: Visibility, HIDDEN
 # Uses walk.pxi: Walk
 # Uses widgets.pxi: glance

@@ -1,6 +1,6 @@
 # Code that no `pre` marks as such, and the controls that stand in and around code.
 # Uses element_names.pxi: declares, is_container, kind_of, CLASS_LINE_NUMBER, INLINE, LONGEST_NAMES, MEDIA
-# Uses tree.pxi: attribute, data_of, element_beside, first_text, following, has_attribute, is_element, ...
+# Uses tree.pxi: data_of, element_beside, first_text, following, has_attribute, is_element, past, tag_is, ...
 # Uses visibility.pxi: has_any_attribute
 # Uses widgets.pxi: glance, is_gutter
 

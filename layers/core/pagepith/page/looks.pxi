@@ -1,7 +1,7 @@
 # What CSS says about how text looks: in an inline style, a well-known class or the page's own rules.
 # Uses element_names.pxi: declares, lasting, next_declaration, CLASS_FLAGS, CLASS_LOOK, LONGEST_NAMES
 # Uses stylesheet.pxi: name_size, past_comments
-# Uses tree.pxi: attribute, tag_is
+# Uses tree.pxi: tag_is
 
 cdef enum:
     MOST_ANCESTORS_ASKED = 12

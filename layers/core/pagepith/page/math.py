@@ -6,9 +6,10 @@ from urllib.parse import unquote, unquote_plus
 
 from selectolax.lexbor import LexborNode
 
+from pagepith.lazy import regex
 from pagepith.page.mathml import MAX_DEPTH, TEX_ESCAPES, to_tex
 
-_DISPLAY_STYLE = re.compile(r"\{\\(?:display|text)style\s(.*)\}", re.DOTALL)
+_DISPLAY_STYLE = regex(r"\{\\(?:display|text)style\s(.*)\}", re.DOTALL)
 _SOURCE_ATTRIBUTES = (
     "data-math",
     "data-latex",
@@ -20,11 +21,9 @@ _SOURCE_ATTRIBUTES = (
 _SETTINGS = ("true", "false", "inline", "display", "block", "katex", "mathjax")
 _WRAPPERS_ASKED = 3
 _DELIMITERS = (("$$", "$$", True), (r"\[", r"\]", True), (r"\(", r"\)", False), ("$", "$", False))
-_DISPLAY_NAME = re.compile(r"display|block|Dsp|center")
-_TEX_IN_ADDRESS = re.compile(r"[?&](?:latex|chl|tex|math)=(?P<value>[^&]+)|(?:latex|tex\.cgi)\?(?P<query>.+)")
-_NO_FORMULA = re.compile(
-    r"|equation|formula|math|latex|rendered by .*|.*\.(?:png|gif|svg|jpg)", re.IGNORECASE
-)
+_DISPLAY_NAME = regex(r"display|block|Dsp|center")
+_TEX_IN_ADDRESS = regex(r"[?&](?:latex|chl|tex|math)=(?P<value>[^&]+)|(?:latex|tex\.cgi)\?(?P<query>.+)")
+_NO_FORMULA = regex(r"|equation|formula|math|latex|rendered by .*|.*\.(?:png|gif|svg|jpg)", re.IGNORECASE)
 
 
 class Formula(NamedTuple):

@@ -1,9 +1,8 @@
 """TeX for MathML that comes with none."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
+from pagepith.lazy import regex
 from pagepith.source.tags import names
 
 TEX_ESCAPES = str.maketrans({**{c: f"\\{c}" for c in "{}%#&_$"}, "\\": r"\backslash "}) | dict.fromkeys(
@@ -46,7 +45,7 @@ _ENCLOSURES = {
 }
 _VARIANTS = {"bold": "mathbf", "double-struck": "mathbb", "script": "mathcal", "fraktur": "mathfrak"}
 _FUNCTIONS = names("sin cos tan cot sinh cosh tanh arcsin arccos arctan exp log ln lim max min det gcd")
-_NO_THICKNESS = re.compile(r"0*\.?0+[a-z%]*")
+_NO_THICKNESS = regex(r"0*\.?0+[a-z%]*")
 _STACK = r"\genfrac{}{}{0pt}{}"
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from selectolax.lexbor import LexborNode
 
+from pagepith.lazy import regex
 from pagepith.page._core import Container, Table
 
 _MOST_LINES = 3
@@ -13,13 +14,11 @@ _LONGEST_LINE = 150
 _LEVELS_ASKED = 6
 # Left and right pages may have different heads, and a first page none.
 _LEAST_SHARE_OF_PAGES = 0.3
-_NUMBER = re.compile(r"\d{1,6}|^[ivx]{1,6}$")
+_NUMBER = regex(r"\d{1,6}|^[ivx]{1,6}$")
 _PAGE_WORD = r"\b(?:page|pg|p|seite|página|pagina|strona|стр)\b\.?"
-_PAGE_NUMBER = re.compile(
-    rf"\W*(?:[a-z]-)?#\W*(?:(?:of|von|de|sur|di) )?#?\W*$|.*{_PAGE_WORD} ?#|.*第 ?# ?[页頁]"
-)
-_SEPARATED_NUMBER = re.compile(r"^# ?[|•·–—-] |[|•·–—-] ?#$")
-_NUMBER_BESIDE_WORDS = re.compile(r"^# \S+ \S|\S \S+ #$")
+_PAGE_NUMBER = regex(rf"\W*(?:[a-z]-)?#\W*(?:(?:of|von|de|sur|di) )?#?\W*$|.*{_PAGE_WORD} ?#|.*第 ?# ?[页頁]")
+_SEPARATED_NUMBER = regex(r"^# ?[|•·–—-] |[|•·–—-] ?#$")
+_NUMBER_BESIDE_WORDS = regex(r"^# \S+ \S|\S \S+ #$")
 _SECTION_HEADINGS = ("h1", "h2", "h3", "h4")
 
 

@@ -8,7 +8,7 @@
 # Uses shadow.pxi: fill_slot, is_shadow_root, open_shadow_root
 # Uses signs.pxi: add_emoji, draws_formula
 # Uses streamed.pxi: after_spinner, first_of_part, is_part_id
-# Uses tree.pxi: attribute, data_of, following, has_attribute, is_element, tag_is, tag_of
+# Uses tree.pxi: data_of, following, has_attribute, is_element, tag_is, tag_of
 # Uses visibility.pxi: has_any_attribute, HIDDEN, MOST_NODES_READ_AHEAD, SHOWN
 # Uses walk.pxi: Walk
 # Uses widgets.pxi: glance, is_backlink, is_gutter, is_narrow_copy, is_permalink, write_shielded_address

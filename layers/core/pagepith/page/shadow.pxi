@@ -1,6 +1,6 @@
 # Declarative shadow roots, and the children of their hosts, which a reader sees at the slots.
 # Uses element_names.pxi: INLINE, SLOTTED
-# Uses tree.pxi: address_of, attribute, node_key, tag_is
+# Uses tree.pxi: address_of, node_key, tag_is
 # Uses visibility.pxi: has_any_attribute
 # Uses walk.pxi: OpenElement, Walk
 

@@ -1,6 +1,6 @@
 # Pictures that stand for text: emoji, formulas, and the ticks and crosses of a table.
 # Uses element_names.pxi: CLASS_FORMULA_IMAGE, CLASS_SCREEN_READER, LONGEST_NAMES
-# Uses tree.pxi: attribute, data_of, following, has_attribute, is_element, past, tag_is, tag_of
+# Uses tree.pxi: data_of, following, has_attribute, is_element, past, tag_is, tag_of
 # Uses walk.pxi: Walk
 
 cdef enum:

@@ -1,6 +1,6 @@
 # What must stand between two texts that touch in the source.
 # Uses table.pxi: link_around, tag_of_mark
-# Uses tree.pxi: attribute, data_of, tag_is
+# Uses tree.pxi: data_of, tag_is
 
 cdef enum:
     ALPHANUMERIC = 1

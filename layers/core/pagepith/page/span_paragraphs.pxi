@@ -1,7 +1,7 @@
 # Paragraphs that are written as `span` elements.
 # Uses inline_notes.pxi: PIECES_ASKED
 # Uses spacing.pxi: class_of, UPPER
-# Uses tree.pxi: attribute, first_text, tag_is
+# Uses tree.pxi: first_text, tag_is
 # Uses walk.pxi: Walk
 # Uses widgets.pxi: glance
 

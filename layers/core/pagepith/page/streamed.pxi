@@ -1,6 +1,6 @@
 # Parts that a server streams at the end of the page, for React to move into their placeholders.
 # A part's id is a prefix, `S:` and a number in hex. Its placeholder has `B:` or `P:` in place of `S:`.
-# Uses tree.pxi: attribute, characters_of, following, tag_is, COMMENT_NODE
+# Uses tree.pxi: characters_of, following, tag_is, COMMENT_NODE
 # Uses widgets.pxi: hex_digit
 
 @cython.final

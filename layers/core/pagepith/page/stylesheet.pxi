@@ -1,5 +1,5 @@
 # The classes and ids that the page's own `style` elements plainly hide.
-# Uses tree.pxi: attribute, data_of, has_attribute, tag_is
+# Uses tree.pxi: data_of, has_attribute, tag_is
 
 cdef enum:
     HAS_HIDING_RULE = 1

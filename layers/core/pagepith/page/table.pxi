@@ -1,6 +1,6 @@
 # The table's storage, and the tables that are derived from one.
 # Uses inline_notes.pxi: bare_label
-# Uses tree.pxi: attribute, data_of, tag_is, tag_of, wrapper_for, NUMBERED_NAMES, TAG_STRINGS
+# Uses tree.pxi: data_of, tag_is, tag_of, wrapper_for, NUMBERED_NAMES, TAG_STRINGS
 # Uses views.pxi: new_block, new_container, new_mark, new_media, new_rows
 
 cdef enum:

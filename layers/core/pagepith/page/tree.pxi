@@ -126,15 +126,31 @@ cdef inline Text value_of(const AttributeNode* attribute) noexcept nogil:
     return literal("")
 
 
-cdef Text attribute(const Node* node, const char* name) noexcept nogil:
-    """Absent if the element lacks it, and empty if it has no value."""
-    cdef Text wanted = literal(name)
+cdef inline bint is_same_name(Text name, Text wanted) noexcept nogil:
+    return name.size == wanted.size and name.size and name.data[0] == wanted.data[0] and same(name, wanted)
+
+
+cdef Text attribute_named(const Node* node, Text name) noexcept nogil:
     cdef AttributeNode* each = first_attribute(node)
     while each:
-        if same(name_of(each), wanted):
+        if is_same_name(name_of(each), name):
             return value_of(each)
         each = each.next
     return Text(NULL, 0)
+
+
+cdef void find_attributes(const Node* node, const Text* names, int count, Text* values) noexcept nogil:
+    """Like `attribute`, for several names in one pass."""
+    cdef AttributeNode* each = first_attribute(node)
+    cdef Text name
+    cdef int which
+    memset(values, 0, count * sizeof(Text))
+    while each:
+        name = name_of(each)
+        for which in range(count):
+            if is_same_name(name, names[which]) and not values[which].data:
+                values[which] = value_of(each)
+        each = each.next
 
 
 cdef inline bint has_attribute(const Node* node, const char* name) noexcept nogil:

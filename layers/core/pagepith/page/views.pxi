@@ -16,9 +16,6 @@ cdef str string_for(uintptr_t name, list numbered):
 
 @cython.no_gc
 cdef class View:
-    cdef Table table
-    cdef readonly int index
-
     def __eq__(self, other):
         return (
             type(other) is type(self)
@@ -32,9 +29,6 @@ cdef class View:
 
 @cython.no_gc
 cdef class ElementView(View):
-    cdef Node* element
-    cdef dict attributes
-
     @property
     def node(self):
         return self.table.wrap(self.element)
@@ -54,9 +48,6 @@ cdef class ElementView(View):
 @cython.final
 @cython.no_gc
 cdef class Container(ElementView):
-    cdef readonly int parent, lo, hi
-    cdef readonly bint collapsed, code
-
     @property
     def struck(self):
         return self.table.container_rows[self.index].look & LOOK_STRUCK != 0
@@ -69,8 +60,6 @@ cdef class Container(ElementView):
 @cython.final
 @cython.no_gc
 cdef class Mark(ElementView):
-    cdef readonly int style
-
     @property
     def struck(self):
         return is_struck(&self.table.mark_rows[self.index])

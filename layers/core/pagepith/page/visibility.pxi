@@ -5,7 +5,7 @@
 # Uses looks.pxi: LookRules
 # Uses spacing.pxi: class_of, skip_digits, ALPHANUMERIC
 # Uses stylesheet.pxi: Stylesheet, name_size
-# Uses tree.pxi: AttributeNode, attribute, data_of, first_attribute, first_markup_child, following, ...
+# Uses tree.pxi: AttributeNode, data_of, first_attribute, first_markup_child, following, has_attribute, ...
 
 cdef enum Seen:
     SHOWN

@@ -1,6 +1,6 @@
 # Controls inside the content that are left out of it: permalinks, line numbers, copy buttons.
 # Uses spacing.pxi: class_of, is_several_characters, ALPHANUMERIC, DIGIT
-# Uses tree.pxi: attribute, data_of, following, is_text, tag_is
+# Uses tree.pxi: data_of, following, is_text, tag_is
 
 cdef enum:
     GLANCED_NODES = 16

@@ -1,19 +1,19 @@
 """Where an element stands in the parsed page."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
+from pagepith.lazy import regex
+from pagepith.page._core import Siblings
 from pagepith.page.model import Page
 
-_PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+_PLAIN_NAME = regex(r"[A-Za-z][A-Za-z0-9_-]*")
 
 
 class XPaths:
-    """Absolute paths such as `/html/body/div[2]/p`. Each parent's children are numbered once."""
+    """Absolute paths such as `/html/body/div[2]/p`."""
 
     def __init__(self, page: Page) -> None:
-        self._page = page
+        self._page, self._siblings = page, Siblings(page.table)
         self._steps: dict[int, str] = {}
 
     def of(self, container: int, most_steps: int | None = None) -> str:
@@ -25,8 +25,8 @@ class XPaths:
                 return "…/" + "/".join(reversed(steps))
             if node.is_element_node:
                 if node.mem_id not in self._steps:
-                    self._number_children(parent)
-                steps.append(self._steps.get(node.mem_id, "*"))
+                    self._steps[node.mem_id] = self._step_to(node)
+                steps.append(self._steps[node.mem_id])
             node = parent
         return "/" + "/".join(reversed(steps))
 
@@ -38,15 +38,8 @@ class XPaths:
             index = self._page.containers[index].parent
         return self.of(index)
 
-    def _number_children(self, parent: LexborNode) -> None:
-        children = [child for child in parent.iter() if child.is_element_node]
-        by_name: dict[str, list[int]] = {}
-        for position, child in enumerate(children, 1):
-            name = child.tag or ""
-            if _PLAIN_NAME.fullmatch(name):
-                by_name.setdefault(name, []).append(child.mem_id)
-            else:
-                self._steps[child.mem_id] = f"*[{position}]"
-        for name, namesakes in by_name.items():
-            for position, identity in enumerate(namesakes, 1):
-                self._steps[identity] = f"{name}[{position}]" if len(namesakes) > 1 else name
+    def _step_to(self, element: LexborNode) -> str:
+        position, ordinal = self._siblings.place_of(element)
+        if not _PLAIN_NAME.fullmatch(name := element.tag or ""):
+            return f"*[{position}]"
+        return f"{name}[{ordinal}]" if ordinal else name

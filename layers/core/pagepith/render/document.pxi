@@ -72,7 +72,7 @@ cdef class Builder:
 
     cdef int add_rule(self, int container) except -1:
         """Only an `hr` that lies in no branch is one, and only the first of several in a row."""
-        if not equals(self.kept.tag(container), "hr") or self.layout.places[container].branch != 0:
+        if not equals(self.kept.tag(container), "hr") or self.layout.place_of(container).branch != 0:
             return 0
         cdef Node earlier = last_child(self.branch(0))
         return 0 if earlier is not None and earlier.type == RULE else self.add_leaf(new_node(RULE, container))
@@ -82,7 +82,7 @@ cdef class Builder:
         if leaf is not None:
             return self.add_code(leaf)
         cdef BlockRow row = self.kept.table.block_rows[block]
-        cdef Place place = self.layout.places[row.container]
+        cdef Place place = self.layout.place_of(row.container)[0]
         # A note that opens with its own number would show it twice.
         cdef bint in_note = self.layout.openings[place.branch].branch == NOTE
         cdef bint opens_note = in_note and block == self.kept.containers[place.branch].lo
@@ -108,7 +108,7 @@ cdef class Builder:
 
     cdef int add_code(self, Node code) except -1:
         """The name of its language, in a bar above it, becomes the fence's."""
-        cdef Node branch = self.branch(self.layout.places[code.container].branch), bar = last_child(branch)
+        cdef Node branch = self.branch(self.layout.place_of(code.container).branch), bar = last_child(branch)
         if bar is not None and bar.type in (PARAGRAPH, CAPTION) and self.code.is_bar_of(bar, code):
             language = language_titled(bar.text, code.label)
             if language:
@@ -117,7 +117,7 @@ cdef class Builder:
         return attach(branch, code)
 
     cdef Node leaf(self, int type, int container, int first_piece, int end_piece):
-        cdef Place place = self.layout.places[container]
+        cdef Place place = self.layout.place_of(container)[0]
         cdef int look = self.kept.containers[container].look
         self.spans.start(place.branch, place.signature != NONE, place.heading != NONE, look)
         cdef list spans = self.spans.read(first_piece, end_piece)
@@ -130,7 +130,7 @@ cdef class Builder:
     cdef int add_leaf(self, Node leaf) except -1:
         if leaf is None:
             return 0
-        return attach(self.branch(self.layout.places[leaf.container].branch), leaf)
+        return attach(self.branch(self.layout.place_of(leaf.container).branch), leaf)
 
     cdef Node branch(self, int container):
         """A branch joins the tree when its first content does, so that none is empty."""
@@ -142,7 +142,7 @@ cdef class Builder:
             node = self.layout.nodes[container] = self.new_branch(container, opening[0])
         cdef Node parent = self.branch(opening.joins)
         if opening.indent:
-            attach_by_indent(parent, node, self.layout.openings, self.layout.places[opening.joins].levels)
+            attach_by_indent(parent, node, self.layout.openings, self.layout.place_of(opening.joins).levels)
         elif node.type != CELL:
             attach(parent, node)
         opening.is_attached = True
@@ -153,7 +153,7 @@ cdef class Builder:
         if node.type == NOTE:
             node.label = self.layout.note_labels[container]
         else:
-            node.flow = self.layout.places[container].direction
+            node.flow = self.layout.place_of(container).direction
         if node.type == ITEM:
             node.ordinal, node.tick = opening.number, checkbox_state(self.kept.containers[container].node)
             node.label = "" if node.ordinal == NONE else numbering_of(self.kept, container)

@@ -1,10 +1,11 @@
 """A page's metadata as the YAML that may open its Markdown."""
 
 import json
-import re
 from collections.abc import Mapping
 
-_UNSAFE_IN_YAML = re.compile("[<\\[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+from pagepith.lazy import regex
+
+_UNSAFE_IN_YAML = regex("[<\\[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
 def front_matter(fields: Mapping[str, object]) -> str:

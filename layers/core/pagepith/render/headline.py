@@ -1,10 +1,9 @@
 """The headline with which the Markdown and the HTML begin."""
 
-import re
-
+from pagepith.lazy import regex
 from pagepith.render._core import Node, headline_of, plain_paragraph
 
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 # The opening is what may stand above a headline: kickers, breadcrumbs, a date, a picture.
 _MOST_OPENING_NODES = 12
 _LONGEST_OPENING_LINE = 200

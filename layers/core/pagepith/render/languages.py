@@ -2,11 +2,12 @@
 
 import re
 
+from pagepith.lazy import regex
 from pagepith.source.tags import names
 
 _NAME = r"([A-Za-z][\w+#-]{0,24})"
-_WHOLE_NAME = re.compile(_NAME, re.ASCII)
-_LANGUAGE_CLASS = re.compile(
+_WHOLE_NAME = regex(_NAME, re.ASCII)
+_LANGUAGE_CLASS = regex(
     rf"(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+|src src-)"
     rf"{_NAME}(?![^\s;])",
     re.ASCII,

@@ -2,8 +2,10 @@
 
 import re
 
-_IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)$", re.IGNORECASE)
-_SIZE = re.compile(r"[-_.](?:\d{2,4}x\d{2,4}|scaled|thumb|thumbnail)$|@[23]x$")
+from pagepith.lazy import regex
+
+_IMAGE_FILE = regex(r"\.(?:jpe?g|png|gif|webp|avif)$", re.IGNORECASE)
+_SIZE = regex(r"[-_.](?:\d{2,4}x\d{2,4}|scaled|thumb|thumbnail)$|@[23]x$")
 _SIZING_PARAMETERS = frozenset(
     ("w", "h", "width", "height", "q", "quality", "resize", "fit", "auto", "dpr", "fm", "format", "ssl")
 )

@@ -29,6 +29,8 @@ cdef struct Opening:  # what a container is by itself
     int joins  # for a branch: the container whose node it joins
     int number  # an ordered item's
     int indent  # in points, for an item that is nested by its indent and not by the markup
+    int next_to_enter  # the child on the way to the container that was asked for
+    uint8_t is_entered
     uint8_t is_flat_list
     uint8_t is_equation
     uint8_t branch  # the type of its node, or zero
@@ -70,7 +72,8 @@ cdef class Places:
                 container = kept.containers[container].parent
         self.tables = TableReader()
         self.tables.kept, self.tables.ends = kept, self.ends
-        self.find_places()
+        cdef int direction = direction_named(attribute(kept.containers[0].node.parent, "dir"))
+        self.find_place(0, Place(0, NONE, NONE, NONE, False, 0, PARAGRAPH, direction))
 
     def __dealloc__(self):
         release(&self.place_memory)
@@ -78,17 +81,26 @@ cdef class Places:
         release(&self.end_memory)
         release_map(&self.alerts)
 
-    cdef int find_places(self) except -1:
-        cdef int container, direction = direction_named(attribute(self.kept.containers[0].node.parent, "dir"))
-        cdef Place place = Place(0, NONE, NONE, NONE, False, 0, PARAGRAPH, direction)
-        for container in range(self.kept.table.container_count):
-            if container:
-                place = self.places[self.kept.containers[container].parent]
-            place.direction = direction_named(self.kept.attribute(container, "dir")) or place.direction
-            self.openings[container].heading_level = heading_level(self.kept.containers[container].node)
-            if container:
-                self.enter(container, &place)
-            self.places[container] = place
+    cdef Place* place_of(self, int container) except NULL:
+        """Most containers hold nothing that is kept, so each is entered only when it is asked for."""
+        cdef int outermost = container, parent = self.kept.containers[container].parent
+        if self.openings[container].is_entered:
+            return &self.places[container]
+        while not self.openings[parent].is_entered:
+            self.openings[parent].next_to_enter = outermost
+            outermost, parent = parent, self.kept.containers[parent].parent
+        while not self.openings[container].is_entered:
+            self.find_place(outermost, self.places[parent])
+            parent, outermost = outermost, self.openings[outermost].next_to_enter
+        return &self.places[container]
+
+    cdef int find_place(self, int container, Place place) except -1:
+        """From the place of its parent."""
+        place.direction = direction_named(self.kept.attribute(container, "dir")) or place.direction
+        self.openings[container].heading_level = heading_level(self.kept.containers[container].node)
+        if container:
+            self.enter(container, &place)
+        self.places[container], self.openings[container].is_entered = place, True
         return 0
 
     cdef int enter(self, int container, Place* place) except -1:

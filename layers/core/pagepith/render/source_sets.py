@@ -1,10 +1,8 @@
 """An image's `srcset`."""
 
-import re
+from pagepith.lazy import regex
 
-_CANDIDATE = re.compile(
-    r"[\s,]*+(?P<address>\S++)(?:(?<=,)|\s*+(?:(?P<size>[0-9]{1,6}(?:\.[0-9]+)?)[wx])?[^,]*+)"
-)
+_CANDIDATE = regex(r"[\s,]*+(?P<address>\S++)(?:(?<=,)|\s*+(?:(?P<size>[0-9]{1,6}(?:\.[0-9]+)?)[wx])?[^,]*+)")
 
 
 def largest_source(source_set: str) -> str:

@@ -18,6 +18,8 @@ cdef struct MarkStyle:  # what a mark and those around it do
     int link  # the mark whose address it has
     int note  # the mark of the footnote's reference that it lies in
     Style style
+    bint is_known
+    int next_to_style  # the mark inside it, on the way to the one that was asked for
 
 
 @cython.final
@@ -47,21 +49,26 @@ cdef class SpanReader:
         )
         # The first row is that of NO_MARK.
         self.styles = <MarkStyle*> extend(&self.style_memory, (table.mark_count + 1) * sizeof(MarkStyle)) + 1
-        self.styles[NO_MARK] = MarkStyle(NO_MARK, NO_MARK, PLAIN)
-        cdef int mark
-        cdef bint is_reference
-        for mark in note_labels:
-            self.styles[mark].note = True
-        for mark in range(table.mark_count):
-            is_reference = self.styles[mark].note
-            self.styles[mark] = self.styles[table.mark_rows[mark].outer]
-            if is_reference:
-                self.styles[mark].note = mark
-            if table.mark_rows[mark].kind in (MARK_ELEMENT, MARK_MEDIA):
-                self.restyle(&self.styles[mark], mark)
+        self.styles[NO_MARK] = MarkStyle(NO_MARK, NO_MARK, PLAIN, True, NO_MARK)
 
     def __dealloc__(self):
         release(&self.style_memory)
+
+    cdef int find_style(self, int mark) except -1:
+        """With the styles of the marks around it. Most marks are in no kept block, and never get one."""
+        cdef int inner, outermost = mark, outer = self.table.mark_rows[mark].outer
+        while not self.styles[outer].is_known:
+            self.styles[outer].next_to_style = outermost
+            outermost, outer = outer, self.table.mark_rows[outer].outer
+        while outer != mark:
+            inner = self.styles[outermost].next_to_style
+            self.styles[outermost] = self.styles[outer]
+            if self.note_labels and outermost in self.note_labels:
+                self.styles[outermost].note = outermost
+            if self.table.mark_rows[outermost].kind in (MARK_ELEMENT, MARK_MEDIA):
+                self.restyle(&self.styles[outermost], outermost)
+            outer, outermost = outermost, inner
+        return 0
 
     cdef int restyle(self, MarkStyle* marked, int mark) except -1:
         cdef MarkRow* row = &self.table.mark_rows[mark]
@@ -94,6 +101,8 @@ cdef class SpanReader:
         cdef int note, last_note = NO_MARK
         self.counted_link = NO_MARK
         for piece in self.table.piece_rows[first_piece:end_piece]:
+            if not self.styles[piece.mark].is_known:
+                self.find_style(piece.mark)
             note = self.styles[piece.mark].note
             if note == NO_MARK:
                 self.add_piece(piece)

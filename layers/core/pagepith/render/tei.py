@@ -1,13 +1,13 @@
 """The kept content as a TEI P5 document."""
 
-import re
 from itertools import groupby
 from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
+from pagepith.lazy import regex
 from pagepith.render._core import Node, Span
 
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = regex("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _BRANCHES = {"quote": "quote", "item": "item", "table": "table", "row": "row"}
 
 

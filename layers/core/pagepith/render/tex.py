@@ -2,11 +2,13 @@
 
 import re
 
+from pagepith.lazy import regex
+
 TYPESETTERS = (b"MathJax", b"mathjax", b"katex", b"KaTeX", b"Katex")
 # An escaped character is matched only so that it is passed over.
-_DELIMITER = re.compile(r"\\.|(?P<bare>[`$]|\\$)")
+_DELIMITER = regex(r"\\.|(?P<bare>[`$]|\\$)")
 # TeX ignores spaces, and a space keeps each of these from being markup in a viewer without TeX.
-_MARKUP = re.compile(r"<(?=\S)|\](?=[(\[:])|\[(?=\^)|&(?=#?\w+;)|~(?=~)|\*(?:(?<![^\W_]\*)(?! )|(?=[^\W_]))")
+_MARKUP = regex(r"<(?=\S)|\](?=[(\[:])|\[(?=\^)|&(?=#?\w+;)|~(?=~)|\*(?:(?<![^\W_]\*)(?! )|(?=[^\W_]))")
 
 
 def safe_tex(tex: str) -> str:

@@ -9,15 +9,25 @@ cdef enum:
 def to_text(page, keep):
     """Paragraphs are a blank line apart, list items and table rows a line, and cells a tab."""
     cdef Kept kept = Kept(page, keep)
+    return text_between(kept, 0, kept.table.block_count)
+
+
+def texts_in(page, keep, containers):
+    """As `to_text`, for the kept blocks of each container."""
+    cdef Kept kept = Kept(page, keep)
+    return [text_between(kept, each.lo, each.hi) for each in containers]
+
+
+cdef str text_between(Kept kept, int lo, int hi):
     cdef Buffer out = Buffer(NULL, 0, 0)
     cdef int block, line, previous = NONE
     try:
-        for block in range(kept.table.block_count):
+        for block in range(lo, hi):
             if not kept.has(block):
                 continue
             line = line_of(kept, kept.table.block_rows[block].container)
             if line == NONE or previous == NONE:
-                put_literal(&out, "\n\n" if kept.earlier[block] else "")
+                put_literal(&out, "\n\n" if kept.earlier[block] > kept.earlier[lo] else "")
             elif line != previous and is_cell(kept.tag(line)):
                 move_to_cell(&out, kept, previous, line)
             else:

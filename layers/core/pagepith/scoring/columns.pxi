@@ -9,7 +9,9 @@ cdef enum Source:
 
 
 cdef enum:
-    CHUNK = 256  # rows that are written together, so that they stay in the processor's cache
+    # The rows and columns that are written together, so that they stay in the processor's cache.
+    CHUNK = 256
+    CHUNK_COLUMNS = 16
 
 
 _SOURCES = {
@@ -116,16 +118,23 @@ cdef int fill_chunks(
     const int* at, int count, bint of_regions, float* out,
 ) noexcept nogil:
     """Returns the number of a column that has no such feature, or -1."""
-    cdef float[CHUNK] values
-    cdef int chunk, start, size, column, k
+    cdef float[CHUNK_COLUMNS][CHUNK] values
+    cdef float* row
+    cdef int chunk, start, size, band, first, columns, column, k
     for chunk in range((count + CHUNK - 1) // CHUNK):
         start = chunk * CHUNK
         size = min(count - start, CHUNK)
-        for column in range(width):
-            if not fill_column(features, network, &requests[column], at + start, size, of_regions, values):
-                return column
+        for band in range((width + CHUNK_COLUMNS - 1) // CHUNK_COLUMNS):
+            first = band * CHUNK_COLUMNS
+            columns = min(width - first, CHUNK_COLUMNS)
+            for column in range(columns):
+                if not fill_column(
+                    features, network, &requests[first + column], at + start, size, of_regions, values[column]
+                ):
+                    return first + column
             for k in range(size):
-                out[<size_t> (start + k) * width + column] = values[k]
+                row = out + <size_t> (start + k) * width + first
+                for column in range(columns): row[column] = values[column][k]
     return -1
 
 

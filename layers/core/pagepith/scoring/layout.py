@@ -5,15 +5,15 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from pagepith.arrays import Floats, Mask, covered
+from pagepith.arrays import Floats, Mask
 from pagepith.lazy import cached_property
 from pagepith.page.head import Head, schema_types
 from pagepith.page.model import Page
-from pagepith.scoring._core import measure_table
+from pagepith.scoring._core import blocks_lying_in, measure_table
 from pagepith.scoring.lexicon import lexicon
 from pagepith.scoring.vocabulary import CHARACTER_KINDS, PHRASES, STYLES, TAG_KINDS, role_bits
 
-_HEADING_KINDS = np.isin(TAG_KINDS, ("h1", "h2", "h3", "h4"))
+_HEADING_KINDS = np.array([tag in ("h1", "h2", "h3", "h4") for tag in TAG_KINDS])
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,7 @@ class Layout:
 
     def lies_in(self, *roles: str, after: int) -> Mask:
         """Which blocks have one of the roles, or lie in a region with one that begins after a block."""
-        regions = self.regions
-        named = (regions["roles"] & role_bits(*roles) > 0) & (regions["lo"] > after)
-        return covered(regions["lo"][named], regions["hi"][named], len(self.blocks)) | self.is_named(*roles)
+        return blocks_lying_in(self, role_bits(*roles), after)
 
 
 def read_layout(page: Page) -> Layout:

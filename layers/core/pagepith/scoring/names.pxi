@@ -6,6 +6,13 @@ cdef enum:
     MOST_STEMS = 8  # with one first letter
 
 
+cdef enum:
+    CLASS_LIST, IDENTITY, ARIA_ROLE, ITEMPROP, TEST_ID, HIDING, NAMING_ATTRIBUTES
+
+
+cdef Text[<int> NAMING_ATTRIBUTES] NAMING
+split_listed("class id role itemprop data-testid aria-hidden", NAMING)
+
 cdef uint64_t SIDEBAR = roles_named("sidebar"), ARIA_HIDDEN = roles_named("aria_hidden")
 # These describe a state or a post's subject (`has-sidebar`, `tag-cookies`), not the element.
 cdef const char* INCIDENTAL_PREFIXES = "has no with without tag category author format status"
@@ -120,20 +127,19 @@ cdef class PageNames:
 
     cdef int describe(self, Text tag, const Node* element, Name* name) except -1 nogil:
         """With no element, only the tag counts."""
-        cdef Text classes = first_characters(attribute(element, "class"), LONGEST_NAME)
-        cdef Text purpose = attribute(element, "itemprop")
+        cdef Text[<int> NAMING_ATTRIBUTES] values
+        find_attributes(element, NAMING, NAMING_ATTRIBUTES, values)
+        cdef Text classes = first_characters(values[<int> CLASS_LIST], LONGEST_NAME)
+        cdef Text purpose = values[<int> ITEMPROP] if values[<int> ITEMPROP].size else values[<int> TEST_ID]
         name[0] = Name(0, self.tokens.size // sizeof(int), 0)
         self.add_remembered(&self.tags, tag, name)
-        self.add_remembered(&self.tags, first_characters(attribute(element, "role"), LONGEST_NAME), name)
+        self.add_remembered(&self.tags, first_characters(values[<int> ARIA_ROLE], LONGEST_NAME), name)
         self.add_remembered(&self.class_lists, classes, name)
         if equals(tag, "aside") and is_callout(classes):
             name.roles &= ~SIDEBAR
-        self.add_name(first_characters(attribute(element, "id"), LONGEST_NAME), name)
-        self.add_name(
-            first_characters(purpose if purpose.size else attribute(element, "data-testid"), LONGEST_NAME),
-            name,
-        )
-        if equals(attribute(element, "aria-hidden"), "true"):
+        self.add_name(first_characters(values[<int> IDENTITY], LONGEST_NAME), name)
+        self.add_name(first_characters(purpose, LONGEST_NAME), name)
+        if equals(values[<int> HIDING], "true"):
             name.roles |= ARIA_HIDDEN
         return 0
 

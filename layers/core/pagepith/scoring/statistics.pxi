@@ -115,9 +115,19 @@ cdef inline double clipped(double value, double least, double most) noexcept nog
     return min(max(value, least), most)
 
 
+cdef enum:
+    SMALL_COUNTS = 256
+
+
+cdef double[SMALL_COUNTS] SQUEEZED
+SQUEEZED[:] = [log1p(<double> small) / 4 for small in range(SMALL_COUNTS)]
+
+
 cdef inline double squeezed(double count) noexcept nogil:
     """A count on a log scale, so that usual values are near 1."""
-    return log1p(count) / 4 if count else 0
+    if 0 <= count < SMALL_COUNTS and count == <int> count:
+        return SQUEEZED[<int> count]
+    return log1p(count) / 4
 
 
 cdef inline int lowest_bit(uint64_t bits) noexcept nogil:

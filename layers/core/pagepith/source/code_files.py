@@ -2,32 +2,34 @@
 
 import re
 
+from pagepith.lazy import regex
+
 _SAMPLE_BYTES = 16_384
 _MAX_PROSE_SHARE = 0.1
 _LEAST_PUNCTUATION_SHARE = 0.02
 
 _DECLARED = {"a stylesheet": "text/css", "a script": "(?:java|ecma)script", "JSON": r"[/+](?:x-nd)?json\b"}
-_LEADING_COMMENTS = re.compile(rb"(?:\s++|/\*(?:[^*]++|\*(?!/))*+\*/|(?://|#!)[^\n]*+){0,2000}+")
-_COMMENT_OR_STRING = re.compile(
+_LEADING_COMMENTS = regex(rb"(?:\s++|/\*(?:[^*]++|\*(?!/))*+\*/|(?://|#!)[^\n]*+){0,2000}+")
+_COMMENT_OR_STRING = regex(
     rb"""/\*.*?(?:\*/|\Z)|(?<![:\\(])//[^\n]*+|\\.|(["'])(?:\\.|(?!\1)[^\\\n])*+\1?|`(?:\\.|[^`\\])*+`?""",
     re.DOTALL,
 )
-_JSON = re.compile(
+_JSON = regex(
     rb"""(?=\{\s*+["}]|\[)(?:[\s{}\[\]:,]++|"(?:\\.?|[^"\\])*+(?:"|\Z)|[-\d][-+.\deE]*+|true|false|null)++"""
 )
-_STYLESHEET = re.compile(
+_STYLESHEET = regex(
     rb"""@(?:charset|import|media|font-face|layer|supports|namespace|(?:-\w++-)?keyframes|property|page)\b"""
     rb"""|(?:[-\w\s.#*,>+~:()\[\]="^$|%&\\]++\{[\s}]*+)+?[-*\w]++\s*+:"""
 )
-_SCRIPT = re.compile(
+_SCRIPT = regex(
     rb"""(?:""\s*+;?\s*+)?(?:[;!(+\s]*+(?:async\s++)?function\b[\s*\w$]*+\(|[;!\s]*+\(\s*+\([\w$,\s]*+\)\s*+=>"""
     rb"""|(?:var|let|const)\s++(?:[\w$]++\s*+[=,;]|[{\[])|class\s++[\w$]++\s*+(?:\{|extends\b)"""
     rb"""|import\s*+(?:[{*"]|[\w$]++\s*+(?:,\s*+[{*]|from\s*+"))|(?:if|for)\s*+\(|try\s*+\{"""
     rb"""|export\s*+(?:[{*]|(?:default|const|let|var|function|class|async)\b)"""
     rb"""|\(?[A-Za-z_$][\w$]*+(?:(?:\.[\w$]++|\[""\])++\s*+[=(]|\(|\s*+=\s*+(?:[{\[]|function\b)))"""
 )
-_TAG = re.compile(rb"</[a-z][a-z1-6]*+>|<(?:!doctype|html|body|p|br|h1)(?:>|\s\w++[=>])", re.IGNORECASE)
-_PROSE = re.compile(
+_TAG = regex(rb"</[a-z][a-z1-6]*+>|<(?:!doctype|html|body|p|br|h1)(?:>|\s\w++[=>])", re.IGNORECASE)
+_PROSE = regex(
     rb"(?<!\S)(?:(?!(?:const|extends|return|new|async) )[A-Za-z\x80-\xff]++ ){4,}+|[\x80-\xff]{12,}+"
 )
 

@@ -4,6 +4,7 @@ import codecs
 import re
 
 from pagepith.errors import NotHtmlError
+from pagepith.lazy import regex
 from pagepith.source._core import is_utf8
 from pagepith.source.web_codecs import decode
 
@@ -13,7 +14,7 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_JIS_ESCAPE = re.compile(rb"\x1b\$[B@]")
+_JIS_ESCAPE = regex(rb"\x1b\$[B@]")
 _CONTROLS = bytes([*range(9), 11, *range(14, 27), *range(28, 32)])
 _SNIFFED_BYTES = 4096
 _BINARY_SHARE = 0.03

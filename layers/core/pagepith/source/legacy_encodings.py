@@ -6,18 +6,19 @@ from collections.abc import Iterator
 
 import webencodings
 
+from pagepith.lazy import regex
 from pagepith.source.web_codecs import WIDER_CODECS, decode
 
 _NOT_LEGACY = ("utf-8", "utf-16le", "utf-16be", "replacement", "x-user-defined")
-_LATIN = re.compile(r"cp125[02478]|iso8859-(?:[1-4]|1[03-6])|mac-roman")
-_CHARSET = re.compile(rb"""charset\s*+=\s*+["']?\s*+([\w:.-]+)""", re.IGNORECASE)
-_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,200}?encoding\s*=\s*["']([\w:.-]+)""")
-_META = re.compile(
+_LATIN = regex(r"cp125[02478]|iso8859-(?:[1-4]|1[03-6])|mac-roman")
+_CHARSET = regex(rb"""charset\s*+=\s*+["']?\s*+([\w:.-]+)""", re.IGNORECASE)
+_XML_ENCODING = regex(rb"""\s*<\?xml[^>]{0,200}?encoding\s*=\s*["']([\w:.-]+)""")
+_META = regex(
     rb"<!--.*?(?:-->|\Z)|<script\b.*?(?:</script|\Z)|(<meta[\s/][^<>]*+>)", re.IGNORECASE | re.DOTALL
 )
-_QUOTED_CONTENT = re.compile(rb"""content\s*=\s*(?:"[^"]*"|'[^']*')""", re.IGNORECASE)
-_HIGH_STRETCH = re.compile(rb"[\x80-\xff][^<>]{0,400}+")
-_HIGH_RUN = re.compile(rb"(?:[\x80-\xff][\x40-\x7e]?){6,}+")
+_QUOTED_CONTENT = regex(rb"""content\s*=\s*(?:"[^"]*"|'[^']*')""", re.IGNORECASE)
+_HIGH_STRETCH = regex(rb"[\x80-\xff][^<>]{0,400}+")
+_HIGH_RUN = regex(rb"(?:[\x80-\xff][\x40-\x7e]?){6,}+")
 _ASCII = bytes(range(128))
 _STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 _DETECTED_BYTES = 32_768

@@ -5,11 +5,12 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from pagepith.errors import EmptyInputError, InputError
+from pagepith.lazy import regex
 from pagepith.source.encoding import refuse_binary, to_utf8
 from pagepith.source.saved import is_saved_page, open_saved_page
 from pagepith.source.unpack import check_size, unpack
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = regex("[\ud800-\udfff]")
 
 
 class Markup(NamedTuple):

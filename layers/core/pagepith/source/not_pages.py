@@ -3,10 +3,11 @@
 import re
 
 from pagepith.errors import NotHtmlError
+from pagepith.lazy import regex
 
 _MAX_ADDRESS_BYTES = 4096
 
-_MARKUP = re.compile(rb"\s*+<")
+_MARKUP = regex(rb"\s*+<")
 _ADDRESSES = {
     "input_is_url": rb"(?:(?:https?|ftp|file|s3)://|www\.)[^\s<]++",
     "input_is_path": rb"(?:~?/|\.\.?[/\\]|[a-z]:[/\\]|\\\\)[^\s<]++"

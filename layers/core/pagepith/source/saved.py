@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote, unquote
 
 from pagepith.errors import NotHtmlError
+from pagepith.lazy import regex
 
 if TYPE_CHECKING:
     from email.message import Message
@@ -24,12 +25,12 @@ _MAX_TYPE_LENGTH = 1024
 _MAX_PARTS = 100
 _MAX_PICTURES = 2000
 _MAX_LOCATION_LENGTH = 2048
-_CONTENT_ID = re.compile(rb"""(\s(?:src|srcset|href|poster)=["']?)cid:([^\s"'<>]++)""", re.IGNORECASE)
-_FIELD = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?=[A-Za-z][\w-]*+:)")
-_BLANK_LINE = re.compile(rb"(?:^|\n)\r*+\n")
-_MIME = re.compile(rb"^(?:mime-version:|content-type:[ \t]*+multipart/related)", re.IGNORECASE | re.MULTILINE)
-_MIME_TYPE = re.compile(rb"^content-type:\s*+(?:multipart/|text/html)", re.IGNORECASE | re.MULTILINE)
-_XML_PLIST = re.compile(rb"<\?xml[^>]*+>\s*+<!DOCTYPE plist")
+_CONTENT_ID = regex(rb"""(\s(?:src|srcset|href|poster)=["']?)cid:([^\s"'<>]++)""", re.IGNORECASE)
+_FIELD = regex(rb"(?:\xef\xbb\xbf)?\s*+(?=[A-Za-z][\w-]*+:)")
+_BLANK_LINE = regex(rb"(?:^|\n)\r*+\n")
+_MIME = regex(rb"^(?:mime-version:|content-type:[ \t]*+multipart/related)", re.IGNORECASE | re.MULTILINE)
+_MIME_TYPE = regex(rb"^content-type:\s*+(?:multipart/|text/html)", re.IGNORECASE | re.MULTILINE)
+_XML_PLIST = regex(rb"<\?xml[^>]*+>\s*+<!DOCTYPE plist")
 
 
 class SavedPage(NamedTuple):

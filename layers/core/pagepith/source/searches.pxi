@@ -7,15 +7,29 @@ cdef uint64_t HIGH_BITS = 0x8080808080808080ULL
 def is_utf8(bytes data not None):
     cdef Text text = text_of(data)
     cdef Py_ssize_t at = 0, size = 1
-    cdef uint64_t eight
     with nogil:
         while at < text.size and size:
-            eight = HIGH_BITS
-            if at + 8 <= text.size:
-                memcpy(&eight, text.data + at, 8)
-            size = character_size(text, at) if eight & HIGH_BITS else 8
-            at += size
+            at += ascii_size(after(text, at))
+            if at < text.size:
+                size = character_size(text, at)
+                at += size
     return at == text.size
+
+
+cdef inline Py_ssize_t ascii_size(Text text) noexcept nogil:
+    """Of the run of ASCII that opens a text."""
+    cdef uint64_t[4] words
+    cdef Py_ssize_t at = 0
+    if byte_at(text, 0) >= 0x80:
+        return 0
+    while at + <Py_ssize_t> sizeof(words) <= text.size:
+        memcpy(words, text.data + at, sizeof(words))
+        if (words[0] | words[1] | words[2] | words[3]) & HIGH_BITS:
+            break
+        at += sizeof(words)
+    while at < text.size and <unsigned char> text.data[at] < 0x80:
+        at += 1
+    return at
 
 
 cdef inline int character_size(Text text, Py_ssize_t at) noexcept nogil:

@@ -3,6 +3,7 @@
 import re
 
 from pagepith.errors import NotHtmlError, TooLargeError
+from pagepith.lazy import regex
 from pagepith.source.gunzip import GZIP_MAGIC, CutShortError, TooManyMembersError, gunzip
 
 # A .gz file that was served with gzip encoding arrives wrapped twice.
@@ -25,8 +26,8 @@ _OTHER_FORMATS = {
     "a tar archive, which `pagepith extract-batch` reads": rb".{257}ustar(?:\0|  \0)",
     "a WARC archive, which `pagepith extract-batch` reads": rb"WARC/\d\.\d+\r?\n",
 }
-_OTHER_FORMAT = re.compile(b"|".join(b"(%s)" % magic for magic in _OTHER_FORMATS.values()), re.DOTALL)
-_LONE_SVG = re.compile(rb"\s*<svg[\s>]")
+_OTHER_FORMAT = regex(b"|".join(b"(%s)" % magic for magic in _OTHER_FORMATS.values()), re.DOTALL)
+_LONE_SVG = regex(rb"\s*<svg[\s>]")
 
 
 def unpack(data: bytes, max_bytes: int, warnings: list[str]) -> bytes:

@@ -2,17 +2,18 @@
 
 import re
 
+from pagepith.lazy import regex
 from pagepith.source._core import has_open_frame_in_noscript
 from pagepith.source.guard import LIMITS
 from pagepith.source.tags import VOID_TAGS
 
 _ATTRIBUTES = rb"""((?:\s(?:[^<>"'/]++|"[^"<]*+"|'[^'<]*+'|/(?!>))*+)?)"""
-_EMPTY_RAW_TEXT = re.compile(rb"<(script|style|title|textarea|iframe)" + _ATTRIBUTES + rb"/>")
-_EMPTY_OR_CDATA = re.compile(
+_EMPTY_RAW_TEXT = regex(rb"<(script|style|title|textarea|iframe)" + _ATTRIBUTES + rb"/>")
+_EMPTY_OR_CDATA = regex(
     rb"<([a-z][\w:-]*+)" + _ATTRIBUTES + rb"/>|<script\b.*?(?:</script|\Z)|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.S
 )
 # A browser that runs scripts never parses inside `noscript`, so a frame left open there goes unnoticed.
-_OPEN_FRAME_IN_NOSCRIPT = re.compile(rb"<iframe\b[^<>]*+>(?=\s*+</noscript)")
+_OPEN_FRAME_IN_NOSCRIPT = regex(rb"<iframe\b[^<>]*+>(?=\s*+</noscript)")
 
 
 def as_html(data: bytes, content_type: str | None) -> bytes:

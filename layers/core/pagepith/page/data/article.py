@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pagepith.errors import TooComplexError
+from pagepith.lazy import regex
 from pagepith.page._core import Container, Table, read_table
 from pagepith.page.data.islands import parse_json, read_islands
 from pagepith.page.data.rich_text import (
@@ -34,17 +35,15 @@ _OPENING = 40
 _MOST_HEADER_BLOCKS = 5
 _CONTAINERS_ASKED = 2000
 
-_BODY_KEY = re.compile(
-    r"body|content|html|markdown|text$|blocks|paragraphs|sections|slices|^mdx?$", re.IGNORECASE
-)
+_BODY_KEY = regex(r"body|content|html|markdown|text$|blocks|paragraphs|sections|slices|^mdx?$", re.IGNORECASE)
 _TITLE_KEYS = ("title", "headline", "headlines", "post_title", "metaTitle", "name")
 _IDENTITY_KEYS = ("slug", "url", "path", "_path", "uri", "permalink")
 _METADATA_KEYS = ("frontmatter", "frontMatter", "meta", "metadata")
-_SLOT_NAME = re.compile(r"body|content|article|post|entry|story|prose|markdown", re.IGNORECASE)
-_NOT_SLOT_NAME = re.compile(r"\bads?\b|comment|related|share|modal|footer|nav", re.IGNORECASE)
-_TITLE_WORD = re.compile(r"\b\w{4,20}+\b")
-_NOT_WORD = re.compile(r"\W+")
-_TITLE_SEPARATOR = re.compile(r" [-|–—·•»:]+ ")
+_SLOT_NAME = regex(r"body|content|article|post|entry|story|prose|markdown", re.IGNORECASE)
+_NOT_SLOT_NAME = regex(r"\bads?\b|comment|related|share|modal|footer|nav", re.IGNORECASE)
+_TITLE_WORD = regex(r"\b\w{4,20}+\b")
+_NOT_WORD = regex(r"\W+")
+_TITLE_SEPARATOR = regex(r" [-|–—·•»:]+ ")
 
 Owner = Literal["this page", "another page", "unknown"]
 

@@ -4,25 +4,26 @@ A value may share its parts with others, or hold itself, so every walk over one 
 """
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from selectolax.lexbor import LexborNode
 
+from pagepith.lazy import regex
+
 _MOST_SCRIPTS = 2000
 _LEAST_CHARACTERS = 300
 _DECODER = json.JSONDecoder(strict=False)
-_FLIGHT_CHUNK = re.compile(r"\s*+self\.__next_f\.push\(\[1, ?")
-_FLIGHT_ROW = re.compile(rb"([0-9a-f]{0,8}+):(?:T([0-9a-f]{1,8}+),)?")
-_FLIGHT_REFERENCE = re.compile(r"\$[L@]?([0-9a-f]{1,8})")
-_STATE = re.compile(
+_FLIGHT_CHUNK = regex(r"\s*+self\.__next_f\.push\(\[1, ?")
+_FLIGHT_ROW = regex(rb"([0-9a-f]{0,8}+):(?:T([0-9a-f]{1,8}+),)?")
+_FLIGHT_REFERENCE = regex(r"\$[L@]?([0-9a-f]{1,8})")
+_STATE = regex(
     r"(?:\b__[A-Za-z]\w{2,40}+|\b(?:window\.\w{0,40}(?:State|STATE|Data|DATA)|globalContent))['\"\]]{0,2}"
     r" ?= ?(JSON\.parse\()?(?=[{\"(])"
 )
 _STATE_WITHIN = 200
-_LONG_PROPERTY = re.compile(r'[{,.](\w{1,40}+)[:=]("(?:[^"\\]|\\.){300,}+")')
+_LONG_PROPERTY = regex(r'[{,.](\w{1,40}+)[:=]("(?:[^"\\]|\\.){300,}+")')
 _NUXT_WRAPPERS = ("Reactive", "ShallowReactive", "Ref", "ShallowRef")
 
 

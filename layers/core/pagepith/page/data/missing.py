@@ -1,16 +1,15 @@
 """Which pages are worth a search of their data. Shops and listings have megabytes of it, and no article."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
+from pagepith.lazy import regex
 from pagepith.page._core import Table
 from pagepith.page.head import Head, schema_types
 
 ENOUGH_PROSE_BYTES = 2000
 """A page that shows this much prose is not searched for a body that it hides or keeps in its data."""
-_ARTICLE_PATH = re.compile(r"/(?:blog|news|articles?|posts?|story|stories)/[^?#]{0,200}-")
-_PRODUCT_PATH = re.compile(r"/products?/")
+_ARTICLE_PATH = regex(r"/(?:blog|news|articles?|posts?|story|stories)/[^?#]{0,200}-")
+_PRODUCT_PATH = regex(r"/products?/")
 _MOST_SHELL_PROSE_BYTES = 300
 _MOST_SHELL_BLOCKS = 30
 _MOST_DATA_BYTES = 4_000_000

@@ -9,6 +9,7 @@ from html import escape
 from itertools import groupby, pairwise
 from typing import Any
 
+from pagepith.lazy import regex
 from pagepith.page.data.islands import parse_json
 from pagepith.source.tags import BLOCK_TAGS, VOID_TAGS, names
 
@@ -22,26 +23,22 @@ _MOST_DEPTH = 40
 _MOST_RANGES = 50
 _MOST_MARKS = 4
 
-_HTML = re.compile(
-    r"</(?:p|div|h[1-6]|li|section|span|a|b|i|em|strong|td|pre)>|<(?:br ?/?|p)>", re.IGNORECASE
-)
-_MARKDOWN = re.compile(r"^(?:#{1,6} |[-*>] |1\. |```|\|)|\]\(|\*\*\w", re.MULTILINE)
-_MARKDOWN_BLOCK = re.compile(r"^(?:#{1,6} \S|```)", re.MULTILINE)
-_PROGRAM = re.compile(
-    r'\s*+(?:/\*|var \w|const [\w{]|[!(]?function\b|"use strict"|[.#@][\w-]++ ?\{|data:|<svg)'
-)
-JSON_START = re.compile(r'(?:\[\s*+)?\{\s*+"')
-OTHER_KEY = re.compile(
+_HTML = regex(r"</(?:p|div|h[1-6]|li|section|span|a|b|i|em|strong|td|pre)>|<(?:br ?/?|p)>", re.IGNORECASE)
+_MARKDOWN = regex(r"^(?:#{1,6} |[-*>] |1\. |```|\|)|\]\(|\*\*\w", re.MULTILINE)
+_MARKDOWN_BLOCK = regex(r"^(?:#{1,6} \S|```)", re.MULTILINE)
+_PROGRAM = regex(r'\s*+(?:/\*|var \w|const [\w{]|[!(]?function\b|"use strict"|[.#@][\w-]++ ?\{|data:|<svg)')
+JSON_START = regex(r'(?:\[\s*+)?\{\s*+"')
+OTHER_KEY = regex(
     r"related|recommend|comment|reviews|replies|i18n|messages|translation|locale|footer|^nav|menu|cookie|"
     r"consent|legal|terms|privacy|modal|popup|banner|^(?:next|prev|previous)(?:post|article)?$|^authors?$|"
     r"notfound|error|shipping|polic(?:y|ies)|newsletter",
     re.IGNORECASE,
 )
 """The keys of data that is no part of an article."""
-_DESCRIPTIVE_KEY = re.compile(r"^(?:alt|seo|meta|og|_)|excerpt|schema|style|credit", re.IGNORECASE)
-_TAG = re.compile(r"<[^<>]*+>")
-_FRONT_MATTER = re.compile(r"\A---\n(?:[^\n]*+\n){1,50}?---\n")
-_HEADING = re.compile(r"(?:h|heading|header)([1-6]|one|two|three|four|five|six)?")
+_DESCRIPTIVE_KEY = regex(r"^(?:alt|seo|meta|og|_)|excerpt|schema|style|credit", re.IGNORECASE)
+_TAG = regex(r"<[^<>]*+>")
+_FRONT_MATTER = regex(r"\A---\n(?:[^\n]*+\n){1,50}?---\n")
+_HEADING = regex(r"(?:h|heading|header)([1-6]|one|two|three|four|five|six)?")
 _LEVEL_WORDS = ("one", "two", "three", "four", "five", "six")
 
 _TAGS = {
