@@ -1,4 +1,7 @@
-"""What an extraction returns. Each format is rendered, and the metadata sought, when first asked for."""
+"""What an extraction returns. Each format is rendered, and the metadata sought, when first asked for.
+
+Most of their code is imported then too, so a program that wants only text never loads it.
+"""
 
 from __future__ import annotations
 
@@ -6,9 +9,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from pagepith.chunks.model import DEFAULT_CHUNK_SIZE, Chunk, Cutting
-from pagepith.chunks.packing import to_chunks
-from pagepith.chunks.sections import Section, sections_of, starts_in
-from pagepith.fields.model import Item, Post, Product
 from pagepith.fields.page_view import MOST_BLOCKS_FOR_FIELDS, MOST_BLOCKS_FOR_POSTS, PageView
 from pagepith.lazy import cached_property
 from pagepith.options import Options
@@ -18,12 +18,13 @@ from pagepith.page.xpath import XPaths
 from pagepith.render._core import Node, build_document, kept_containers, to_markdown, to_text
 from pagepith.render.front_matter import front_matter
 from pagepith.render.headline import with_headline
-from pagepith.render.html import to_html
 from pagepith.select.interstitials import INTERSTITIALS
 from pagepith.select.selection import Selection
 
 if TYPE_CHECKING:
+    from pagepith.chunks.sections import Section
     from pagepith.fields.finder import Fields
+    from pagepith.fields.model import Item, Post, Product
     from pagepith.fields.post_document import PostDocument
     from pagepith.metadata.read import Metadata
     from pagepith.record import ResultRecord
@@ -100,6 +101,8 @@ class Result:
     @cached_property
     def html(self) -> str:
         """An HTML fragment with no script, handler, style or unsafe address."""
+        from pagepith.render.html import to_html
+
         return to_html(self._nodes)
 
     @cached_property
@@ -123,6 +126,8 @@ class Result:
     @cached_property
     def posts(self) -> list[Post]:
         """A thread's posts or, with the option `comments`, the comments or reviews under a page."""
+        from pagepith.fields.model import Post
+
         if self._post_document:
             return self._post_document.posts()
         is_unanswered = self.page_type == "forum" and len(self._page.blocks) <= MOST_BLOCKS_FOR_POSTS
@@ -147,11 +152,14 @@ class Result:
 
         Within a section, each repeats up to `overlap` of the one before. `links=False` drops addresses.
         """
+        from pagepith.chunks.packing import to_chunks
+
         cutting, sections = Cutting(size, length, overlap, links), self._sections_of(self._priced(self._body))
         return to_chunks(sections, cutting, self, XPaths(self._page).holding)
 
     def to_record(self) -> ResultRecord:
         """The result as a pydantic model, to store as JSON or send to another process."""
+        from pagepith.chunks.sections import starts_in
         from pagepith.record import ResultRecord
 
         values = {name: getattr(self, name) for name in ResultRecord.model_fields.keys() - _NOT_ATTRIBUTES}
@@ -164,11 +172,13 @@ class Result:
 
     @cached_property
     def _metadata(self) -> Metadata:
-        from pagepith.metadata.read import read_metadata  # compiles many patterns
+        from pagepith.metadata.read import read_metadata
 
         return read_metadata(self._page, self._selection)
 
     def _sections_of(self, nodes: list[Node]) -> list[Section]:
+        from pagepith.chunks.sections import sections_of
+
         urls = self._post_document.urls if self._post_document else {}
         return sections_of(nodes, self._page, self.url, self.title, urls)
 
@@ -191,7 +201,7 @@ class Result:
     def _post_document(self) -> PostDocument | None:
         if not self._selection.posts:
             return None
-        from pagepith.fields.post_document import PostDocument  # compiles many patterns
+        from pagepith.fields.post_document import PostDocument
 
         view = PageView(self._page, self._selection.scores, self._selection.layout)
         return PostDocument(view, self._selection, self._options, self.language)
@@ -204,7 +214,7 @@ class Result:
     def _fields(self) -> Fields | None:
         if not 0 < len(self._page.blocks) <= MOST_BLOCKS_FOR_FIELDS:
             return None
-        from pagepith.fields.finder import Fields  # compiles many patterns
+        from pagepith.fields.finder import Fields
 
         return Fields(self._page, self._selection, self._options, self._metadata)
 
