@@ -20,6 +20,8 @@ from pagepith.select.selection import Selection
 _MOST_BLOCKS_TO_REVISE = 50_000
 # A page's type is sometimes missed, so posts are also sought where a forum is only this likely.
 _POSSIBLE = 0.05
+# The rules give every type up to 0.12 on a page that shows no sign of any.
+_POSSIBLE_BY_RULES = 0.15
 _THREADS_ADDRESS = re.compile(r"forum|thread|discuss|/(?:view)?topic\b|^(?:bbs|community)\.")
 _LONGEST_ADDRESS = 500
 
@@ -45,7 +47,8 @@ def by_policy(context: Context, selection: Selection) -> Selection:
 def by_posts(context: Context, selection: Selection) -> Selection:
     """A thread's content is the bodies of its posts."""
     address = "" if context.options.page_type else context.layout.address[:_LONGEST_ADDRESS]
-    may_be_thread = selection.chance_of("forum") > _POSSIBLE or _THREADS_ADDRESS.search(address)
+    possible = _POSSIBLE if context.bundle else _POSSIBLE_BY_RULES
+    may_be_thread = selection.chance_of("forum") > possible or _THREADS_ADDRESS.search(address)
     if not may_be_thread or len(selection.keep) > MOST_BLOCKS_FOR_POSTS:
         return selection
     from pagepith.fields.posts import with_thread  # compiles many patterns
