@@ -26,7 +26,8 @@ export SAM_CLI_TELEMETRY := 0
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help setup extensions run serve soak soak-breaks check-llm retrain-local test expected lint fuzz build check-build check-install \
-	check-sagemaker deploy bundle metadata bench bench-threads drift bench-lambda bench-warc openapi pins clean
+	check-sagemaker deploy bundle metadata bench bench-accuracy bench-threads drift bench-lambda bench-warc \
+	openapi pins clean
 
 help: ## list these targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -103,7 +104,10 @@ metadata: $(VENV)/.full extensions ## write the month names, and train the metad
 	$(BIN)/python -m pagepith_training.metadata.numbers
 	$(BIN)/python -m pagepith_training.metadata.train "$(GIVEN_DATA)/wcxb" "$(GIVEN_DATA)/articles"
 
-bench: $(VENV)/.full extensions ## accuracy and speed against the rivals on DATA=dir
+bench: setup ## the last commit's CPU time and start-up, against the fastest rivals, on DATA=dir
+	$(BIN)/python -m benchmarks.speed --data-dir "$(GIVEN_DATA)" $(ARGS)
+
+bench-accuracy: $(VENV)/.full extensions ## the last commit's accuracy against the rivals on DATA=dir
 	$(BIN)/python -m benchmarks.rivals --data-dir "$(GIVEN_DATA)" $(ARGS)
 
 bench-threads: setup ## pages a second through one Extractor, with one thread and with two, on DATA=dir

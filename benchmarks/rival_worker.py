@@ -6,23 +6,37 @@ import re
 import resource
 import sys
 import time
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache, partial
 from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+RELEASE_FOLDER = "release"
+"""In the environment. It holds an earlier pagepith, to compare with."""
+OF_RELEASE = "released "
+"""Before the name of one of pagepith's systems, it asks for the earlier one's."""
 
 Extract = Callable[[bytes, str | None], str]
 # pagesift gives only Markdown, and its link addresses must not be scored as the page's words.
 _ADDRESS = re.compile(r"\]\([^()\s]*\)")
+_release_modules: dict[str, ModuleType] = {}
 
 
-def load_pagepith(model: str | None = None) -> Extract:
+class Answer(NamedTuple):
+    text: str
+    seconds: float
+    """Of CPU."""
+
+
+def load_pagepith(*attributes: str, model: str | None = None) -> Extract:
+    """A result computes on demand, so it is timed with these attributes read. The last is the text."""
     import pagepith
 
     def extract(html: bytes, url: str | None) -> str:
         result = pagepith.extract(html, url, model=model)
-        # These are computed on demand, so they are read here to be included in the timing.
-        _ = result.title, result.author, result.date, result.quality_score
-        return result.content
+        return str([getattr(result, name) for name in attributes].pop())
 
     return extract
 
@@ -75,9 +89,11 @@ def load_chromerag() -> Extract:
 
 
 LOADERS: dict[str, Callable[[], Extract]] = {
-    "pagepith": load_pagepith,
+    "pagepith": partial(load_pagepith, "content"),
+    "pagepith, with metadata": partial(load_pagepith, "title", "author", "date", "content"),
+    "pagepith, Markdown": partial(load_pagepith, "markdown"),
     "pagepith, whole record": load_pagepith_record,
-    "pagepith, baseline": partial(load_pagepith, "baseline"),
+    "pagepith, baseline": partial(load_pagepith, "content", model="baseline"),
     "rs-trafilatura": load_rs_trafilatura,
     "trafilatura": load_trafilatura,
     "ChromeRAG": load_chromerag,
@@ -91,31 +107,61 @@ def read_html(path: str) -> bytes:
     return gzip.decompress(data) if path.endswith(".gz") else data
 
 
-def run_all(names: list[str]) -> None:
-    """Answers each input line with one line. Extractors alternate on each page, to share timing noise."""
-    extractors = {name: LOADERS[name]() for name in names}
-    for extract in extractors.values():
-        extract(b"<title>Warm</title><p>A first page, whose cost is measured elsewhere.</p>", None)
+@contextmanager
+def release_imported() -> Iterator[None]:
+    """Within it, `pagepith` is the earlier one. So the two can take turns in one process."""
+
+    def take_modules() -> dict[str, ModuleType]:
+        return {name: sys.modules.pop(name) for name in list(sys.modules) if name.split(".")[0] == "pagepith"}
+
+    current = take_modules()
+    sys.modules.update(_release_modules)
+    sys.path.insert(0, str(Path(sys.prefix, RELEASE_FOLDER)))
+    try:
+        yield
+    finally:
+        del sys.path[0]
+        _release_modules.update(take_modules())
+        sys.modules.update(current)
+
+
+def imports_of(name: str) -> AbstractContextManager[None]:
+    return release_imported() if name.startswith(OF_RELEASE) else nullcontext()
+
+
+@cache
+def extractor_of(name: str) -> Extract:
+    return LOADERS[name.removeprefix(OF_RELEASE)]()
+
+
+def take_turn(name: str, html: bytes, url: str | None) -> Answer:
+    with imports_of(name):
+        extract = extractor_of(name)
+        started = time.process_time()
+        try:
+            text = extract(html, url)
+        except Exception as error:  # a failure scores as empty output
+            print(f"{name} fails on {url}: {error!r:.200}", file=sys.stderr)
+            text = ""
+        seconds = time.process_time() - started
+    return Answer(_ADDRESS.sub("]", text) if name == "pagesift" else text, seconds)
+
+
+def take_turns() -> None:
+    """Answers each input line, which names a page and some systems, with one line."""
     for line in sys.stdin:
-        path, url = json.loads(line)
-        html, answers = read_html(path), {}
-        for name, extract in extractors.items():
-            started = time.process_time()
-            try:
-                text = extract(html, url)
-            except Exception:  # a failure scores as empty output
-                text = ""
-            spent = time.process_time() - started
-            answers[name] = _ADDRESS.sub("]", text) if name == "pagesift" else text, spent
-        print(json.dumps(answers), flush=True)
+        path, url, names = json.loads(line)
+        html = read_html(path)
+        print(json.dumps([take_turn(name, html, url) for name in names]), flush=True)
 
 
 def run_one(name: str, path: str) -> None:
     """CPU seconds from import to the first result, and the process's peak megabytes."""
     html = read_html(path)
-    started = time.process_time()
-    LOADERS[name]()(html, None)
-    seconds = time.process_time() - started
+    with imports_of(name):
+        started = time.process_time()
+        extractor_of(name)(html, None)
+        seconds = time.process_time() - started
     # On Linux, `ru_maxrss` would carry over the peak of the parent process.
     status = Path("/proc/self/status")
     if status.exists():
@@ -129,4 +175,4 @@ if __name__ == "__main__":
     if sys.argv[1] == "one":
         run_one(*sys.argv[2:])
     else:
-        run_all(sys.argv[2:])
+        take_turns()

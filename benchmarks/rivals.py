@@ -1,10 +1,6 @@
-"""pagepith and five rivals on the same pages, in the same process: accuracy, CPU, start-up and memory."""
+"""The accuracy of pagepith and five rivals on the same pages."""
 
-import json
-import os
 import statistics
-import subprocess
-import sys
 from argparse import ArgumentParser
 from collections import defaultdict
 from dataclasses import replace
@@ -13,65 +9,45 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
+import pagepith
 from benchmarks.reproduce import add_fold_arguments
-from benchmarks.rival_worker import LOADERS, read_html
-from pagepith.evaluation.corpus import CorpusPage, read_corpus
+from benchmarks.rival_environment import ROOT, Figures, install, table, worker
+from pagepith.errors import InputError
+from pagepith.evaluation.corpus import CorpusPage, read_corpora
 from pagepith.evaluation.report import build_report, format_report
 from pagepith.evaluation.scoring import PageScore, score_text
 from pagepith.options import PAGE_TYPES
+from pagepith.result import parts_of
 from pagepith.scoring.bundle import DEFAULT_BUNDLE
 from pagepith.scoring.provenance import trained_on
 from pagepith_training.bundle.cross_validation import OutOfFold, headline_figures
 from pagepith_training.data.folds import is_locked
 
-ROOT = Path(__file__).parent.parent
-RIVALS = (
-    "rs-trafilatura==0.1.1",
-    "trafilatura==2.4.0",
-    "chromerag==0.1.4",
-    "resiliparse==2.1.0",
-    "pagesift==0.80.0",
+SYSTEMS = (
+    *("pagepith", "pagepith, baseline"),
+    *("rs-trafilatura", "trafilatura", "ChromeRAG", "resiliparse", "pagesift"),
 )
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
-_STARTS = 5
-
-Figures = dict[str, dict[str, float]]
 
 
-def install() -> list[str]:
-    """The command that runs the worker in an environment of its own: rs-trafilatura needs Python 3.12."""
-    uv, folder = str(Path(sys.executable).with_name("uv")), ROOT / ".cache" / "rivals"
-    python = str(folder / "bin" / "python")
-    if not folder.exists():
-        environment = os.environ | {"PYENV_VERSION": "3.12"}
-        subprocess.run([uv, "venv", "--quiet", "--python", "3.12", folder], check=True, env=environment)
-    packages = ["--reinstall-package", "pagepith", str(ROOT), *RIVALS]
-    subprocess.run(
-        [uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", python, *packages], check=True
-    )
-    return [python, "-P", "-W", "ignore", str(Path(__file__).with_name("rival_worker.py"))]
-
-
-def run_pages(
-    worker: list[str], pages: list[CorpusPage]
-) -> tuple[dict[str, list[PageScore]], dict[str, list[float]]]:
+def run_pages(pages: list[CorpusPage]) -> tuple[dict[str, list[PageScore]], dict[str, list[float]]]:
     scores, seconds = defaultdict(list), defaultdict(list)
-    pipe = subprocess.PIPE
-    with subprocess.Popen(
-        [*worker, "all", *LOADERS], stdin=pipe, stdout=pipe, text=True, env=os.environ | _ONE_THREAD
-    ) as process:
-        assert process.stdin and process.stdout
+    with worker() as ask:
+        ask(pages[0], SYSTEMS)  # what is loaded on first use is not timed
         for page in tqdm(pages, "Extracting", unit="page", disable=None):
-            print(json.dumps([str(page.path), page.url]), file=process.stdin, flush=True)
-            for name, (text, spent) in json.loads(process.stdout.readline()).items():
-                scores[name].append(score_text(page, text))
+            title, blocks = title_and_blocks(page)
+            for name, (text, spent) in ask(page, SYSTEMS).items():
+                scores[name].append(score_text(page, text, title, blocks))
                 seconds[name].append(spent)
     return scores, seconds
 
 
-def run_fresh(worker: list[str], name: str, page: CorpusPage) -> list[float]:
-    output = subprocess.check_output([*worker, "one", name, str(page.path)], env=os.environ | _ONE_THREAD)
-    return list(json.loads(output))
+def title_and_blocks(page: CorpusPage) -> tuple[str, list[str]]:
+    """Every system is given pagepith's title, so that none loses a part by leaving out the headline."""
+    try:
+        result = pagepith.extract(page.path.read_bytes(), page.url)
+    except InputError:
+        return "", []
+    return result.title or "", parts_of(result)[0].table.texts()
 
 
 def held_out_scores(scores: list[PageScore], folds: Path) -> list[PageScore]:
@@ -86,13 +62,13 @@ def held_out_scores(scores: list[PageScore], folds: Path) -> list[PageScore]:
     ]
 
 
-def table(figures: Figures) -> str:
-    columns = list(next(iter(figures.values())))
-    rows = [["", *columns], ["---", *["---:"] * len(columns)]]
-    rows += [
-        [name, *(f"{v:.3f}" if v < 1 else f"{v:.1f}" for v in row.values())] for name, row in figures.items()
-    ]
-    return "\n".join("| " + " | ".join(row) + " |" for row in rows) + "\n"
+def shares(scores: list[PageScore], measure: str) -> dict[str, float]:
+    """For each corpus, the share of its pages that are `whole`, or `right`."""
+    verdicts = defaultdict(list)
+    for score in scores:
+        if score.whole is not None:
+            verdicts[score.page.corpus].append(bool(getattr(score, measure)))
+    return {corpus: statistics.fmean(own) for corpus, own in verdicts.items()}
 
 
 def by_page_type(scores: list[PageScore]) -> dict[str, float]:
@@ -100,11 +76,11 @@ def by_page_type(scores: list[PageScore]) -> dict[str, float]:
     return {name: statistics.mean(values) for name, values in f1s.items() if values}
 
 
-def plot(accuracy: Figures, cost: Figures, path: Path) -> None:
+def plot(accuracy: Figures, cost: dict[str, float], path: Path) -> None:
     figure = Figure(figsize=(6.5, 4), layout="constrained")
     axes = figure.subplots()
     for name, figures in accuracy.items():
-        point = cost[name]["CPU ms a page"], statistics.mean(figures.values())
+        point = cost[name], statistics.mean(figures.values())
         axes.scatter(*point, s=60, color="crimson" if name.startswith("pagepith") else "slategrey")
         axes.annotate(name, point, xytext=(7, 4), textcoords="offset points")
     axes.set(xscale="log", xlabel="CPU ms a page", ylabel="F1, mean over the corpora")
@@ -116,32 +92,30 @@ def plot(accuracy: Figures, cost: Figures, path: Path) -> None:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     add_fold_arguments(parser)
+    parser.add_argument("--corpora", nargs="+", default=(), metavar="NAME", help="default: all")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every Nth page")
     parser.add_argument("--output-dir", type=Path, default=ROOT / ".cache" / "bench")
     args = parser.parse_args()
-    pages = [page for page in read_corpus(args.data_dir) if page.labelled]
+    folders = [args.data_dir / name for name in args.corpora] or [args.data_dir]
+    pages = [page for page in read_corpora(folders) if page.labelled][:: args.every]
     if not pages:
         parser.error(f"{args.data_dir} has no labelled pages")
     seen = 0 if args.folds.is_dir() else sum(trained_on(DEFAULT_BUNDLE, (page.site for page in pages)))
-    worker = install()
-    scores, seconds = run_pages(worker, pages)
+    install()
+    scores, seconds = run_pages(pages)
     if not seen:
         scores["pagepith"] = held_out_scores(scores["pagepith"], args.folds)
 
     timed = statistics.mode(page.corpus for page in pages)
-    by_size = sorted(pages, key=lambda page: len(read_html(str(page.path))))
-    del scores["pagepith, whole record"]  # its text is the same, and was not scored out of fold
     accuracy = {name: headline_figures(own) for name, own in scores.items()}
     cost = {
-        name: {
-            "CPU ms a page": 1000
-            * statistics.mean(s for s, p in zip(spent, pages, strict=True) if p.corpus == timed),
-            "import and first page, ms": 1000
-            * min(run_fresh(worker, name, by_size[len(pages) // 2])[0] for _ in range(_STARTS)),
-            "peak MB on the largest page": run_fresh(worker, name, by_size[-1])[1],
-        }
+        name: 1000 * statistics.mean(s for s, p in zip(spent, pages, strict=True) if p.corpus == timed)
         for name, spent in seconds.items()
     }
     parts = ["Word F1, or snippet F1 where there are only passages:\n", table(accuracy)]
+    for measure in ("whole", "right"):
+        figures = {name: shares(own, measure) for name, own in scores.items()}
+        parts += [f"The share of pages that are {measure}:\n", table(figures)] if figures["pagepith"] else []
     locked = {name: [s for s in own if is_locked(s.page.site)] for name, own in scores.items()}
     if locked["pagepith"]:
         parts += [
@@ -151,7 +125,10 @@ def main() -> None:
     parts += ["pagepith in full:\n", format_report(build_report(scores["pagepith"], 0)), ""]
     if any(page.page_type for page in pages):
         parts += ["By page type:\n", table({name: by_page_type(own) for name, own in scores.items()})]
-    parts += [f"Cost (CPU time is the mean over {timed}):\n", table(cost)]
+    parts += [
+        f"For the chart, over {timed}:\n",
+        table({name: {"CPU ms a page": cost[name]} for name in cost}),
+    ]
     if seen:
         parts.append(
             f"Warning: pagepith was trained on the sites of {seen} of these pages, so its F1 here is not its "
