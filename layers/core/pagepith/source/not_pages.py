@@ -3,11 +3,12 @@
 import re
 
 from pagepith.errors import NotHtmlError
+from pagepith.lazy import regex
 
 _MAX_ADDRESS_BYTES = 4096
 
-_MARKUP = re.compile(rb"\s*+<")
-_XML_ROOT = re.compile(rb"(?:\s++|<\?[^>]*+>|<!--.*?-->)*+<(?:\w++:)?+(\w++)", re.DOTALL)
+_MARKUP = regex(rb"\s*+<")
+_XML_ROOT = regex(rb"(?:\s++|<\?[^>]*+>|<!--.*?-->)*+<(?:\w++:)?+(\w++)", re.DOTALL)
 SITEMAP_ROOTS = (b"urlset", b"sitemapindex")
 _ADDRESSES = {
     "input_is_url": rb"(?:(?:https?|ftp|file|s3)://|www\.)[^\s<]++",
