@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from typing import TypeVar
+from decimal import Decimal
+from typing import NamedTuple, TypeVar
 
 from pagepith.fields._core import names_of
 from pagepith.fields.availability import find_availability
@@ -14,7 +15,7 @@ from pagepith.fields.offers import asked_currency, shown_offer
 from pagepith.fields.page_view import PageView
 from pagepith.fields.shown_price import find_price
 from pagepith.fields.specifications import labelled_values, specifications_among
-from pagepith.fields.stated_product import read_stated
+from pagepith.fields.stated_product import Offer, Stated, read_stated
 from pagepith.lazy import regex
 from pagepith.metadata.language import locale_of
 from pagepith.metadata.read import Metadata
@@ -37,7 +38,21 @@ _LONGEST_LINE, _LONGEST_NAME, _MOST_IMAGES = 120, 40, 50
 _BLOCKS_BEFORE, _BLOCKS_AFTER = 3, 25
 
 
-def read_product(view: PageView, metadata: Metadata) -> Product:
+class Sale(NamedTuple):
+    """The offer that a page shows. Markdown needs only this much of its product."""
+
+    price: Decimal | None
+    currency: str | None
+    regular_price: Decimal | None
+    stated: Stated
+    offer: Offer
+    notation: Notation
+    headline: int
+    price_block: int | None
+    lines: list[str]
+
+
+def read_sale(view: PageView, metadata: Metadata) -> Sale:
     language = locale_of(view.page, metadata.language)
     stated = read_stated(view.page, metadata.title, language)
     currencies = {offer.currency for offer in stated.offers} - {None}
@@ -45,10 +60,17 @@ def read_product(view: PageView, metadata: Metadata) -> Product:
     headline = view.layout.headline
     if metadata.title_block is not None and metadata.title_block < headline + 4 * _BLOCKS_AFTER:
         headline = metadata.title_block
-    near = range(max(headline - _BLOCKS_BEFORE, 0), min(headline + _BLOCKS_AFTER, len(view.texts)))
     asked, lines = find_price(view, headline, stated.offers, notation), short_lines(view, headline)
     offer = shown_offer(view, stated, asked, lines)
     price = asked.price or offer.price.value
+    higher = (each for each in (asked.regular_price, offer.regular_price) if price and each and each > price)
+    currency = asked_currency(asked, offer) if price else None
+    return Sale(price, currency, _first(higher), stated, offer, notation, headline, asked.block, lines)
+
+
+def read_product(view: PageView, metadata: Metadata, sale: Sale) -> Product:
+    stated, offer, headline, lines = sale.stated, sale.offer, sale.headline, sale.lines
+    near = range(max(headline - _BLOCKS_BEFORE, 0), min(headline + _BLOCKS_AFTER, len(view.texts)))
     # A product's own codes are often those of its first variant.
     others = {code for each in stated.offers for code in (each.sku, each.gtin)} - {offer.sku, offer.gtin}
     skus, gtins = (
@@ -67,19 +89,15 @@ def read_product(view: PageView, metadata: Metadata) -> Product:
     return Product(
         # The heading comes first, since a stated name often includes the shop's name or a variant's.
         name=metadata.title if metadata.title_block is not None else _first(stated.name) or metadata.title,
-        price=price,
-        currency=asked_currency(asked, offer) if price else None,
-        regular_price=_first(
-            amount
-            for amount in (asked.regular_price, offer.regular_price)
-            if price and amount and amount > price
-        ),
+        price=sale.price,
+        currency=sale.currency,
+        regular_price=sale.regular_price,
         sku=find_sku(view, lines, skus, _named(view, near, "sku")) or _first(stated.product_id),
         gtin=find_gtin(lines, gtins),
         brand=_first(brand for brand in brands if not _UNFILLED.match(brand)),
-        availability=find_availability(view, headline, asked.block, offer.availability),
+        availability=find_availability(view, headline, sale.price_block, offer.availability),
         rating=stated.rating or (min(float(rating.replace(",", ".")), 5) if rating else None),
-        review_count=stated.review_count or _shown_reviews(near_lines, notation) or stated.review_count,
+        review_count=stated.review_count or _shown_reviews(near_lines, sale.notation) or stated.review_count,
         images=list(dict.fromkeys(filter(None, images)))[:_MOST_IMAGES],
         specifications=specifications_among(view, pairs, headline) | stated.specifications,
     )

@@ -6,7 +6,8 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
@@ -34,7 +35,7 @@ _FALLBACK_PREFIX = "fallback_"
 class Bundle:
     """Models by name. They are held in memory, so the folder may go away once it is loaded."""
 
-    def __init__(self, models: Mapping[str, bytes], version: str, spec: Spec) -> None:
+    def __init__(self, models: Mapping[str, bytes | Callable[[], bytes]], version: str, spec: Spec) -> None:
         self.version, self.spec = version, spec
         self._names = frozenset(models)
         self._unopened = dict(models)
@@ -48,7 +49,8 @@ class Bundle:
     def session(self, name: str) -> InferenceSession:
         with self._lock:
             if name not in self._sessions:
-                self._sessions[name] = _open_session(name, self._unopened[name])
+                model = self._unopened[name]
+                self._sessions[name] = _open_session(name, model() if callable(model) else model)
                 del self._unopened[name]
             return self._sessions[name]
 
@@ -70,8 +72,11 @@ class Bundle:
 
 
 def load_bundle(path: str | Path) -> Bundle:
-    models = {n.removesuffix(".onnx"): data for n, data in read_files(path).items() if n.endswith(".onnx")}
     manifest = read_manifest(path)
+    # The package's own folder stays, so its files can wait until they are needed.
+    files = {name: partial(_read_file, path, name, digest) for name, digest in manifest["files"].items()}
+    read = {name: file if path == DEFAULT_BUNDLE else file() for name, file in files.items()}
+    models = {name.removesuffix(".onnx"): file for name, file in read.items() if name.endswith(".onnx")}
     bundle = Bundle(models, manifest["model_version"], spec_of(manifest))
     # Many pages never need the fallback's models, so those are opened on first use.
     for name in models:
@@ -90,15 +95,17 @@ def spec_of(manifest: Mapping[str, Any]) -> Spec:
 
 def read_files(path: str | Path) -> dict[str, bytes]:
     """Every file that the manifest lists, verified."""
-    files = {}
-    for name, digest in read_manifest(path)["files"].items():
-        try:
-            files[name] = Path(path, name).read_bytes()
-        except OSError as error:
-            raise BundleError(f"cannot read {name} of the bundle in {path}: {error.strerror}") from error
-        if hashlib.sha256(files[name]).hexdigest() != digest:
-            raise BundleError(f"{name} in {path} is damaged: its hash is not the one in the manifest")
-    return files
+    return {name: _read_file(path, name, digest) for name, digest in read_manifest(path)["files"].items()}
+
+
+def _read_file(path: str | Path, name: str, digest: str) -> bytes:
+    try:
+        data = Path(path, name).read_bytes()
+    except OSError as error:
+        raise BundleError(f"cannot read {name} of the bundle in {path}: {error.strerror}") from error
+    if hashlib.sha256(data).hexdigest() != digest:
+        raise BundleError(f"{name} in {path} is damaged: its hash is not the one in the manifest")
+    return data
 
 
 def read_manifest(path: str | Path) -> dict[str, Any]:
@@ -139,6 +146,8 @@ def _open_session(name: str, model: bytes) -> InferenceSession:
     # Every page has another shape, and an arena would hold on to the largest one's memory.
     options.enable_mem_pattern = options.enable_cpu_mem_arena = False
     options.log_severity_level = 4
+    # The higher levels take longer to apply than they save on graphs this small.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     try:
         return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no base class
