@@ -14,8 +14,7 @@ from pagepith.pipeline.context import Context
 from pagepith.pipeline.stages import SCORING, STAGES, run, without
 from pagepith.record import ResultRecord
 from pagepith.result import parts_of
-from pagepith.select.scored import ScoredPage
-from pagepith.select.selection import STAGE_NAMES
+from pagepith.select.selection import STAGE_NAMES, Step
 from tests.pages import PROSE, article
 from tests.threads import posted
 
@@ -31,10 +30,17 @@ def stages(html=PAGE, model=None, **options):
 
 def test_each_stage_is_named_in_order_with_whether_it_changed_the_selection():
     assert list(stages(model="baseline")) == ["baseline", "rules"]
-    assert stages(recall=0.6, include="nav") == {"scorer": True, "rules": False, "include": True}
+    ran = stages(recall=0.6, include="nav")
+    assert list(ran.items()) == [("scorer", True), ("rules", False), ("policy", False), ("include", True)]
     assert stages(recall=0.6, include="article p")["include"] is False
     assert "fallback" in stages(fallback=True, quality_threshold=1)
     assert "fallback" not in stages(fallback=True, quality_threshold=0)
+
+
+@pytest.mark.parametrize("recall", [0, 0.5, 1])
+def test_the_shipped_policy_runs_at_any_recall(recall):
+    result = pagepith.extract(PAGE, options=Options(recall=recall))
+    assert result.method == "rl" and parts_of(result)[1].steps
 
 
 def test_the_policy_is_named_only_where_it_ran():
@@ -42,6 +48,7 @@ def test_the_policy_is_named_only_where_it_ran():
     results = [pagepith.extract(page, model=FIRST_BUNDLE) for page in pages]
     ran = [any(stage.name == "policy" for stage in result.stages) for result in results]
     assert ran == [bool(parts_of(result)[1].steps) for result in results] and set(ran) == {True, False}
+    assert [result.method == "rl" for result in results] == ran
 
 
 def test_a_record_keeps_its_stages():
@@ -105,10 +112,10 @@ def test_comments_can_be_asked_for_on_a_corrected_page_unless_the_correction_dro
 
 
 def test_the_policy_edits_an_advised_page_only_where_the_correction_is_silent(tmp_path, monkeypatch):
-    extractor = Extractor(FIRST_BUNDLE, site_profiles=tmp_path)
+    extractor = Extractor(site_profiles=tmp_path)
     extractor.correct(article("Another day", "<aside>Sponsored</aside>"), URL + "3", drop="h1")
-    monkeypatch.setattr(revise, "refine", lambda scored, bundle, site: (np.ones_like(scored.keep), ()))
-    monkeypatch.setattr(ScoredPage, "expected_f1", 0)
+    steps = (Step("add", 0, 1),)
+    monkeypatch.setattr(revise, "refine", lambda scored, bundle, site: (np.ones_like(scored.keep), steps))
     result = extractor.extract(article(extra=PROSE * 4) + "<footer><a href=/terms>Terms</a></footer>", URL)
     assert result.correction_ids and result.content.endswith("Terms") and "Front page" not in result.content
 

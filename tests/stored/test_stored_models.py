@@ -14,7 +14,9 @@ import pytest
 from pagepith import Extractor, Options
 from pagepith.cli.main import main
 from pagepith.evaluation.corpus import read_corpus
+from pagepith.pipeline import fallback
 from pagepith.result import parts_of
+from pagepith.scoring.features import FEATURE_VERSION
 from pagepith_training.rl.tensors import load_tensors
 from pagepith_training.sagemaker.tasks import pages_of_this_job
 from tests.stored.documents import json_lines
@@ -48,13 +50,16 @@ ANSWERS = [
 
 
 @pytest.mark.parametrize(("version", "answer"), ANSWERS)
-def test_a_bundle_gives_the_answers_that_it_gave(version, answer):
+def test_a_bundle_gives_the_answers_that_it_gave(version, answer, monkeypatch):
+    # Its release took any other selection from the heavier models, and said `rl` even where no policy ran.
+    monkeypatch.setattr(fallback, "is_better", lambda second, first, _: (second.keep != first.keep).any())
     html = (PAGES[version] / answer["page"]).read_bytes()
     result = extractor(version).extract(html, answer["url"], options=Options(**answer["options"]))
     selection = parts_of(result)[1]
     assert selection.scores.tolist() == pytest.approx(answer["scores"], abs=1e-3)
     assert selection.keep.tolist() == answer["keep"]
-    assert (result.method, result.page_type) == (answer["method"], answer["page_type"])
+    method = "scorer" if answer["method"] == "rl" and not selection.steps else answer["method"]
+    assert (result.method, result.page_type) == (method, answer["page_type"])
     assert result.quality_score == pytest.approx(answer["quality_score"], abs=1e-3)
     assert result.model_version == manifest(bundle(version))["model_version"]
 
@@ -68,7 +73,7 @@ def test_a_bundle_can_be_fine_tuned_again(version, tmp_path):
     before, after = manifest(bundle(version)), manifest(models)
     inherited = {name: digest for name, digest in before["files"].items() if "policy" not in name}
     assert inherited.items() < after["files"].items() and (models / "adapter_2.onnx").is_file()
-    assert (after["format_version"], after["feature_version"]) == (version, version)
+    assert after["format_version"] == version and after["feature_version"] in (version, FEATURE_VERSION)
     assert before.get("spec", {}).items() <= after.get("spec", {}).items()
     html = (HERE / "pages" / "mill-0.html").read_text(encoding="utf-8")
     paragraph = html.partition("</h1><p>")[2].partition("</p>")[0]
