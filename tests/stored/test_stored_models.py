@@ -94,7 +94,7 @@ def test_a_checkpoint_resumes(version, tmp_path):
     assert network.stat().st_mtime_ns == written
     *earlier, last = load_tensors(policy, "checkpoint")[1]["history"]
     assert (earlier, last["episodes"]) == (history, 96)
-    assert manifest(tmp_path)["feature_version"] == version
+    assert manifest(tmp_path)["format_version"] == version
     assert Extractor(tmp_path).extract((HERE / "pages" / "mill-0.html").read_bytes()).content
 
 

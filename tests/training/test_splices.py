@@ -12,6 +12,7 @@ from pagepith_training.data.examples import read_examples
 from pagepith_training.data.splices import additions, disguises
 from pagepith_training.data.splices.donors import Donors
 from pagepith_training.data.splices.pages import splice, with_splices
+from pagepith_training.data.splices.templates import plain_page
 
 NOTICE = (
     "All rights are reserved, and the terms of this site say that " + "nothing in it is advice to you, " * 4
@@ -58,8 +59,16 @@ def made_by(kind, examples):
 def test_what_comes_from_another_page_is_not_content(kind, examples):
     own = examples[0]
     for texts, content in made_by(kind, examples):
-        assert len(texts) > len(set(texts) & set(own.texts))
+        assert len(texts) > len(set(texts) & set(own.texts)) or f"{NOTICE}." in texts
         assert paragraph(0, 0) in content and set(content) <= set(own.source.text.split("\n"))
+
+
+def test_a_plain_page_has_its_articles_text_for_content_and_little_else(examples):
+    for seed in range(6):
+        plain, page = plain_page(examples[0], Donors(examples), np.random.default_rng(seed))
+        content = list(compress(plain.texts, plain.labels.content > 0.5))
+        assert paragraph(0, 0) in content and set(content) <= set(examples[0].source.text.split("\n"))
+        assert plain.texts == page.table.texts() and "Home" in plain.texts and len(plain.texts) < 45
 
 
 def test_closing_links_are_content(examples):

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import lightgbm
 
 _OPSET, _ML_OPSET, _IR_VERSION = 17, 5, 10
+_LARGE_TENSOR_BYTES = 100_000
 
 
 class _Positional(torch.nn.Module):
@@ -60,6 +61,17 @@ def torch_to_onnx(
         )
     model = onnx.load_from_string(file.getvalue())
     helper.set_model_props(model, dict(properties or {}))
+    return bytes(model.SerializeToString())
+
+
+def with_half_precision(exported: bytes) -> bytes:
+    """Large weights are stored in 16 bits, and widened again when the model is opened."""
+    model = onnx.load_from_string(exported)
+    for tensor in model.graph.initializer:
+        if tensor.data_type == TensorProto.FLOAT and len(tensor.raw_data) >= _LARGE_TENSOR_BYTES:
+            name, half = tensor.name, numpy_helper.to_array(tensor).astype(np.float16)
+            tensor.CopyFrom(numpy_helper.from_array(half, f"{name}.half"))
+            model.graph.node.insert(0, helper.make_node("Cast", [tensor.name], [name], to=TensorProto.FLOAT))
     return bytes(model.SerializeToString())
 
 

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from pagepith.scoring.graph import FUSED, Graph
 from pagepith_training.data.labels import Labels
-from pagepith_training.export import module_to_onnx
+from pagepith_training.export import module_to_onnx, with_half_precision
 from pagepith_training.recipe import RECIPE, Effort
 from pagepith_training.scorer.batches import join, with_gaps
 from pagepith_training.scorer.fused_network import FusedNetwork
@@ -46,7 +46,8 @@ def train_network(pages: Sequence[LabelledGraph], effort: Effort, seed: int, exa
 def train_ensemble(pages: Sequence[LabelledGraph], effort: Effort, seed: int, example: Graph) -> bytes:
     """Further networks in one file, which gives a row of log-odds for each."""
     members = [fit(pages, effort, seed + 1 + member).cpu() for member in range(effort.fallback_networks)]
-    return module_to_onnx(Ensemble(list(map(FusedNetwork, members))), example, {FUSED: "true"})
+    ensemble = Ensemble(list(map(FusedNetwork, members)))
+    return with_half_precision(module_to_onnx(ensemble, example, {FUSED: "true"}))
 
 
 def fit(pages: Sequence[LabelledGraph], effort: Effort, seed: int) -> ScorerNetwork:

@@ -96,8 +96,11 @@ def _is_story(page: Page, layout: Layout, keep: Mask, words: float) -> bool:
 
 
 def _is_about_consent(layout: Layout, keep: Mask, is_named: bool) -> bool:
+    in_box = layout.lies_in("consent", "dialog", after=-1)
     about = layout.has_phrase("consent") | layout.has_phrase("legal") | layout.lies_in("consent", after=-1)
     text = layout.words * (layout.share_in("link") < 0.5)
+    if in_box.any() and text @ (keep & ~about & ~in_box) >= _LEAST_STORY_WORDS:
+        return False  # a banner over a page
     has_choice = (layout.share_in("control") > 0.5).any() or is_named
     return bool(
         has_choice and (text @ (about & keep) > 0.5 * (text @ keep) or text @ about > 0.7 * text.sum())
