@@ -16,7 +16,7 @@ cdef struct Block:
     float score
     float words
     float part  # the chance that it is a part of the content
-    float halving  # the log of the expected factor by which dropping it multiplies the reward for a whole page
+    float halving  # the log of the expected factor by which its loss multiplies the reward for a whole page
     float traits[<int> TRAITS]
 
 
@@ -74,7 +74,8 @@ cdef class Blocks:
                 max(own[BOILERPLATE_NAME], own[COMMENT_NAME]),
                 core_lo <= index < core_hi,
                 group_scores[index],
-                ((scores[index - 1] if index else 0) + (scores[index + 1] if index + 1 < self.count else 0)) / 2,
+                (scores[index - 1] if index else 0) / 2
+                + (scores[index + 1] if index + 1 < self.count else 0) / 2,
                 repeated[index],
             ]
 

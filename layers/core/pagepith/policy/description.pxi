@@ -18,7 +18,9 @@ def describe_edits(Blocks blocks not None, kept_blocks, edits):
     with nogil:
         before = blocks.expect(keep)
         for edit in range(count):
-            describe_edit(blocks, keep, moved + <Py_ssize_t> edit * blocks.count, before, out + edit * SLOT_SIZE)
+            describe_edit(
+                blocks, keep, moved + <Py_ssize_t> edit * blocks.count, before, out + edit * SLOT_SIZE
+            )
     return slots
 
 
@@ -79,6 +81,7 @@ def describe_selection(Blocks blocks not None, kept_blocks, first_kept_blocks):
     out += TRAITS
     out[0], out[1], out[2] = log1p(blocks.count) / 6, log1p(expected.words) / 8, log1p(kept) / 5
     out[3], out[4] = log1p(runs) / 4, expected.words / max(blocks.words, 1)
-    out[5], out[6] = expected.content / max(blocks.content, 1), blocks.f_score(expected.words, expected.content)
+    out[5] = expected.content / max(blocks.content, 1)
+    out[6] = blocks.f_score(expected.words, expected.content)
     out[7], out[8], out[9] = exp(expected.log_whole), log1p(expected.lost_parts) / 3, log1p(edits) / 3
     return row

@@ -24,10 +24,14 @@ def relatives(page, int lo, int hi):
     cdef Regions regions = regions_of(page)
     cdef int index, parent = -1, earlier = -1, later = -1
     for index in range(regions.count):
-        if regions.lo[index] <= lo and hi <= regions.hi[index] and regions.hi[index] - regions.lo[index] > hi - lo:
+        if regions.lo[index] <= lo <= hi <= regions.hi[index] and (
+            regions.hi[index] - regions.lo[index] > hi - lo
+        ):
             parent = index
     for index in range(regions.count if parent >= 0 else 0):
         if regions.parent[index] == parent:
             earlier = index if regions.hi[index] <= lo else earlier
             later = index if later < 0 and regions.lo[index] >= hi else later
-    return [(regions.lo[index], regions.hi[index]) if index >= 0 else None for index in (parent, earlier, later)]
+    return [
+        (regions.lo[index], regions.hi[index]) if index >= 0 else None for index in (parent, earlier, later)
+    ]

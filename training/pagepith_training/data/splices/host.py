@@ -48,7 +48,7 @@ class Host:
 
     def phrase(self, fewest: int, most: int) -> str:
         """Some of the content's own words, as markup. They are shuffled, so that no passage is repeated."""
-        start, count = self.rng.integers(len(self._words)), self.rng.integers(fewest, most + 1)
+        start, count = int(self.rng.integers(len(self._words))), self.rng.integers(fewest, most + 1)
         words = self.rng.permutation(self._words[max(start - 3 * most, 0) : start + 1])[:count]
         return escape(" ".join(word.strip(".,:;")[:_LONGEST_WORD] for word in words).capitalize())
 
