@@ -13,6 +13,9 @@ from pagepith.policy.actions import ADD, CANDIDATES, MAX_STEPS, PARENT, STOP, fi
 from pagepith.select.scored import ScoredPage
 from pagepith.select.site_evidence import SiteEvidence
 
+# A container may be the whole page, and adding it must not bring in the menus.
+_LEAST_SCORE_TO_ADD = 0.01
+
 Focus = int | tuple[int, int]
 """A candidate's number, or a container's range of blocks."""
 
@@ -87,7 +90,9 @@ class Episode:
             self.span = int(blocks.argmax()), len(blocks) - int(blocks[::-1].argmax())
         else:
             self.span, blocks = focus, np.zeros_like(self.keep)
-            blocks[slice(*focus)] = self._movable[slice(*focus)]
+            within = slice(*focus)
+            is_conceivable = self.keep[within] | (self.page.scores[within] > _LEAST_SCORE_TO_ADD)
+            blocks[within] = self._movable[within] & is_conceivable
         self._relatives = relatives(self.page, *self.span)
         self._focus_blocks = np.array([blocks & ~self.keep, blocks & self.keep])
         self._focus_slots = describe_edits(self._blocks, self.keep, self._focus_blocks)
