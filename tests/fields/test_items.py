@@ -1,7 +1,11 @@
 from decimal import Decimal
 
+import numpy as np
+
 import pagepith
 from pagepith import Item, Options
+from pagepith.pipeline.stages import STAGES
+from pagepith.select.selection import Stage
 
 NAMES = ["Harbour Mug", "Milk Jug", "Salt Pig", "Butter Dish", "Egg Cup", "Tea Pot"]
 MENU = "<nav><ul>{}</ul></nav>".format("".join(f"<li><a href=/c/{n}>Shelf {n}</a>" for n in range(20)))
@@ -47,6 +51,15 @@ def test_a_price_in_a_list_of_products_is_no_list_price():
     card = "<li><a href=/p/{0}>{1}</a><div class=product-list-item-price>£1{0}</div>"
     items = listed(f"<ul>{''.join(card.format(*each) for each in enumerate(NAMES))}</ul>", "collection")
     assert [item.price for item in items] == [Decimal(10 + n) for n in range(len(NAMES))]
+
+
+def test_a_listing_keeps_its_entries_when_the_scorer_keeps_only_prose(monkeypatch):
+    entries = "".join(f"<li><h3><a href=/s/{n}>Who made the {name}?</a></h3>" for n, name in enumerate(NAMES))
+    only_prose = np.arange(len(NAMES) + 2) == len(NAMES) + 1
+    monkeypatch.setitem(STAGES, "policy", lambda context, selection: selection.keeping(only_prose))
+    html = f"<h1>All of it</h1><ul>{entries}</ul><p>Please give what you can."
+    result = pagepith.extract(html, options=Options(page_type="listing"))
+    assert all(name in result.content for name in NAMES) and result.stages[-1] == Stage("items", True)
 
 
 def test_a_menu_is_no_listing():

@@ -60,7 +60,6 @@ class Result:
     warc_date: str | None = None
 
     title = _FromMetadata[str | None]()
-    authors = _FromMetadata[list[str]]()
     date = _FromMetadata[str | None]()
     modified = _FromMetadata[str | None]()
     site_name = _FromMetadata[str | None]()
@@ -85,6 +84,15 @@ class Result:
     @cached_property
     def url(self) -> str | None:
         return self._page.url or self.canonical_url
+
+    @cached_property
+    def authors(self) -> list[str]:
+        """A thread's author is whoever began it, and never a member who replied."""
+        stated = self._metadata.authors
+        if self._selection.posts_are_comments or not self._post_document:
+            return stated
+        first, *later = self._post_document.authors or [None]
+        return [first] if first and first not in stated and not set(stated).isdisjoint(later) else stated
 
     @cached_property
     def author(self) -> str | None:

@@ -43,7 +43,7 @@ def episode_page(
         known = labels.known > 0
         target = Target(labels.tokens * known, labels.matched, labels.reference_tokens, example.parts)
     context = ExampleContext(example, features, logits, Bundle({}, "training", spec), Options(recall=recall))
-    scored = scored_page(features, context.decided("posts"), recall)
+    scored = scored_page(features, context.decided("posts", "items"), recall)
     return EpisodePage(
         source.name, source.site, source.corpus, scored, target, example.weight or source.weight
     )

@@ -27,8 +27,8 @@ class ExampleContext(Context):
         self.options, self.bundle, self._source = options or Options(), bundle, example.source
         self.layout, self.features, self.logits = example.layout, features, logits
         self.corrections, self.memory, self.warnings = (), None, []
-        # Posts are found in the markup, and that of an edited page is not kept.
-        self.deciding: Stages = without(DECIDING, "posts") if example.is_edited else DECIDING
+        # Posts and items are found in the markup, and that of an edited page is not kept.
+        self.deciding: Stages = without(DECIDING, "posts", "items") if example.is_edited else DECIDING
 
     @cached_property
     def page(self) -> Page:

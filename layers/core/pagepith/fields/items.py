@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pagepith.arrays import Mask, covered
 from pagepith.fields._core import addresses_in, elements_in, frames_of, gain_of, names_of, repeats
 from pagepith.fields.model import Item
 from pagepith.fields.page_view import PageView, running_sums
@@ -34,6 +35,22 @@ class _Title(NamedTuple):
 
 
 def find_items(view: PageView) -> list[Item]:
+    titles = _Titles(view)
+    cards = _likeliest_cards(view, titles)
+    items = (each for card in cards if (title := titles.of(card)) for each in _items(view, card, title))
+    # A carousel repeats its cards, and a page may have them once for each width of screen.
+    found = list({(item.title, item.url): item for item in items}.values())
+    return found if len(found) >= _LEAST_ITEMS else []
+
+
+def blocks_of_items(view: PageView) -> Mask:
+    """The text of the cards, less their buttons."""
+    ranges = [(card.lo, card.hi) for card in _likeliest_cards(view, _Titles(view))]
+    lo, hi = np.array(ranges, int).reshape(-1, 2).T
+    return covered(lo, hi, len(view.scores)) & (view.layout.share_in("control") <= 0.5)
+
+
+def _likeliest_cards(view: PageView, titles: "_Titles") -> list[Container]:
     layout = view.layout
     aside = layout.lies_in("navigation", "footer", "consent", "sidebar", after=layout.headline)
     filters = layout.lies_in("filter", after=layout.headline)
@@ -57,19 +74,11 @@ def find_items(view: PageView) -> list[Item]:
     listed = (_cards(view, group) for group in groups if not is_menu(group))
     distinct = {tuple(card.index for card in cards): cards for cards in listed if len(cards) >= _LEAST_ITEMS}
     worths = ((gain(cards) * _evenness(cards) ** 2, cards) for cards in distinct.values())
-    titles, best, most = _Titles(view), [], _LEAST_SCORE
+    best, most = list[Container](), _LEAST_SCORE
     for worth, cards in nlargest(_MOST_CANDIDATES, worths, key=itemgetter(0)):
         if worth > most and (score := worth * _likeness_to_items(titles, cards)) > most:
             best, most = cards, score
-    items = (
-        each
-        for card in _without_odd(best)
-        if (title := titles.of(card))
-        for each in _items(view, card, title)
-    )
-    # A carousel repeats its cards, and a page may have them once for each width of screen.
-    found = list({(item.title, item.url): item for item in items}.values())
-    return found if len(found) >= _LEAST_ITEMS else []
+    return _without_odd(best)
 
 
 def _lies_in_menu(view: PageView, group: list[Container]) -> bool:

@@ -22,6 +22,7 @@ class PostDocument:
         has_text = [self._keep[post.body.lo : post.body.hi].any() for post in selection.posts]
         self._posts = posts = list(compress(selection.posts, has_text))
         self._bylines = bylines = list(compress(bylines, has_text))
+        self.authors = [byline.author for byline in bylines]
         level = _COMMENT_LEVEL if selection.posts_are_comments else _POST_LEVEL
         self._bodies: list[list[Node]] = [[] for _ in posts]
         self.nodes: list[Node] = []

@@ -10,6 +10,8 @@ from pagepith.fields.prices import prices_in
 from pagepith.lazy import regex
 
 _LINE = regex(r"([^:：.!?]{2,40}?) ?[:：] ?(?!//)(\S.{0,199})", re.DOTALL)
+# Labels that are laid out side by side share a line, as in `SKU: A1 Category: Jam`.
+_NEXT_LABEL = regex(r"\n|(?<=\S) (?=(?:SKU|Categor(?:y|ies)|Tags?|Brand): )")
 _ROW_NAME = regex(r"spec|attribute|propert|characteristic|feature-?(?:row|item)")
 _SHEET_NAME = regex(r"spec(?!ial)|attributes|characteristic|data-?sheet|technical")
 # Labels of the sale, which say nothing of the product itself.
@@ -84,7 +86,7 @@ def labelled_values(view: PageView, headline: int) -> Iterator[Pair]:
                 yield Pair(block, texts[block].rstrip(" :："), " ".join(texts[block + 1].split()), True)
                 block, found = block + 1, found + 1
             else:
-                for line in texts[block].split("\n")[:_MOST_PAIRS]:
+                for line in _NEXT_LABEL.split(texts[block])[:_MOST_PAIRS]:
                     if (pair := _LINE.fullmatch(line)) and not pair[1][-1].isdigit():
                         yield Pair(block, pair[1].strip(), pair[2].strip(), False)
                         found += 1

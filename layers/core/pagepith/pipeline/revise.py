@@ -2,7 +2,9 @@
 
 import re
 
-from pagepith.fields.page_view import MOST_BLOCKS_FOR_POSTS, PageView
+import numpy as np
+
+from pagepith.fields.page_view import MOST_BLOCKS_FOR_FIELDS, MOST_BLOCKS_FOR_POSTS, PageView
 from pagepith.pipeline.context import Context
 from pagepith.policy.serve import policy_version, refine
 from pagepith.scoring.spec import RULES
@@ -16,6 +18,8 @@ _POSSIBLE = 0.05
 _POSSIBLE_BY_RULES = 0.15
 _THREADS_ADDRESS = re.compile(r"forum|thread|discuss|/(?:view)?topic\b|^(?:bbs|community)\.")
 _LONGEST_ADDRESS = 500
+# Where the type is less sure, the cards are as often related reading.
+_SURELY_A_LIST, _FEWEST_LINKS_IN_LIST = 0.8, 3
 
 
 def by_rules(context: Context, selection: Selection) -> Selection:
@@ -46,3 +50,20 @@ def by_posts(context: Context, selection: Selection) -> Selection:
     from pagepith.fields.posts import with_thread  # compiles many patterns
 
     return with_thread(PageView(context.page, selection.scores, context.layout), selection)
+
+
+def by_items(context: Context, selection: Selection) -> Selection:
+    """A listing's content has its entries, even if the scorer prefers some prose beside them."""
+    chance = max(selection.chance_of("listing"), selection.chance_of("collection"))
+    if chance < _SURELY_A_LIST or len(selection.keep) > MOST_BLOCKS_FOR_FIELDS:
+        return selection
+    if np.count_nonzero(selection.keep & (context.layout.blocks["links"] > 0)) >= _FEWEST_LINKS_IN_LIST:
+        return selection
+    from pagepith.fields.items import blocks_of_items
+
+    cards = blocks_of_items(PageView(context.page, selection.scores, context.layout))
+    return (
+        selection.keeping(selection.keep | cards)
+        if cards.any() and not selection.keep[cards].any()
+        else selection
+    )

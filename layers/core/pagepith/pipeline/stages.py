@@ -36,6 +36,7 @@ DECIDING: Stages = {
     "rules": revise.by_rules,
     "policy": revise.by_policy,
     "posts": revise.by_posts,
+    "items": revise.by_items,
 }
 REVISING: Stages = {
     "fallback": partial(fallback.by_heavier_models, decide=partial(run, DECIDING)),

@@ -22,6 +22,7 @@ StageName = Literal[
     "rules",
     "policy",
     "posts",
+    "items",
     "fallback",
     "comments",
     "only",
