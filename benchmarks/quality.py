@@ -11,7 +11,7 @@ from pagepith.options import DEFAULT_QUALITY_THRESHOLD
 from pagepith_training.bundle.cross_validation import OutOfFold
 from pagepith_training.data.folds import is_locked
 
-_LOWEST_SHARE = 0.15
+_LOWEST_SHARE, _MARKED_CHANGE = 0.15, 0.05
 
 
 def mean_f1(scores: list[PageScore]) -> float:
@@ -23,12 +23,16 @@ def report(name: str, scores: list[PageScore], fallback: OutOfFold) -> None:
     poor = [mean_f1([score]) < DEFAULT_QUALITY_THRESHOLD for score in ranked]
     caught = sum(poor[: round(_LOWEST_SHARE * len(poor))]) / sum(poor)
     routed = [score for score in ranked if (score.quality or 0) < DEFAULT_QUALITY_THRESHOLD]
-    before, after = mean_f1(routed), mean_f1(fallback.scores([score.page for score in routed]))
+    redone = fallback.scores([score.page for score in routed])
+    changes = [mean_f1([second]) - mean_f1([first]) for first, second in zip(routed, redone, strict=True)]
+    before, after = mean_f1(routed), mean_f1(redone)
     summary = summarise(scores)
     print(f"{name}: {len(scores)} pages; page type right on {summary['page_type_accuracy']:.1%}")
     print("  " + ", ".join(f"{measure} {value:.3f}" for measure, value in summary["quality"].items()))
     print(f"  the lowest-scored {_LOWEST_SHARE:.0%} hold {caught:.0%} of the poor results")
     print(f"  the fallback takes the {len(routed)} routed pages from {before:.3f} to {after:.3f}")
+    better, worse = (sum(sign * change > _MARKED_CHANGE for change in changes) for sign in (1, -1))
+    print(f"  {better} of them get better by {_MARKED_CHANGE}, and {worse} worse")
 
 
 def main() -> None:
