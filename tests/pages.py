@@ -16,7 +16,7 @@ from pagepith.scoring.features import SURE, Logits
 from pagepith.select.selection import Selection
 
 SMALL_PAGE_BLOCKS = 150
-"""The shipped bundle scores a page of up to so many blocks with other models than a larger one."""
+"""Most real pages have more."""
 URL = "https://site.example/notes/page.html"
 GFM = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PROSE = (

@@ -14,7 +14,7 @@ from tests.pages import SMALL_PAGE_BLOCKS
 
 PAGES = sorted(Path(__file__).with_name("pages").glob("*.html"))
 CHECKS = {"text_has", "text_lacks", "text_once", "markdown_has", "markdown_lacks", "fields"}
-NOT_YET_LEARNED = {("closing-footer-section", "bare"), ("closing-footer-section", "menu")}
+
 SUBJECTS = ["Boats", "Weather", "Markets", "Schools", "Gardens", "Post", "Travel", "Health", "Music", "Books"]
 MENU = "<nav><ul>{}</ul></nav>".format(
     "".join(
@@ -24,7 +24,7 @@ MENU = "<nav><ul>{}</ul></nav>".format(
 
 
 def in_menu(page):
-    """With a menu of 200 links, a page is large enough to get the models that most real pages get."""
+    """With a menu of 200 links, a page is as large as most real pages."""
     page, found = re.subn(rb"<body[^>]*>", lambda body: body[0] + MENU.encode(), page, count=1)
     assert found
     return page
@@ -52,9 +52,7 @@ def test_every_case_is_present():
 
 @pytest.mark.parametrize("setting", ["bare", "menu"])
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_case(page, setting, request):
-    if (page.stem, setting) in NOT_YET_LEARNED:
-        request.applymarker(pytest.mark.xfail(strict=True, reason="the shipped scorer drops this section"))
+def test_case(page, setting):
     expected = json.loads(page.with_suffix(".json").read_bytes())
     assert expected.keys() - {"url", "why"} <= CHECKS and expected.keys() & CHECKS
     html = in_menu(page.read_bytes()) if setting == "menu" else page.read_bytes()

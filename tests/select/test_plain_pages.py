@@ -53,11 +53,7 @@ def test_every_part_of_the_article_is_kept(frame, part):
 
 # After the last paragraph, a lone picture or a heading about comments is as often furniture.
 @pytest.mark.parametrize("part", [part for part in PARTS if part not in ("caption", "furniture words")])
-def test_a_part_that_ends_the_article_is_kept(part, request):
-    if part == "tabs":
-        request.applymarker(
-            pytest.mark.xfail(strict=True, reason="the shipped scorer drops short closing tabs")
-        )
+def test_a_part_that_ends_the_article_is_kept(part):
     html, passages = PARTS[part]
     content = pagepith.extract(page("semantic", "", html), "https://slope.example/notes/north").content
     assert [passage for passage in passages if passage not in content] == []

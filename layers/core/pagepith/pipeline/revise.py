@@ -18,8 +18,8 @@ _POSSIBLE = 0.05
 _POSSIBLE_BY_RULES = 0.15
 _THREADS_ADDRESS = re.compile(r"forum|thread|discuss|/(?:view)?topic\b|^(?:bbs|community)\.")
 _LONGEST_ADDRESS = 500
-# Where the type is less sure, the cards are as often related reading.
-_SURELY_A_LIST, _FEWEST_LINKS_IN_LIST = 0.8, 3
+# Where the type is less sure and there is more prose, the cards are as often related reading.
+_SURELY_A_LIST, _LITTLE_PROSE, _FEWEST_LINKS_IN_LIST = 0.8, 100, 3
 
 
 def by_rules(context: Context, selection: Selection) -> Selection:
@@ -54,8 +54,9 @@ def by_posts(context: Context, selection: Selection) -> Selection:
 
 def by_items(context: Context, selection: Selection) -> Selection:
     """A listing's content has its entries, even if the scorer prefers some prose beside them."""
-    chance = max(selection.chance_of("listing"), selection.chance_of("collection"))
-    if chance < _SURELY_A_LIST or len(selection.keep) > MOST_BLOCKS_FOR_FIELDS:
+    if selection.page_type not in ("listing", "collection") or len(selection.keep) > MOST_BLOCKS_FOR_FIELDS:
+        return selection
+    if max(selection.page_types) < _SURELY_A_LIST and context.kept_words(selection) > _LITTLE_PROSE:
         return selection
     if np.count_nonzero(selection.keep & (context.layout.blocks["links"] > 0)) >= _FEWEST_LINKS_IN_LIST:
         return selection

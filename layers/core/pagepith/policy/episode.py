@@ -34,6 +34,9 @@ class Episode:
         core = page.core()
         self._blocks = Blocks(page, *core, site.repeated if site else np.zeros_like(page.scores))
         self._movable = np.ones_like(page.keep) if page.pinned is None else ~page.pinned
+        if page.appeals is not None:
+            # They often close a page, and the state has nothing that tells them from a last paragraph.
+            self._movable &= page.keep | ~page.appeals
         history = (log1p(site.pages) / 3, site.quality) if site else (0, 0)
         self._settings = (2 * page.recall - 1, 10 * page.part_weight, *history)
         self._offer_edits()

@@ -50,6 +50,8 @@ class ScoredPage:
     headline: int = -1
     recall: float = Options.recall
     pinned: Mask | None = None
+    appeals: Mask | None = None
+    """Lines that ask the reader to subscribe or unsubscribe, with a link to do so."""
 
     @property
     def recall_weight(self) -> float:
@@ -91,4 +93,5 @@ def scored_page(features: Features, selection: Selection, recall: float = Option
         headline=layout.headline,
         recall=recall,
         pinned=selection.pinned,
+        appeals=layout.has_phrase("subscribe") & (layout.blocks["links"] > 0),
     )
