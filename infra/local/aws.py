@@ -19,6 +19,8 @@ _LONG_POLL = re.compile(rb'"WaitTimeSeconds": ?[1-9]')
 
 # To list one key's versions, moto copies every object in the bucket, and never frees the copies.
 FakeKey.__deepcopy__ = lambda self, memo: self  # type: ignore[attr-defined]
+# Its applications hold no data and are slow to make, so every stack in a process shares them.
+_MOTO = DomainDispatcherApplication(create_backend_app)
 
 
 class LoopbackServer:
@@ -47,7 +49,6 @@ def _unsigned_headers(request: Request) -> Response | None:
 class Moto:
     def __init__(self) -> None:
         self.interceptors: list[Interceptor] = []
-        self._moto = DomainDispatcherApplication(create_backend_app)
         self._lock = threading.Lock()
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
@@ -58,7 +59,7 @@ class Moto:
             if (response := interceptor(request)) is not None:
                 return response(environ, start_response)
         if "ReceiveMessage" in request.headers.get("X-Amz-Target", "") and _LONG_POLL.search(body):
-            return self._moto(environ, start_response)
+            return _MOTO(environ, start_response)
         # A conditional write is atomic in AWS, but moto checks and writes in two steps.
         with self._lock:
-            return self._moto(environ, start_response)
+            return _MOTO(environ, start_response)

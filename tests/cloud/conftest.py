@@ -1,10 +1,23 @@
 from contextlib import ExitStack
+from functools import cache, lru_cache
 
+import botocore.session
 import pytest
 
 from infra.local.aws import LoopbackServer
 from infra.local.stack import LocalStack
+from pagepith.scoring import bundle
 from tests.cloud.harness import ALL_FINAL, Harness
+
+_LOADER = cache(botocore.session.create_loader)
+_SESSION = lru_cache(32)(bundle._open_session)
+
+
+@pytest.fixture(autouse=True)
+def _read_constants_once(monkeypatch):
+    """Every stack makes new clients and extractors, from the same service models and ONNX files."""
+    monkeypatch.setattr(botocore.session, "create_loader", _LOADER)
+    monkeypatch.setattr(bundle, "_open_session", _SESSION)
 
 
 @pytest.fixture
