@@ -91,3 +91,27 @@ def test_zig_is_needed_for_lambda_and_where_there_is_no_compiler(root):
     assert not needs_zig(PATH=str(compiler.parent))
     assert needs_zig("--target", "lambda", PATH=str(compiler.parent))
     assert needs_zig(PATH=str(root))
+
+
+HEADER_OF_3_12 = """#include_next <Python.h>
+#ifndef AS_IN_3_12
+#define AS_IN_3_12
+#undef Py_RETURN_TRUE
+#define Py_RETURN_TRUE return Py_True
+#endif
+"""
+RETURNS_TRUE = '''cdef extern from *:
+    "static PyObject *truth(void) { Py_RETURN_TRUE; }"
+    object truth()
+def value(): return truth()
+'''
+
+
+def test_a_module_built_with_newer_headers_keeps_its_references_on_3_11(root):
+    (root / "pagepith" / "two.pyx").unlink()
+    (root / "pagepith" / "one.pyx").write_text(RETURNS_TRUE)
+    (root / "Python.h").write_text(HEADER_OF_3_12)
+    assert python(root, "-m", "pagepith_build", CC=f"cc -I{root}").returncode == 0
+    count = "import sys; from pagepith.one import value; before = sys.getrefcount(True)\n"
+    count += "for _ in range(20): value()\nprint(sys.getrefcount(True) - before)"
+    assert python(root, "-c", count).stdout == "0\n"

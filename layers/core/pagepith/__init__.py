@@ -13,7 +13,7 @@ from pagepith.responses import extract_response
 from pagepith.result import Result
 from pagepith.web.fetch import fetch
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Chunk",
     "Correction",

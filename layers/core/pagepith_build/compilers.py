@@ -12,11 +12,13 @@ from pathlib import Path
 
 # Exact, so that every route compiles the C that was tested.
 CYTHON, ZIG = "cython==3.3.2", "ziglang==0.16.0"
-PYTHON_TAG = "cp311"
+# Python promises the stable ABI only from the version whose headers were used.
+PYTHON_TAG = f"cp3{sys.version_info.minor}"
 
 _FLAGS = (
     "-shared",
     "-DPy_LIMITED_API=0x030B0000",
+    *("-include", "pagepith_build/stable_abi.h"),
     # Features must come out alike on every processor.
     "-ffp-contract=off",
     "-fsigned-char",
