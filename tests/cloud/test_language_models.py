@@ -112,8 +112,40 @@ def test_the_openai_request(stand_in):
     url, requests = stand_in(200, completion("stop", content="1"))
     assert OpenAIChat(f"{url}/v1/", "small").ask("rules", "blocks", 9) == Reply("1", None)
     messages = [{"role": "system", "content": "rules"}, {"role": "user", "content": "blocks"}]
-    expected = {"model": "small", "messages": messages, "max_completion_tokens": 9}
+    expected = {"model": "small", "messages": messages, "max_tokens": 9, "max_completion_tokens": 9}
     assert requests == [("/v1/chat/completions", expected)]
+
+
+@pytest.mark.parametrize("finish", ["eos", "eos_token", "end_turn", "stop_sequence"])
+def test_other_names_for_a_whole_answer(stand_in, finish):
+    url, _ = stand_in(200, completion(finish, content="1"))
+    assert OpenAIChat(url, "small").ask("rules", "blocks", 9).text == "1"
+
+
+@pytest.mark.parametrize(
+    ("refused", "kept"), [("max_tokens", "max_completion_tokens"), ("max_completion_tokens", "max_tokens")]
+)
+def test_a_server_that_refuses_one_name_of_the_cap_gets_the_other_from_then_on(serve, refused, kept):
+    sent = []
+
+    @Request.application
+    def server(request):
+        sent.append(request.json)
+        if refused in request.json:
+            return Response(f"Unsupported parameter: '{refused}'", 400)
+        return Response(json.dumps(completion("stop", content="1")))
+
+    chat = OpenAIChat(serve(server), "small")
+    assert chat.ask("rules", "blocks", 9).text == "1"
+    sent.clear()
+    assert chat.ask("rules", "blocks", 9).text == "1"
+    assert [request[kept] for request in sent] == [9]
+
+
+def test_a_cap_that_is_refused_under_every_name_is_a_misconfiguration(stand_in):
+    url, _ = stand_in(400, {"error": "max_tokens is too large"})
+    with pytest.raises(MisconfiguredError, match="too large"):
+        OpenAIChat(url, "small").ask("rules", "blocks", 9)
 
 
 @pytest.mark.parametrize(

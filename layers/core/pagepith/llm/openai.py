@@ -1,4 +1,4 @@
-"""Any server that speaks OpenAI's chat completions, such as vLLM or llama.cpp."""
+"""Any server that speaks OpenAI's chat completions, such as vLLM, Ollama or llama.cpp."""
 
 from collections.abc import Callable
 
@@ -16,6 +16,10 @@ from pagepith.llm.chat import (
 )
 
 _TRANSIENT = {408, 429, 500, 502, 503, 504, 529}
+_COMPLETE = {"stop", "eos", "eos_token", "end_turn", "stop_sequence"}
+# Ollama ignores the newer name and would run without a cap. OpenAI refuses the older one beside it, and a
+# strict server refuses a name that it does not know.
+_CAP_NAMES = (("max_tokens", "max_completion_tokens"), ("max_completion_tokens",), ("max_tokens",))
 _MAX_ANSWER_BYTES = 1024 * 1024
 _TIMEOUT = urllib3.Timeout(connect=3, read=60)
 
@@ -39,18 +43,23 @@ class _Completion(BaseModel):
     usage: _Usage | None = None
 
 
+class _CapNameError(MisconfiguredError):
+    """The server refused the request, and named a parameter that caps the answer."""
+
+
 class OpenAIChat:
     def __init__(self, base_url: str, model: str, api_key: Callable[[], str] | None = None) -> None:
         self._url = f"{base_url.rstrip('/')}/chat/completions"
         self._model = model
         self._api_key = api_key
+        self._cap_names: tuple[str, ...] = _CAP_NAMES[0]
         # No retries also means no redirects, so the key goes to this host alone.
         self._http = urllib3.PoolManager(retries=False, timeout=_TIMEOUT)
 
     def ask(self, system: str, prompt: str, max_tokens: int) -> Reply:
         messages = [{"role": "system", "content": system}, {"role": "user", "content": prompt}]
-        # Reasoning models refuse `max_tokens`, and any `temperature`.
-        raw = self._post({"model": self._model, "messages": messages, "max_completion_tokens": max_tokens})
+        # Reasoning models refuse any `temperature`.
+        raw = self._post_capped({"model": self._model, "messages": messages}, max_tokens)
         try:
             completion = _Completion.model_validate_json(raw)
         except ValidationError:
@@ -60,9 +69,22 @@ class OpenAIChat:
             raise CutOffError("the model ran out of tokens")
         if choice.finish_reason == "content_filter" or choice.message.refusal:
             raise RefusedError("the model declined to answer")
-        if choice.finish_reason != "stop" or choice.message.content is None:
+        if choice.finish_reason not in _COMPLETE or choice.message.content is None:
             raise MalformedError("the model did not finish with text")
         return Reply(choice.message.content, completion.usage.total_tokens if completion.usage else None)
+
+    def _post_capped(self, request: dict[str, object], max_tokens: int) -> bytes:
+        """The names that the server has accepted are tried first from then on."""
+        refusals = []
+        for names in dict.fromkeys((self._cap_names, *_CAP_NAMES)):
+            try:
+                raw = self._post(request | dict.fromkeys(names, max_tokens))
+            except _CapNameError as error:
+                refusals.append(str(error))
+            else:
+                self._cap_names = names
+                return raw
+        raise MisconfiguredError(" ".join(dict.fromkeys(refusals)))
 
     def _post(self, request: dict[str, object]) -> bytes:
         key = self._api_key() if self._api_key else ""
@@ -80,5 +102,8 @@ class OpenAIChat:
             raise UnavailableError(f"the language model answered HTTP {response.status}")
         if response.status != 200:
             message = raw.decode(errors="replace")
-            raise refusal(f"HTTP {response.status}", message.replace(key, "[the key]") if key else message)
+            refused = refusal(f"HTTP {response.status}", message.replace(key, "[the key]") if key else message)
+            if isinstance(refused, MisconfiguredError) and any(name in message for name in _CAP_NAMES[0]):
+                raise _CapNameError(str(refused))
+            raise refused
         return raw
