@@ -16,6 +16,7 @@ from pagepith.corrections.label import Label
 from pagepith.errors import DataError
 from pagepith.evaluation.corpus import read_corpus
 from pagepith_training.sagemaker.channels import training_pages
+from pagepith_training.sagemaker.cuda import needs_compatibility
 from pagepith_training.sagemaker.hyperparameters import parse_hyperparameters
 from pagepith_training.sagemaker.source import requirements, source_archive
 from pagepith_training.sagemaker.tasks import pages_of_this_job, run_task
@@ -103,3 +104,16 @@ def test_a_job_on_a_gpu_instance_does_not_train_on_the_cpu(aws, tmp_path, monkey
         monkeypatch.setenv(name, value)
     with pytest.raises(pagepith.PagepithError, match="no usable GPU"):
         run_task(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("driver", "needed"), [("535.230.02", True), ("610.9.1", True), ("610.43.02", False), ("615.1", False)]
+)
+def test_compatibility_libraries_are_used_only_under_an_older_driver(tmp_path, driver, needed):
+    version = tmp_path / "version"
+    version.write_text(f"NVRM version: NVIDIA UNIX x86_64 Kernel Module  {driver}  Mon\nGCC version 11.4.1")
+    assert not needs_compatibility(version, tmp_path)
+    for name in ("libcuda.so.1", "libcuda.so.610.43.02"):
+        (tmp_path / name).touch()
+    assert needs_compatibility(version, tmp_path) == needed
+    assert not needs_compatibility(tmp_path / "no driver", tmp_path)

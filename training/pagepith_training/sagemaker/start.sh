@@ -8,6 +8,11 @@ fail() {
   exit 1
 }
 
+# This script replaces the image's entry point, which would add these libraries when the driver is too old.
+if libraries=$(python -m pagepith_training.sagemaker.cuda) && [ -n "$libraries" ]; then
+  export LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+fi
+
 python -m pagepith_build --requirements | tr ' ' '\n' > build-requirements.txt
 python -m pip install --quiet --disable-pip-version-check \
   --requirement requirements.txt --requirement build-requirements.txt ||
