@@ -14,11 +14,21 @@ SAM_VERSION := 1.170.0
 # So has the SageMaker SDK, which holds protobuf back.
 SAGEMAKER := .cache/sagemaker/bin/python
 SAGEMAKER_VERSION := 3.27.0
+# So has MiniStack, which runs the functions with its own Python.
+MINISTACK := .cache/ministack/bin/ministack
+MINISTACK_VERSION := 1.5.33
+RELEASED := .cache/releases/da1c9c1
+# A network with nothing but loopback, where the system allows one.
+OFFLINE = $(shell unshare -rn ip link set lo up 2>/dev/null && echo "unshare -rn sh -c 'ip link set lo up && exec \"\$$@\"' sh")
 BUILD := PYTHONPATH=layers/core $(BIN)/python -m pagepith_build
 FUZZ_CC ?= gcc
 LAMBDA := .cache/lambda/bin/python
 # Makes pyenv offer Lambda's Python when it has it. It does nothing elsewhere.
 WITH_LAMBDA_PYTHON := PYENV_VERSION=3.13:$(shell pyenv version-name 2>/dev/null)
+WITH_EVERY_PYTHON = PYENV_VERSION=$(shell pyenv versions --bare 2>/dev/null | paste -s -d : -)
+SAM_BUILD = mkdir -p "$(CURDIR)/.cache/sam-home" \
+	&& echo "{\"lastVersionCheck\": $$(date +%s)}" > "$(CURDIR)/.cache/sam-home/metadata.json" \
+	&& __SAM_CLI_APP_DIR="$(CURDIR)/.cache/sam-home" $(WITH_LAMBDA_PYTHON) "$(CURDIR)/$(SAM)" build
 
 export ORT_DISABLE_TELEMETRY := 1
 export SAM_CLI_TELEMETRY := 0
@@ -26,7 +36,7 @@ export SAM_CLI_TELEMETRY := 0
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help setup extensions run serve soak soak-breaks check-llm retrain-local test expected lint fuzz build check-build check-install \
-	check-sagemaker deploy bundle metadata bench bench-threads drift bench-lambda bench-warc openapi pins clean
+	check-deploy check-wheel check-sagemaker deploy bundle metadata bench bench-threads drift bench-lambda bench-warc openapi pins clean
 
 help: ## list these targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -78,12 +88,16 @@ fuzz: $(VENV)/.local ## run mutated pages through a build with AddressSanitizer 
 		PYTHONMALLOC=malloc PYTHONPATH="$(CURDIR)/.cache/fuzz" $(BIN)/python -m infra.fuzz $(ARGS)
 
 build: setup $(SAM) ## sam build, without Docker
-	@mkdir -p .cache/sam-home
-	@echo "{\"lastVersionCheck\": $$(date +%s)}" > .cache/sam-home/metadata.json
-	__SAM_CLI_APP_DIR=.cache/sam-home $(WITH_LAMBDA_PYTHON) $(SAM) build
+	@$(SAM_BUILD)
 
 check-build: build .cache/lambda/.ready ## check the build's size, and run its handlers under awslambdaric
 	$(BIN)/python -m infra.checks.build --python $(LAMBDA)
+
+check-deploy: build .cache/ministack/.ready $(RELEASED)/.ready ## sam deploy to MiniStack, as an update and anew
+	$(OFFLINE) $(BIN)/python -m infra.deploy --sam $(SAM) --ministack $(MINISTACK) --released $(RELEASED)/.aws-sam/build
+
+check-wheel: setup ## build this machine's wheel, audit it, and test it on each Python from 3.11 that is here
+	$(WITH_EVERY_PYTHON) bash infra/checks/wheel.sh $(UV)
 
 check-install: setup ## install an sdist, a wheel and the last commit in clean environments, and extract a page
 	bash infra/checks/install.sh $(UV)
@@ -155,6 +169,18 @@ $(SAM): | $(UV)
 	$(UV) venv --quiet --clear --python $(BIN)/python .cache/sagemaker
 	$(UV) pip install --quiet --python $(SAGEMAKER) --editable '.[sagemaker]' --group local \
 		sagemaker==$(SAGEMAKER_VERSION) pytest regex
+	@touch $@
+
+.cache/ministack/.ready: | $(UV)
+	$(WITH_LAMBDA_PYTHON) $(UV) venv --quiet --clear --python 3.13 .cache/ministack
+	$(UV) pip install --quiet --python .cache/ministack/bin/python ministack==$(MINISTACK_VERSION) \
+		aws-sam-translator cryptography
+	@touch $@
+
+$(RELEASED)/.ready: | $(SAM)
+	rm -rf $(RELEASED) && mkdir -p $(RELEASED)
+	git archive $(notdir $(RELEASED)) | tar -x -C $(RELEASED)
+	@cd $(RELEASED) && export PATH="$(CURDIR)/$(BIN):$$PATH" && $(SAM_BUILD)
 	@touch $@
 
 .cache/llm/.ready: | $(UV)

@@ -33,6 +33,11 @@ Parameters:
     Type: Number
     Default: 20
     MinValue: 1
+  ExtractRetentionDays:
+    Description: How long a doubtful page that was sent to POST /extract is kept, with its result.
+    Type: Number
+    Default: 1
+    MinValue: 1
   SiteMemory:
     Description: Remember each site's layout in DynamoDB.
     Type: String
@@ -118,6 +123,47 @@ Parameters:
     Type: String
     Default: "{}"
     AllowedPattern: '\{.*\}'
+  KmsKeyArn:
+    Description: >-
+      A symmetric KMS key for the buckets, queues, table and logs. Its policy must admit S3 and CloudWatch Logs.
+      Optional; without it, AWS's own keys encrypt them.
+    Type: String
+    Default: ""
+    AllowedPattern: "(arn:[a-z-]+:kms:[a-z0-9-]+:[0-9]{12}:key/[a-z0-9-]+)?"
+    ConstraintDescription: must be the ARN of a key, not of an alias
+  VpcSubnetIds:
+    Description: Private subnets for the functions and the training job, joined by commas. Optional.
+    Type: String
+    Default: ""
+    AllowedPattern: "(subnet-[0-9a-f]+(,subnet-[0-9a-f]+)*)?"
+    ConstraintDescription: must be subnet IDs, joined by commas without spaces
+  VpcSecurityGroupIds:
+    Description: Their security groups, joined by commas.
+    Type: String
+    Default: ""
+    AllowedPattern: "(sg-[0-9a-f]+(,sg-[0-9a-f]+)*)?"
+    ConstraintDescription: must be security group IDs, joined by commas without spaces
+  JwtIssuer:
+    Description: An OpenID Connect issuer. The API then has a second address, which takes its tokens. Optional.
+    Type: String
+    Default: ""
+    AllowedPattern: "(https://.+)?"
+  JwtAudience:
+    Description: The audiences or client IDs that a token may name, joined by commas.
+    Type: String
+    Default: ""
+    AllowedPattern: "([^ ,]+(,[^ ,]+)*)?"
+    ConstraintDescription: must be joined by commas without spaces
+  JwtExtractScope:
+    Description: The scope that lets a token send pages, and read a result by its ID.
+    Type: String
+    Default: pagepith/extract
+    AllowedPattern: "[^ ]+"
+  JwtManageScope:
+    Description: The scope that also lets it list, correct and delete.
+    Type: String
+    Default: pagepith/manage
+    AllowedPattern: "[^ ]+"
   AlarmEmail:
     Description: Where alarms are sent. Optional; the topic is an output.
     Type: String
@@ -138,6 +184,16 @@ Rules:
     Assertions:
       - Assert: !Not [!Equals [!Ref LlmBaseUrl, ""]]
         AssertDescription: LlmBaseUrl is needed with the provider openai.
+  VpcNeedsBoth:
+    RuleCondition: !Or [!Not [!Equals [!Ref VpcSubnetIds, ""]], !Not [!Equals [!Ref VpcSecurityGroupIds, ""]]]
+    Assertions:
+      - Assert: !And [!Not [!Equals [!Ref VpcSubnetIds, ""]], !Not [!Equals [!Ref VpcSecurityGroupIds, ""]]]
+        AssertDescription: VpcSubnetIds and VpcSecurityGroupIds are needed together.
+  JwtNeedsAudience:
+    RuleCondition: !Not [!Equals [!Ref JwtIssuer, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref JwtAudience, ""]]
+        AssertDescription: JwtAudience is needed with a JwtIssuer.
 
 Conditions:
   HasSiteMemory: !Equals [!Ref SiteMemory, "true"]
@@ -147,6 +203,9 @@ Conditions:
   HasLlmSecret: !Not [!Equals [!Ref LlmSecretArn, ""]]
   KeepsLlmAnswers: !Equals [!Ref KeepLlmAnswers, "true"]
   HasRetraining: !Equals [!Ref Retraining, "true"]
+  HasKey: !Not [!Equals [!Ref KmsKeyArn, ""]]
+  HasVpc: !Not [!Equals [!Ref VpcSubnetIds, ""]]
+  HasJwt: !Not [!Equals [!Ref JwtIssuer, ""]]
 
 Globals:
   Function:
@@ -154,6 +213,10 @@ Globals:
     Architectures: [x86_64]
     MemorySize: 1769  # One whole vCPU.
     Layers: [!Ref CoreLayer]
+    VpcConfig: !If
+      - HasVpc
+      - {SubnetIds: !Split [",", !Ref VpcSubnetIds], SecurityGroupIds: !Split [",", !Ref VpcSecurityGroupIds]}
+      - !Ref AWS::NoValue
     Environment:
       Variables:
         ORT_DISABLE_TELEMETRY: "1"
@@ -193,7 +256,11 @@ Resources:
       PublicAccessBlockConfiguration:
         {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
       BucketEncryption:
-        ServerSideEncryptionConfiguration: [{ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}}]
+        ServerSideEncryptionConfiguration: !If
+          - HasKey
+          - - ServerSideEncryptionByDefault: {SSEAlgorithm: "aws:kms", KMSMasterKeyID: !Ref KmsKeyArn}
+              BucketKeyEnabled: true
+          - - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
       # Version IDs tell one upload from the next, even of the same bytes within a second.
       VersioningConfiguration: {Status: Enabled}
       LifecycleConfiguration:
@@ -202,6 +269,10 @@ Resources:
             NoncurrentVersionExpiration: {NoncurrentDays: 7}
             AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}
             ExpiredObjectDeleteMarker: true
+          - Status: Enabled
+            Prefix: api/expiring/
+            ExpirationInDays: !Ref ExtractRetentionDays
+            NoncurrentVersionExpiration: {NoncurrentDays: 1}
       NotificationConfiguration:
         QueueConfigurations: [{Event: "s3:ObjectCreated:*", Queue: !GetAtt IngestQueue.Arn}]
 
@@ -228,9 +299,16 @@ Resources:
       PublicAccessBlockConfiguration:
         {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
       BucketEncryption:
-        ServerSideEncryptionConfiguration: [{ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}}]
+        ServerSideEncryptionConfiguration: !If
+          - HasKey
+          - - ServerSideEncryptionByDefault: {SSEAlgorithm: "aws:kms", KMSMasterKeyID: !Ref KmsKeyArn}
+              BucketKeyEnabled: true
+          - - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
       LifecycleConfiguration:
-        Rules: [{Status: Enabled, Prefix: _pagepith/scratch/, ExpirationInDays: 14}]
+        Rules:
+          - {Status: Enabled, Prefix: _pagepith/scratch/, ExpirationInDays: 14}
+          - {Status: Enabled, Prefix: _pagepith/answers/, ExpirationInDays: 1}
+          - {Status: Enabled, Prefix: api/expiring/, ExpirationInDays: !Ref ExtractRetentionDays}
 
   ResultsBucketPolicy:
     Type: AWS::S3::BucketPolicy
@@ -255,7 +333,11 @@ Resources:
       PublicAccessBlockConfiguration:
         {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
       BucketEncryption:
-        ServerSideEncryptionConfiguration: [{ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}}]
+        ServerSideEncryptionConfiguration: !If
+          - HasKey
+          - - ServerSideEncryptionByDefault: {SSEAlgorithm: "aws:kms", KMSMasterKeyID: !Ref KmsKeyArn}
+              BucketKeyEnabled: true
+          - - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
       VersioningConfiguration: {Status: Enabled}
 
   ModelsBucketPolicy:
@@ -287,7 +369,11 @@ Resources:
       PublicAccessBlockConfiguration:
         {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
       BucketEncryption:
-        ServerSideEncryptionConfiguration: [{ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}}]
+        ServerSideEncryptionConfiguration: !If
+          - HasKey
+          - - ServerSideEncryptionByDefault: {SSEAlgorithm: "aws:kms", KMSMasterKeyID: !Ref KmsKeyArn}
+              BucketKeyEnabled: true
+          - - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
       LifecycleConfiguration:
         Rules:
           - {Status: Enabled, Prefix: checkpoints/, ExpirationInDays: 14}
@@ -315,6 +401,10 @@ Resources:
       BillingMode: PAY_PER_REQUEST
       AttributeDefinitions: [{AttributeName: site, AttributeType: S}]
       KeySchema: [{AttributeName: site, KeyType: HASH}]
+      SSESpecification: !If
+        - HasKey
+        - {SSEEnabled: true, SSEType: KMS, KMSMasterKeyId: !Ref KmsKeyArn}
+        - !Ref AWS::NoValue
 
   # Queues. Each visibility timeout is six times its function's timeout. A function counts its own attempts,
   # and sets a message aside itself. SQS also counts throttled deliveries, so its maxReceiveCount is only a
@@ -325,7 +415,8 @@ Resources:
   IngestQueue:
     Type: AWS::SQS::Queue
     Properties:
-      SqsManagedSseEnabled: true
+      SqsManagedSseEnabled: !If [HasKey, false, true]
+      KmsMasterKeyId: !If [HasKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
       MessageRetentionPeriod: 604800
       VisibilityTimeout: 720
       RedrivePolicy: {deadLetterTargetArn: !GetAtt RetryQueue.Arn, maxReceiveCount: 1}
@@ -333,7 +424,8 @@ Resources:
   RetryQueue:
     Type: AWS::SQS::Queue
     Properties:
-      SqsManagedSseEnabled: true
+      SqsManagedSseEnabled: !If [HasKey, false, true]
+      KmsMasterKeyId: !If [HasKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
       MessageRetentionPeriod: 604800
       VisibilityTimeout: 720
       RedrivePolicy: {deadLetterTargetArn: !GetAtt IngestDeadLetters.Arn, maxReceiveCount: 500}
@@ -341,7 +433,8 @@ Resources:
   FallbackQueue:
     Type: AWS::SQS::Queue
     Properties:
-      SqsManagedSseEnabled: true
+      SqsManagedSseEnabled: !If [HasKey, false, true]
+      KmsMasterKeyId: !If [HasKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
       MessageRetentionPeriod: 604800
       VisibilityTimeout: 1800
       RedrivePolicy: {deadLetterTargetArn: !GetAtt FallbackDeadLetters.Arn, maxReceiveCount: 200}
@@ -349,22 +442,32 @@ Resources:
   ArchiveQueue:
     Type: AWS::SQS::Queue
     Properties:
-      SqsManagedSseEnabled: true
+      SqsManagedSseEnabled: !If [HasKey, false, true]
+      KmsMasterKeyId: !If [HasKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
       MessageRetentionPeriod: 604800
       VisibilityTimeout: 3600
       RedrivePolicy: {deadLetterTargetArn: !GetAtt ArchiveDeadLetters.Arn, maxReceiveCount: 100}
 
   IngestDeadLetters:
     Type: AWS::SQS::Queue
-    Properties: {SqsManagedSseEnabled: true, MessageRetentionPeriod: 1209600}
+    Properties:
+      SqsManagedSseEnabled: !If [HasKey, false, true]
+      KmsMasterKeyId: !If [HasKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
+      MessageRetentionPeriod: 1209600
 
   FallbackDeadLetters:
     Type: AWS::SQS::Queue
-    Properties: {SqsManagedSseEnabled: true, MessageRetentionPeriod: 1209600}
+    Properties:
+      SqsManagedSseEnabled: !If [HasKey, false, true]
+      KmsMasterKeyId: !If [HasKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
+      MessageRetentionPeriod: 1209600
 
   ArchiveDeadLetters:
     Type: AWS::SQS::Queue
-    Properties: {SqsManagedSseEnabled: true, MessageRetentionPeriod: 1209600}
+    Properties:
+      SqsManagedSseEnabled: !If [HasKey, false, true]
+      KmsMasterKeyId: !If [HasKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
+      MessageRetentionPeriod: 1209600
 
   IngestQueuePolicy:
     Type: AWS::SQS::QueuePolicy
@@ -434,6 +537,47 @@ Resources:
                 - !Sub arn:${AWS::Partition}:s3:::${BackfillBucket}/*
             - !Ref AWS::NoValue
 
+  KeyPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasKey
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [kms:Decrypt, kms:GenerateDataKey]
+            Resource: !Ref KmsKeyArn
+            Condition:
+              StringEquals:
+                kms:ViaService:
+                  - !Sub s3.${AWS::Region}.amazonaws.com
+                  - !Sub sqs.${AWS::Region}.amazonaws.com
+                  - !Sub dynamodb.${AWS::Region}.amazonaws.com
+                  - !Sub secretsmanager.${AWS::Region}.amazonaws.com
+
+  # Lambda makes a function's network interfaces with its role, and needs these on every resource. Only calls
+  # from a function's own code carry lambda:SourceFunctionArn, so the code is not allowed them.
+  NetworkPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasVpc
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action:
+              - ec2:CreateNetworkInterface
+              - ec2:DeleteNetworkInterface
+              - ec2:DescribeNetworkInterfaces
+              - ec2:DescribeSubnets
+              - ec2:AssignPrivateIpAddresses
+              - ec2:UnassignPrivateIpAddresses
+            Resource: "*"
+          - Effect: Deny
+            Action: ec2:*
+            Resource: "*"
+            Condition: {ArnLike: {lambda:SourceFunctionArn: !Sub "arn:${AWS::Partition}:lambda:*:*:function:*"}}
+
   # Ingest
 
   IngestFunction:
@@ -445,6 +589,8 @@ Resources:
       Role: !GetAtt IngestRole.Arn
       Timeout: 120
       LoggingConfig: {LogGroup: !Ref IngestLogs}
+      # An event that another bucket sent directly, and that Lambda gave up, goes on as a message.
+      DeadLetterQueue: {Type: SQS, TargetArn: !GetAtt RetryQueue.Arn}
       Environment:
         Variables:
           FALLBACK_QUEUE: !Ref FallbackQueue
@@ -473,7 +619,11 @@ Resources:
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
-      ManagedPolicyArns: [!Ref ServingPolicy, !Ref PipelinePolicy]
+      ManagedPolicyArns:
+        - !Ref ServingPolicy
+        - !Ref PipelinePolicy
+        - !If [HasKey, !Ref KeyPolicy, !Ref AWS::NoValue]
+        - !If [HasVpc, !Ref NetworkPolicy, !Ref AWS::NoValue]
       Policies:
         - PolicyName: ingest
           PolicyDocument:
@@ -487,11 +637,17 @@ Resources:
                 Resource: [!GetAtt IngestQueue.Arn, !GetAtt RetryQueue.Arn]
               - Effect: Allow
                 Action: sqs:SendMessage
-                Resource: [!GetAtt FallbackQueue.Arn, !GetAtt ArchiveQueue.Arn, !GetAtt IngestDeadLetters.Arn]
+                Resource:
+                  - !GetAtt RetryQueue.Arn
+                  - !GetAtt FallbackQueue.Arn
+                  - !GetAtt ArchiveQueue.Arn
+                  - !GetAtt IngestDeadLetters.Arn
 
   IngestLogs:
     Type: AWS::Logs::LogGroup
-    Properties: {RetentionInDays: !Ref LogRetentionDays}
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+      KmsKeyId: !If [HasKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
 
   # Fallback
 
@@ -530,7 +686,11 @@ Resources:
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
-      ManagedPolicyArns: [!Ref ServingPolicy, !Ref PipelinePolicy]
+      ManagedPolicyArns:
+        - !Ref ServingPolicy
+        - !Ref PipelinePolicy
+        - !If [HasKey, !Ref KeyPolicy, !Ref AWS::NoValue]
+        - !If [HasVpc, !Ref NetworkPolicy, !Ref AWS::NoValue]
       Policies:
         - PolicyName: fallback
           PolicyDocument:
@@ -572,13 +732,15 @@ Resources:
               - !If
                 - KeepsLlmAnswers
                 - Effect: Allow
-                  Action: s3:PutObject
+                  Action: [s3:PutObject, s3:DeleteObject]
                   Resource: !Sub "${TrainingBucket.Arn}/model-labelled/*"
                 - !Ref AWS::NoValue
 
   FallbackLogs:
     Type: AWS::Logs::LogGroup
-    Properties: {RetentionInDays: !Ref LogRetentionDays}
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+      KmsKeyId: !If [HasKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
 
   # WARC files
 
@@ -614,7 +776,11 @@ Resources:
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
-      ManagedPolicyArns: [!Ref ServingPolicy, !Ref PipelinePolicy]
+      ManagedPolicyArns:
+        - !Ref ServingPolicy
+        - !Ref PipelinePolicy
+        - !If [HasKey, !Ref KeyPolicy, !Ref AWS::NoValue]
+        - !If [HasVpc, !Ref NetworkPolicy, !Ref AWS::NoValue]
       Policies:
         - PolicyName: archive
           PolicyDocument:
@@ -632,7 +798,9 @@ Resources:
 
   ArchiveLogs:
     Type: AWS::Logs::LogGroup
-    Properties: {RetentionInDays: !Ref LogRetentionDays}
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+      KmsKeyId: !If [HasKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
 
   # HTTP API
 
@@ -649,7 +817,9 @@ Resources:
 
   ApiAccessLogs:
     Type: AWS::Logs::LogGroup
-    Properties: {RetentionInDays: !Ref LogRetentionDays}
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+      KmsKeyId: !If [HasKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
 
   ApiFunction:
     Type: AWS::Serverless::Function
@@ -668,6 +838,7 @@ Resources:
       Events:
         Extract: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /extract}}
         Upload: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /pages}}
+        Results: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: /results}}
         Result: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/results/{id}"}}
         Delete: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/results/{id}"}}
         Correct: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /corrections}}
@@ -682,7 +853,11 @@ Resources:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
       # A correction may name any page, and rewrites its result.
-      ManagedPolicyArns: [!Ref ServingPolicy, !Ref PipelinePolicy]
+      ManagedPolicyArns:
+        - !Ref ServingPolicy
+        - !Ref PipelinePolicy
+        - !If [HasKey, !Ref KeyPolicy, !Ref AWS::NoValue]
+        - !If [HasVpc, !Ref NetworkPolicy, !Ref AWS::NoValue]
       Policies:
         - PolicyName: api
           PolicyDocument:
@@ -712,7 +887,9 @@ Resources:
 
   ApiLogs:
     Type: AWS::Logs::LogGroup
-    Properties: {RetentionInDays: !Ref LogRetentionDays}
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+      KmsKeyId: !If [HasKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
 
   # Nested stacks
 
@@ -736,6 +913,22 @@ Resources:
         FallbackDeadLetters: !GetAtt FallbackDeadLetters.QueueName
         ArchiveDeadLetters: !GetAtt ArchiveDeadLetters.QueueName
 
+  JwtApi:
+    Type: AWS::Serverless::Application
+    Condition: HasJwt
+    Properties:
+      Location: infra/jwt_api.yaml
+      Parameters:
+        ServiceName: !Ref AWS::StackName
+        FunctionArn: !GetAtt ApiFunction.Arn
+        AccessLogsArn: !GetAtt ApiAccessLogs.Arn
+        AlarmTopic: !GetAtt Monitoring.Outputs.AlarmTopic
+        RequestsPerSecond: !Ref ApiRequestsPerSecond
+        Issuer: !Ref JwtIssuer
+        Audience: !Ref JwtAudience
+        ExtractScope: !Ref JwtExtractScope
+        ManageScope: !Ref JwtManageScope
+
   Training:
     Type: AWS::Serverless::Application
     Condition: HasRetraining
@@ -753,9 +946,15 @@ Resources:
         Image: !Ref TrainingImage
         Hyperparameters: !Ref TrainingHyperparameters
         LogRetentionDays: !Ref LogRetentionDays
+        KmsKeyArn: !Ref KmsKeyArn
+        KeyPolicy: !If [HasKey, !Ref KeyPolicy, ""]
+        VpcSubnetIds: !Ref VpcSubnetIds
+        VpcSecurityGroupIds: !Ref VpcSecurityGroupIds
+        NetworkPolicy: !If [HasVpc, !Ref NetworkPolicy, ""]
 
 Outputs:
   ApiUrl: {Value: !GetAtt Api.ApiEndpoint}
+  JwtApiUrl: {Condition: HasJwt, Value: !GetAtt JwtApi.Outputs.Url}
   PagesBucket: {Value: !Ref PagesBucket}
   ResultsBucket: {Value: !Ref ResultsBucket}
   ModelsBucket: {Value: !Ref ModelsBucket}

@@ -23,7 +23,10 @@ def translate(path: Path = MAIN) -> dict[str, Any]:
 
 @cache
 def _translate(path: Path) -> dict[str, Any]:
-    template = yaml_parse(path.read_text())
+    return translate_source(yaml_parse(path.read_text()))
+
+
+def translate_source(template: dict[str, Any]) -> dict[str, Any]:
     if "Transform" not in template:
         return template
     # `sam package` would put addresses in place of the local paths.

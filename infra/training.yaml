@@ -14,9 +14,16 @@ Parameters:
   Hyperparameters: {Type: String}
   MaxSeconds: {Type: Number}
   LogRetentionDays: {Type: Number}
+  KmsKeyArn: {Type: String}
+  KeyPolicy: {Type: String}
+  VpcSubnetIds: {Type: String}
+  VpcSecurityGroupIds: {Type: String}
+  NetworkPolicy: {Type: String}
 
 Conditions:
   HasImage: !Not [!Equals [!Ref Image, ""]]
+  HasKey: !Not [!Equals [!Ref KmsKeyArn, ""]]
+  HasVpc: !Not [!Equals [!Ref VpcSubnetIds, ""]]
 
 Globals:
   Function:
@@ -24,6 +31,10 @@ Globals:
     Architectures: [x86_64]
     MemorySize: 1769
     Layers: [!Ref CoreLayer]
+    VpcConfig: !If
+      - HasVpc
+      - {SubnetIds: !Split [",", !Ref VpcSubnetIds], SecurityGroupIds: !Split [",", !Ref VpcSecurityGroupIds]}
+      - !Ref AWS::NoValue
     Environment:
       Variables:
         ORT_DISABLE_TELEMETRY: "1"
@@ -41,7 +52,8 @@ Resources:
         - >-
           {"schema_version": 1, "name_prefix": "${ServiceName}", "bucket": "${TrainingBucket}",
           "role_arn": "${JobRole.Arn}", "image": "${JobImage}", "instance_type": "${InstanceType}",
-          "max_seconds": ${MaxSeconds}, "hyperparameters": ${Hyperparameters}}
+          "max_seconds": ${MaxSeconds}, "hyperparameters": ${Hyperparameters}, "kms_key_arn": "${KmsKeyArn}",
+          "subnet_ids": "${VpcSubnetIds}", "security_group_ids": "${VpcSecurityGroupIds}"}
         - JobImage: !If
             - HasImage
             - !Ref Image
@@ -88,6 +100,28 @@ Resources:
                 Action: cloudwatch:PutMetricData
                 Resource: "*"
                 Condition: {StringLike: {cloudwatch:namespace: /aws/sagemaker/*}}
+              - !If
+                - HasKey
+                - Effect: Allow
+                  Action: [kms:Encrypt, kms:Decrypt, kms:GenerateDataKey, kms:DescribeKey]
+                  Resource: !Ref KmsKeyArn
+                - !Ref AWS::NoValue
+              # What SageMaker asks of the role of a job in a VPC.
+              - !If
+                - HasVpc
+                - Effect: Allow
+                  Action:
+                    - ec2:CreateNetworkInterface
+                    - ec2:CreateNetworkInterfacePermission
+                    - ec2:DeleteNetworkInterface
+                    - ec2:DeleteNetworkInterfacePermission
+                    - ec2:DescribeNetworkInterfaces
+                    - ec2:DescribeVpcs
+                    - ec2:DescribeDhcpOptions
+                    - ec2:DescribeSubnets
+                    - ec2:DescribeSecurityGroups
+                  Resource: "*"
+                - !Ref AWS::NoValue
 
   LaunchFunction:
     Type: AWS::Serverless::Function
@@ -115,6 +149,7 @@ Resources:
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      ManagedPolicyArns: !If [HasVpc, [!Ref NetworkPolicy], !Ref AWS::NoValue]
       Policies:
         - PolicyName: launch
           PolicyDocument:
@@ -142,7 +177,9 @@ Resources:
 
   LaunchLogs:
     Type: AWS::Logs::LogGroup
-    Properties: {RetentionInDays: !Ref LogRetentionDays}
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+      KmsKeyId: !If [HasKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
 
   PromoteFunction:
     Type: AWS::Serverless::Function
@@ -176,6 +213,9 @@ Resources:
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      ManagedPolicyArns:
+        - !If [HasKey, !Ref KeyPolicy, !Ref AWS::NoValue]
+        - !If [HasVpc, !Ref NetworkPolicy, !Ref AWS::NoValue]
       Policies:
         - PolicyName: promote
           PolicyDocument:
@@ -207,7 +247,9 @@ Resources:
 
   PromoteLogs:
     Type: AWS::Logs::LogGroup
-    Properties: {RetentionInDays: !Ref LogRetentionDays}
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+      KmsKeyId: !If [HasKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
 
   RetrainingAlarm:
     Type: AWS::CloudWatch::Alarm

@@ -25,7 +25,7 @@ class Gateway:
 
     def add_routes(self, deployment: Deployment) -> None:
         for api in deployment.of_type("AWS::ApiGatewayV2::Api"):
-            for path, methods in api.properties["Body"]["paths"].items():
+            for path, methods in api.properties.get("Body", {}).get("paths", {}).items():
                 for method, operation in methods.items():
                     function = operation["x-amazon-apigateway-integration"]["uri"].split("/")[-2]
                     endpoint = (f"{method.upper()} {path}", deployment.named(function).logical_id)

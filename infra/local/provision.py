@@ -11,7 +11,10 @@ def provision(deployment: Deployment, stack_name: str) -> None:
         client("sqs").create_queue(QueueName=queue.name)
     # Only once all exist, because a queue names its dead-letter queue.
     for queue in deployment.of_type("AWS::SQS::Queue"):
-        attributes = {name: json.dumps(value) for name, value in queue.properties.items()}
+        attributes = {
+            name: value if isinstance(value, str) else json.dumps(value)
+            for name, value in queue.properties.items()
+        }
         client("sqs").set_queue_attributes(QueueUrl=deployment.queue_url(queue.name), Attributes=attributes)
     for bucket in deployment.of_type("AWS::S3::Bucket"):
         _create_bucket(bucket)

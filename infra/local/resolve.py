@@ -142,6 +142,8 @@ class Deployment:
                 return self._resolve(yes if self._holds(condition) else no)
             case {"Fn::Equals": [left, right]}:
                 return self._resolve(left) == self._resolve(right)
+            case {"Fn::Split": [separator, text]}:
+                return self._resolve(text).split(separator)
             case {"Fn::Not": [inner]}:
                 return not self._resolve(inner)
             case dict() if any(key.startswith("Fn::") for key in node):

@@ -33,6 +33,10 @@ class JobSettings(Document):
     max_seconds: int
     hyperparameters: dict[str, str]
     spot: bool = True
+    kms_key_arn: str = ""
+    subnet_ids: str = ""
+    security_group_ids: str = ""
+    """Both are joined by commas, as the stack's parameters are."""
 
     @classmethod
     def load(cls, parameter: str) -> "JobSettings":
@@ -79,6 +83,9 @@ def job_request(settings: JobSettings, task: Task, moment: datetime, inputs: Inp
     # The wait includes the run, so this allows as long again for spot capacity to appear.
     waiting = {"MaxWaitTimeInSeconds": 2 * settings.max_seconds} if settings.spot else {}
     gpu = {NEEDS_GPU: "1"} if settings.instance_type.startswith(("ml.g", "ml.p")) else {}
+    # Without this, SageMaker encrypts its output with S3's own key, whatever the bucket's default is.
+    key = {"KmsKeyId": settings.kms_key_arn} if settings.kms_key_arn else {}
+    vpc = {"Subnets": settings.subnet_ids.split(","), "SecurityGroupIds": settings.security_group_ids.split(",")}
     return {
         "TrainingJobName": name,
         "RoleArn": settings.role_arn,
@@ -101,7 +108,8 @@ def job_request(settings: JobSettings, task: Task, moment: datetime, inputs: Inp
             }
             for channel, prefix in inputs.channels.items()
         ],
-        "OutputDataConfig": {"S3OutputPath": bucket.address("jobs")},
+        "OutputDataConfig": {"S3OutputPath": bucket.address("jobs"), **key},
+        **({"VpcConfig": vpc} if settings.subnet_ids else {}),
         "CheckpointConfig": {
             "S3Uri": bucket.address(f"checkpoints/{name}"),
             "LocalPath": f"{ML_ROOT}/checkpoints",

@@ -1,0 +1,1 @@
+"""A real `sam deploy` of the built stack, to MiniStack on loopback."""
