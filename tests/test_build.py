@@ -100,11 +100,11 @@ HEADER_OF_3_12 = """#include_next <Python.h>
 #define Py_RETURN_TRUE return Py_True
 #endif
 """
-RETURNS_TRUE = '''cdef extern from *:
+RETURNS_TRUE = """cdef extern from *:
     "static PyObject *truth(void) { Py_RETURN_TRUE; }"
     object truth()
 def value(): return truth()
-'''
+"""
 
 
 def test_a_module_built_with_newer_headers_keeps_its_references_on_3_11(root):

@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from botocore.exceptions import ClientError
+
 from functions.shared.telemetry import count, log_error, logger
+from pagepith.cloud.aws.clients import error_code
 from pagepith.cloud.aws.messages import Delivery, pointers_in_message
 from pagepith.cloud.errors import FormatError, GaveUpError
 from pagepith.cloud.extraction.attempts import Attempts
@@ -30,11 +33,16 @@ def _process(message: dict[str, Any], step: Step, attempts: Attempts, retried: b
     try:
         for pointer in pointers_in_message(message["body"]):
             run_step(step, Delivery(pointer, retried, give_up))
-    except (GaveUpError, FormatError) as error:
-        if isinstance(error, FormatError) and not give_up:
+    except (GaveUpError, FormatError, ClientError) as error:
+        if not (isinstance(error, GaveUpError) or (give_up and _is_lasting(error))):
             raise
         log_error("message set aside", error, message_id=message["messageId"])
         attempts.set_aside(message["body"])
+
+
+def _is_lasting(error: FormatError | ClientError) -> bool:
+    """Not even the failure can be recorded, as for a bucket that the role may not read."""
+    return isinstance(error, FormatError) or error_code(error) in ("AccessDenied", "403", "NoSuchBucket")
 
 
 def run_step(step: Step, delivery: Delivery) -> None:

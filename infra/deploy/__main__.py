@@ -48,7 +48,9 @@ class Story:
             "the API gives the old results whole",
         )
         listed = new.call("GET", "/corrections").json()["corrections"]
-        expect([each["id"] for each in listed] == [correction["correction_id"]], "the old correction is listed")
+        expect(
+            [each["id"] for each in listed] == [correction["correction_id"]], "the old correction is listed"
+        )
         new.check_buckets("new/")
         _check_api(new)
         self._remove(new)
@@ -60,7 +62,9 @@ class Story:
         parameters = {
             "KmsKeyArn": client("kms").create_key()["KeyMetadata"]["Arn"],
             "VpcSubnetIds": ec2.create_subnet(VpcId=vpc, CidrBlock="10.0.0.0/24")["Subnet"]["SubnetId"],
-            "VpcSecurityGroupIds": ec2.create_security_group(VpcId=vpc, GroupName="a", Description="a")["GroupId"],
+            "VpcSecurityGroupIds": ec2.create_security_group(VpcId=vpc, GroupName="a", Description="a")[
+                "GroupId"
+            ],
             "JwtIssuer": issuer.url,
             "JwtAudience": issuer.client_id,
             "SiteMemory": "true",
@@ -86,7 +90,9 @@ class Story:
         deployed.settle()
         held = deployed.stored()
         self.sam.delete()
-        left = client("lambda").list_functions()["Functions"] + client("sqs").list_queues().get("QueueUrls", [])
+        left = client("lambda").list_functions()["Functions"] + client("sqs").list_queues().get(
+            "QueueUrls", []
+        )
         expect(not left, "no function or queue is left")
         expect(deployed.stored() == held, f"the buckets are kept, with their {len(held)} objects")
 

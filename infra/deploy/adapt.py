@@ -21,7 +21,9 @@ def adapt(build: Path, folder: Path) -> tuple[Path, list[str]]:
         for event_name, event in properties.get("Events", {}).items():
             if event["Type"] == "HttpApi":
                 template["Resources"] |= _route(name, event_name, event["Properties"])
-                changes.append("Api: MiniStack ignores its OpenAPI body, so each route is added as a resource")
+                changes.append(
+                    "Api: MiniStack ignores its OpenAPI body, so each route is added as a resource"
+                )
             elif scaling := event["Properties"].get("ScalingConfig"):
                 parameter = template["Parameters"][scaling["MaximumConcurrency"]["Ref"]]
                 scaling["MaximumConcurrency"] = parameter["Default"]

@@ -37,7 +37,9 @@ class Deployed:
     def call(self, method: str, path: str, api: str = "ApiUrl", **sent: Any) -> urllib3.BaseHTTPResponse:
         """MiniStack tells its APIs apart by the Host header."""
         headers = {"Host": urlsplit(self.stack[api]).netloc, **sent.pop("headers", {})}
-        return urllib3.request(method, self.endpoint + path, headers=headers, timeout=90, retries=False, **sent)
+        return urllib3.request(
+            method, self.endpoint + path, headers=headers, timeout=90, retries=False, **sent
+        )
 
     def upload(self, body: bytes, **asked: object) -> str:
         """Sends a page through POST /pages, and gives its ID once it is final."""

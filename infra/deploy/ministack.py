@@ -84,7 +84,12 @@ class Sam:
     def deploy(self, template: Path, parameters: Mapping[str, str]) -> None:
         given = [f"{name}={value}" for name, value in parameters.items()]
         self._run(
-            "deploy", "--template-file", str(template), "--no-confirm-changeset", "--parameter-overrides", *given
+            "deploy",
+            "--template-file",
+            str(template),
+            "--no-confirm-changeset",
+            "--parameter-overrides",
+            *given,
         )
 
     def delete(self) -> None:

@@ -1,11 +1,12 @@
 """The whole local stack."""
 
+import json
 import tempfile
 import threading
 import time
 from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from queue import LifoQueue
@@ -22,6 +23,7 @@ from infra.local.resolve import Deployment
 from infra.local.worker import InvocationError, Worker
 from infra.loopback import stay_on_loopback
 from pagepith.cloud.aws.clients import forget_clients
+from pagepith.cloud.aws.messages import send_batch
 from pagepith.cloud.aws.queues import depth
 from pagepith.cloud.aws.stack import Stack
 from pagepith.cloud.extraction.results import ResultStore
@@ -96,6 +98,16 @@ class LocalStack:
             return worker.invoke(event, limits["Timeout"], limits["MemorySize"])
         finally:
             idle.put(worker)
+
+    def notify(self, function: str, event: Any, invoke: Callable[[str, Any], Any] | None = None) -> None:
+        """An asynchronous invocation: three tries, and then the function's dead-letter queue."""
+        for _ in range(3):
+            with suppress(InvocationError):
+                (invoke or self.invoke)(function, event)
+                return
+        if target := self.deployment.named(function).properties.get("DeadLetterConfig"):
+            queue = self.deployment.named(target["TargetArn"])
+            send_batch(self.deployment.queue_url(queue.name), [json.dumps(event)])
 
     def pollers(self, invoke: Callable[[str, Any], Any] | None = None) -> dict[str, Poller]:
         """One for each of the template's event source mappings, by its queue's logical ID."""

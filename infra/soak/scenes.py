@@ -9,8 +9,8 @@ import urllib3
 from infra.local.stack import LocalStack
 from infra.soak.faults import Faults
 from infra.soak.traffic import Traffic, Upload
-from pagepith.cloud.api.endpoints import API_PREFIX
 from pagepith.cloud.aws.messages import Pointer
+from pagepith.cloud.extraction.api_keys import API_PREFIX
 from pagepith.cloud.extraction.erasure import Erasure
 
 _LONGEST_WAIT = 60

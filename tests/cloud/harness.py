@@ -5,11 +5,15 @@ import json
 import os
 import runpy
 import shutil
+from functools import cached_property
 from unittest import mock
 
+import httpx
 from werkzeug.wrappers import Response
 
+from infra.local.contents import contents
 from infra.local.events import s3_event_body
+from infra.local.gateway import Gateway
 from infra.local.worker import lambda_context
 from infra.templates import ROOT
 from pagepith.cloud.aws.messages import Pointer
@@ -58,6 +62,21 @@ class Harness:
     def invoke(self, function, event):
         with mock.patch.dict(os.environ, self.local.function_environment(function)):
             return self.module(function)["handler"](event, lambda_context(function))
+
+    @cached_property
+    def api(self):
+        gateway = Gateway(self.invoke)
+        gateway.add_routes(self.local.deployment)
+        return httpx.Client(transport=httpx.WSGITransport(gateway), base_url="http://127.0.0.1")
+
+    def upload(self, body, **asked):
+        """Send a page through POST /pages, and return its ID."""
+        answer = self.api.post("/pages", json=asked).raise_for_status().json()
+        httpx.put(answer["upload_url"], content=body).raise_for_status()
+        return answer["id"]
+
+    def places_with(self, word):
+        return sorted(place for place, data in contents(self.local.deployment) if word.encode() in data)
 
     def drain(self, *queues):
         while sum(self.pollers[queue].poll() for queue in queues or self.pollers):

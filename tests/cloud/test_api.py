@@ -7,7 +7,6 @@ import pytest
 from jsonschema import validate as validate_json
 from openapi_spec_validator import validate
 
-from infra.local.gateway import Gateway
 from infra.templates import ROOT
 from pagepith import Extractor
 from pagepith.cloud.api import endpoints, routes
@@ -23,15 +22,9 @@ HTML = ARTICLE.decode()
 RIGHT_TEXT = "Water is the one ingredient whose temperature is easy to change."
 
 
-def client_of(aws):
-    gateway = Gateway(aws.invoke)
-    gateway.add_routes(aws.local.deployment)
-    return httpx.Client(transport=httpx.WSGITransport(gateway), base_url="http://127.0.0.1")
-
-
 @pytest.fixture
 def api(aws):
-    return client_of(aws)
+    return aws.api
 
 
 def test_extract_takes_raw_gzipped_and_json_pages(api):
@@ -56,7 +49,7 @@ def test_a_body_that_is_not_base64_is_taken_as_it_is(aws):
 
 def test_a_doubtful_page_is_answered_at_once_and_finalised_with_the_same_options(deploy):
     aws = deploy(ALL_DOUBTFUL)
-    api = client_of(aws)
+    api = aws.api
     answer = api.post(
         "/extract", json={"html": HTML, "url": "https://a.example/é", "options": {"exclude": ["h2"]}}
     ).json()
@@ -71,7 +64,7 @@ def test_a_doubtful_page_is_answered_at_once_and_finalised_with_the_same_options
 def test_extract_still_answers_when_the_page_cannot_be_kept(deploy):
     aws = deploy(ALL_DOUBTFUL)
     aws.deny(lambda request: request.method == "PUT")
-    answer = client_of(aws).post("/extract", content=ARTICLE).json()
+    answer = aws.api.post("/extract", content=ARTICLE).json()
     assert not answer["fallback_follows"]
     assert "fallback_unavailable" in answer["result"]["warnings"]
 
@@ -103,7 +96,7 @@ def test_an_upload_that_never_comes_fails(api, monkeypatch):
 
 
 def test_errors_are_json_with_the_right_status(deploy):
-    api = client_of(deploy({**ALL_FINAL, "MaxPageBytes": "20000"}))
+    api = deploy({**ALL_FINAL, "MaxPageBytes": "20000"}).api
     packed, as_json = {"Content-Encoding": "gzip"}, {"Content-Type": "application/json"}
     big = {"html": "a" * 20001, "options": {"max_bytes": 10**9}}
     for status, code, answer in [
@@ -198,10 +191,10 @@ def test_a_form_gives_what_its_file_would(api, page):
 
 
 def test_the_query_holds_options_and_the_rest_is_warned_of(api):
-    answer = api.post("/extract?include=nav&include=footer&front_matter&format=text", content=ARTICLE).json()
+    answer = api.post("/extract?include=nav&include=footer&front_matter&colour=red", content=ARTICLE).json()
     result = answer["result"]
     assert "Privacy" in result["content"] and result["markdown"].startswith("---")
-    assert (answer["ignored_parameters"], result["warnings"]) == (["format"], ["unknown_parameter"])
+    assert (answer["ignored_parameters"], result["warnings"]) == (["colour"], ["unknown_parameter"])
     for query in ("recall=7", "comments=perhaps", "page_type=poem", "include=p["):
         assert api.post(f"/extract?{query}", content=ARTICLE).status_code == 400
 

@@ -4,7 +4,6 @@ import json
 import re
 
 import duckdb
-import httpx
 import pytest
 
 from infra.templates import ROOT
@@ -122,9 +121,7 @@ def test_a_deletion_takes_all_that_came_from_the_page_and_late_events_bring_noth
     ):
         aws.pages.put(key, body)
     aws.drain()
-    httpx.post(
-        f"{aws.local.api_url}/corrections", json={"key": "a", "drop": ["h2"]}, timeout=60
-    ).raise_for_status()
+    aws.api.post("/corrections", json={"key": "a", "drop": ["h2"]}).raise_for_status()
     assert main(["delete", "a", aws.pages.address("w.warc.gz")]) == 0
     aws.announce("a")
     aws.announce("w.warc.gz")
@@ -161,7 +158,7 @@ def test_an_object_in_another_bucket_stays_but_is_not_extracted_again(deploy):
 
 def test_the_api_deletes_its_own_pages(deploy):
     aws = deploy(ALL_DOUBTFUL)
-    with httpx.Client(base_url=aws.local.api_url, timeout=60) as api:
+    with aws.api as api:
         path = f"/results/{api.post('/extract', content=ARTICLE).json()['id']}"
         assert api.delete(path).status_code == 200
         aws.drain()

@@ -4,9 +4,13 @@ import json
 import pytest
 from botocore.exceptions import ClientError
 
+from infra.local.events import s3_event_body
 from infra.local.worker import InvocationError
 from pagepith import Extractor
-from pagepith.cloud.aws.messages import send_batch
+from pagepith.cli.main import main
+from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.aws.clients import client
+from pagepith.cloud.aws.messages import Pointer, send_batch
 from pagepith.cloud.errors import VersionError
 from tests.cloud.harness import ALL_DOUBTFUL, ALL_FINAL, ARTICLE, article, calls, denied, writes
 from tests.cloud.test_archives import pages, warc
@@ -196,3 +200,31 @@ def test_the_local_stack_applies_a_functions_memory_limit(aws):
     aws.local.deployment.named("IngestFunction").properties["MemorySize"] = 30
     with pytest.raises(InvocationError, match="30 MB"):
         aws.local.invoke("IngestFunction", {"Event": "s3:TestEvent"})
+
+
+@pytest.mark.parametrize("failing", ["extraction", "reading"])
+def test_a_direct_event_that_always_fails_ends_where_status_and_redrive_find_it(
+    deploy, monkeypatch, capsys, failing
+):
+    def invoke(function, event):
+        try:
+            aws.invoke(function, event)
+        except (ClientError, ZeroDivisionError) as error:
+            raise InvocationError from error
+
+    aws = deploy({"QualityThreshold": "0", "BackfillBucket": "crawl"})
+    client("s3").create_bucket(Bucket="crawl")
+    Bucket("crawl").put("a b", ARTICLE)
+    with monkeypatch.context() as broken:
+        if failing == "reading":
+            aws.deny(lambda request: request.path == "/crawl/a b")
+        else:
+            broken.setattr(Extractor, "extract", lambda *_, **__: 1 / 0)
+        aws.local.notify("IngestFunction", json.loads(s3_event_body("crawl", "a b")), invoke)
+        assert sum(aws.pollers["RetryQueue"].poll() for _ in range(10)) == 5
+    aws.local.moto.interceptors.clear()
+    main(["status"])
+    assert "dead letter in IngestDeadLetters: crawl 'a b'" in capsys.readouterr().out
+    main(["redrive"])
+    aws.drain()
+    assert aws.results.read(Pointer(bucket="crawl", key="a b")).status == "final"

@@ -71,6 +71,7 @@ def test_the_roles_are_enough(enforced, tmp_path):
         assert len(api.get("/corrections").json()["corrections"]) == 1
         assert api.delete(f"/corrections/{correction}").json()["rewritten"]
         enforced.drain()
+        assert [each["key"] for each in api.get("/results").json()["results"]] == ["a.warc.gz", "empty"]
         api.delete(f"/results/{name}").raise_for_status()
     assert (final["status"], final["result"]["model_version"], final["result"]["warnings"]) == (
         "final",

@@ -4,7 +4,11 @@ import pytest
 
 from infra.checks.lint_templates import problems
 from infra.local.resolve import Deployment
+from infra.local.service_model import violations
 from infra.templates import ROOT, translate
+from pagepith.cloud.api.routes import ROUTES
+from pagepith.cloud.documents import now
+from pagepith.cloud.retraining.training_job import Inputs, JobSettings, job_request
 
 EVERYTHING = {
     "SiteMemory": "true",
@@ -148,7 +152,7 @@ def test_every_route_needs_iam_and_is_throttled(full):
     paths = full.named("Api").properties["Body"]["paths"]
     assert [op["security"] for methods in paths.values() for op in methods.values()] == [
         [{"AWS_IAM": []}]
-    ] * 8
+    ] * 9
     (stage,) = full.of_type("AWS::ApiGatewayV2::Stage")
     assert stage.properties["DefaultRouteSettings"]["ThrottlingRateLimit"] == "20"
 
@@ -179,3 +183,63 @@ def test_the_lint_finds_a_circular_dependency():
     template = translate()
     template["Resources"]["IngestQueuePolicy"]["DependsOn"] = "PagesBucket"
     assert any("Circular" in problem for problem in problems(template))
+
+
+KEY = "arn:aws:kms:us-east-1:123456789012:key/1234abcd"
+SUBNETS, GROUPS = ["subnet-0a", "subnet-0b"], ["sg-0c"]
+
+
+@pytest.fixture(scope="module")
+def company():
+    vpc = {"VpcSubnetIds": ",".join(SUBNETS), "VpcSecurityGroupIds": ",".join(GROUPS)}
+    tokens = {"JwtIssuer": "https://login.example", "JwtAudience": "a,b"}
+    return deployed({**EVERYTHING, "KmsKeyArn": KEY, **vpc, **tokens})
+
+
+def test_by_default_there_is_no_key_no_vpc_and_no_way_in_but_iam(full):
+    text = json.dumps([resource.properties for resource in full.resources])
+    assert [word for word in ("kms:", "KmsKeyId", "ec2:", "VpcConfig", "JWT") if word in text] == []
+    assert all(queue.properties["SqsManagedSseEnabled"] for queue in full.of_type("AWS::SQS::Queue"))
+
+
+def test_a_customers_key_encrypts_every_store(company):
+    for kind in ("S3::Bucket", "SQS::Queue", "DynamoDB::Table", "Logs::LogGroup"):
+        stores = company.of_type(f"AWS::{kind}")
+        assert stores and all(KEY in json.dumps(store.properties) for store in stores), kind
+    assert not any(queue.properties["SqsManagedSseEnabled"] for queue in company.of_type("AWS::SQS::Queue"))
+
+
+def test_a_key_and_a_vpc_add_only_their_own_permissions(full, company):
+    for role in (each.logical_id for each in full.of_type("AWS::IAM::Role")):
+        added = grants(company, role) - grants(full, role)
+        key = [] if role == "LaunchRole" else [("kms:", KEY)]
+        assert {(action[:4], resource) for action, resource in added} == {("ec2:", "*"), *key}
+    (use,) = company.named("KeyPolicy").properties["PolicyDocument"]["Statement"]
+    assert "s3.us-east-1.amazonaws.com" in use["Condition"]["StringEquals"]["kms:ViaService"]
+    _, denied = company.named("NetworkPolicy").properties["PolicyDocument"]["Statement"]
+    assert (denied["Effect"], list(denied["Condition"]["ArnLike"])) == ("Deny", ["lambda:SourceFunctionArn"])
+
+
+def test_the_functions_and_the_training_job_run_in_the_vpc(company):
+    configs = [function.properties["VpcConfig"] for function in company.of_type("AWS::Lambda::Function")]
+    assert configs == [{"SubnetIds": SUBNETS, "SecurityGroupIds": GROUPS}] * 6
+    settings = JobSettings.parse(company.named("JobSettings").properties["Value"])
+    request = job_request(settings, "train", now(), Inputs({"corpus": "corpus/"}, "0"))
+    assert request["VpcConfig"] == {"Subnets": SUBNETS, "SecurityGroupIds": GROUPS}
+    assert request["OutputDataConfig"]["KmsKeyId"] == KEY
+    assert violations("sagemaker", "CreateTrainingJob", request) == []
+
+
+def test_a_token_needs_a_scope_on_every_route_and_one_scope_cannot_list_or_change(company):
+    routes = {r.properties["RouteKey"]: r.properties for r in company.of_type("AWS::ApiGatewayV2::Route")}
+    assert routes.keys() == ROUTES.keys()
+    assert all(
+        r["AuthorizationType"] == "JWT" and "pagepith/manage" in r["AuthorizationScopes"]
+        for r in routes.values()
+    )
+    assert {key for key, route in routes.items() if "pagepith/extract" in route["AuthorizationScopes"]} == {
+        "POST /extract",
+        "POST /pages",
+        "GET /results/{id}",
+        "GET /health",
+    }

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.aws.clients import aws_errors
-from pagepith.cloud.documents import Document
+from pagepith.cloud.documents import Document, now
 from pagepith.cloud.errors import ConflictError
 
 _PREFIX = "_pagepith/corrections/"
@@ -24,15 +24,17 @@ class Index(Document):
 
 
 class BucketCorrections:
-    """The index is read once for each invocation, so a correction counts from the very next one."""
+    """The index is read once after each `look_again`, which every invocation begins with."""
 
     def __init__(self, results: Bucket, training: Bucket | None = None) -> None:
         self._results, self._training_bucket = results, training
         self._index: Index | None = None
+        self.as_of = now()
+        """Every correction that was made before this time is seen."""
         self._site = lru_cache(_CACHED_SITES)(self._read_site)
 
     def look_again(self) -> None:
-        self._index = None
+        self._index, self.as_of = None, now()
 
     def load(self, site: str) -> str | None:
         with aws_errors("read the corrections"):

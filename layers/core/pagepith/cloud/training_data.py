@@ -1,7 +1,7 @@
 """The training bucket. Each set in it is laid out as a corpus: `html/ID.html.gz`, `ground-truth/ID.json`."""
 
 import gzip
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,12 +30,23 @@ class Holdout(Document):
 class TrainingData:
     bucket: Bucket
 
-    def add_model_label(self, html: bytes, content_type: str | None, label: Label) -> str:
-        """Returns the name under which it is kept."""
+    def add_model_label(
+        self,
+        html: bytes,
+        content_type: str | None,
+        label: Label,
+        note: Callable[[str], None] = lambda name: None,
+    ) -> str:
+        """Returns the name under which it is kept. `note` is given that name before anything is written."""
         # A corpus has nowhere to keep a content type, so the page is converted to UTF-8 here.
         page = read_markup(html, content_type, _UNPACKED_BYTES, []).utf8
-        self._put(MODEL_LABELLED, name := label.page_id(page), page, label.to_corpus_json("language_model"))
+        note(name := label.page_id(page))
+        self._put(MODEL_LABELLED, name, page, label.to_corpus_json("language_model"))
         return name
+
+    def remove_model_label(self, name: str) -> None:
+        for key in corpus_keys(MODEL_LABELLED, name):
+            self.bucket.delete(key)
 
     def add_to_corpus(self, page: CorpusPage) -> None:
         self._put_corpus_page(f"corpus/{page.corpus}", page.name, page)

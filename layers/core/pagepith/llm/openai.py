@@ -102,7 +102,9 @@ class OpenAIChat:
             raise UnavailableError(f"the language model answered HTTP {response.status}")
         if response.status != 200:
             message = raw.decode(errors="replace")
-            refused = refusal(f"HTTP {response.status}", message.replace(key, "[the key]") if key else message)
+            refused = refusal(
+                f"HTTP {response.status}", message.replace(key, "[the key]") if key else message
+            )
             if isinstance(refused, MisconfiguredError) and any(name in message for name in _CAP_NAMES[0]):
                 raise _CapNameError(str(refused))
             raise refused

@@ -33,6 +33,10 @@ class NotFoundError(PagepithError):
     code = "not_found"
 
 
+class NoResultError(PagepithError):
+    code = "no_result"
+
+
 class EncodingError(PagepithError):
     code = "unsupported_encoding"
 
@@ -40,6 +44,7 @@ class EncodingError(PagepithError):
 _STATUSES: list[tuple[tuple[type[PagepithError], ...], int]] = [
     ((BadRequestError, OptionError, EmptyInputError), 400),
     ((NotFoundError, NoSuchCorrectionError), 404),
+    ((NoResultError,), 409),
     ((TooLargeError,), 413),
     ((NotHtmlError, EncodingError), 415),
     ((InputError, DataError), 422),
@@ -108,8 +113,21 @@ class Request:
             raise TooLargeError(f"the body unpacks to more than {max_bytes:,} bytes")
         return content
 
+    def query(self, model: type[Model]) -> Model:
+        return from_parameters(model, self.parameters)
+
     def parse(self, model: type[Model], max_bytes: int) -> Model:
         try:
             return model.model_validate_json(self.content(max_bytes) or b"{}")
         except ValidationError as error:
             raise BadRequestError(describe(error)) from None
+
+
+def from_parameters(model: type[Model], parameters: Mapping[str, object]) -> Model:
+    """The model's own fields among them. An empty one counts as missing."""
+    try:
+        return model.model_validate(
+            {name: parameters[name] for name in model.model_fields if parameters.get(name, "") != ""}
+        )
+    except ValidationError as error:
+        raise BadRequestError(describe(error)) from None

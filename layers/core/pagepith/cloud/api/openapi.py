@@ -8,6 +8,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from pagepith import __version__
 from pagepith.cloud.api import schemas
+from pagepith.cloud.api.formats import CONTENT_TYPES
 from pagepith.cloud.api.routes import ROUTES, Route
 from pagepith.corrections.repository import ID_PATTERN as CORRECTION_ID
 
@@ -17,6 +18,7 @@ _SIGNATURE = {
     "name": "Authorization",
     "x-amazon-apigateway-authtype": "awsSigv4",
 }
+_TOKEN = {"type": "http", "scheme": "bearer", "bearerFormat": "JWT", "description": "At `JwtApiUrl`."}
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
 _FORM = {"schema": {"type": "object", "properties": {"file": _BYTES["schema"]}, "required": ["file"]}}
 
@@ -52,8 +54,8 @@ def document() -> dict[str, Any]:
         "openapi": "3.1.0",
         "info": {"title": "pagepith", "version": __version__},
         "paths": paths,
-        "components": {"schemas": found["$defs"], "securitySchemes": {"sigv4": _SIGNATURE}},
-        "security": [{"sigv4": []}],
+        "components": {"schemas": found["$defs"], "securitySchemes": {"sigv4": _SIGNATURE, "jwt": _TOKEN}},
+        "security": [{"sigv4": []}, {"jwt": []}],
     }
 
 
@@ -68,6 +70,9 @@ def _operation(path: str, route: Route) -> dict[str, Any]:
             "default": {"description": "An error.", "content": _json(schemas.ErrorAnswer)},
         },
     }
+    if "format" in route.query:
+        others = (kind.partition(";")[0] for name, kind in CONTENT_TYPES.items() if name != "json")
+        operation["responses"]["200"]["content"] |= {kind: {"schema": {"type": "string"}} for kind in others}
     parameters: list[dict[str, Any]] = [
         {"name": name, "in": "query", "description": text, "schema": {"type": "string"}}
         for name, text in route.query.items()

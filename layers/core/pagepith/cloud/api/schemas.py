@@ -1,9 +1,10 @@
 """The API's requests and answers. The OpenAPI document is generated from these."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
+from pagepith.chunks.model import DEFAULT_CHUNK_SIZE, Cutting
 from pagepith.cloud.extraction.records import ErrorDetail, FallbackReport, Status
 from pagepith.options import Options, PageType
 from pagepith.record import ResultRecord
@@ -12,17 +13,53 @@ UTF8_HTML = "text/html; charset=utf-8"
 ID_PATTERN = "^[0-9a-f]{32}$"
 Id = Annotated[str, Field(pattern=ID_PATTERN)]
 Url = Annotated[str, Field(max_length=8192, description="The page's address. It is never fetched.")]
+Format = Literal["json", "text", "markdown", "html", "tei", "chunks"]
 
 
-class UploadRequest(BaseModel):
+class Output(BaseModel):
+    format: Format = Field("json", description="`json`, `text`, `markdown`, `html`, `tei` or `chunks`.")
+    chunk_size: int = Field(DEFAULT_CHUNK_SIZE, description="The most characters in a chunk.")
+    chunk_overlap: int = Field(0, description="How many of them may repeat the chunk before.")
+
+    @model_validator(mode="after")
+    def _can_cut(self) -> Self:
+        Cutting(self.chunk_size, overlap=self.chunk_overlap)
+        return self
+
+
+class _PageRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     url: Url | None = None
     options: Options = Options()
 
 
-class ExtractRequest(UploadRequest):
+class UploadRequest(_PageRequest):
+    format: Format = Field("json", description="A result can be read as `html` or `tei` only if named here.")
+    warc: bool = Field(False, description="The upload is a WARC file, raw or gzipped record by record.")
+
+    @model_validator(mode="after")
+    def _no_format_for_warc(self) -> Self:
+        if self.warc and self.format != "json":
+            raise ValueError("a WARC file's results are JSON Lines, and have no other format")
+        return self
+
+
+class ExtractRequest(Output, _PageRequest):
     html: str
+
+
+class ResultQuery(BaseModel):
+    prefix: str = Field(
+        "", max_length=1024, description="Only keys that begin so. The API's own have `api/`."
+    )
+    after: str = Field("", max_length=1024, description="The `next` of the answer before.")
+    status: Status | None = Field(None, description="`pending`, `provisional`, `final` or `failed`.")
+    quality_below: float | None = Field(None, ge=0, le=1, description="Only a lower quality.")
+    min_quality: float | None = Field(None, ge=0, le=1, description="Only this quality or more.")
+    warning: str | None = Field(None, description="Only this warning, or this error.")
+    site: str | None = Field(None, description="Only this host's.")
+    model: str | None = Field(None, description="Only by this model version.")
 
 
 class CorrectionRequest(BaseModel):
@@ -66,12 +103,42 @@ class UploadAnswer(BaseModel):
     max_bytes: int
 
 
+class ArchivePart(BaseModel):
+    url: str = Field(description="GET its JSON Lines here, unsigned, within 15 minutes.")
+    pages: int | None
+    failed: int | None
+
+
+class ArchiveAnswer(BaseModel):
+    parts: list[ArchivePart]
+    damage: ErrorDetail | None
+
+
+class ListedResult(BaseModel):
+    id: Id | None = Field(description="Of what came through the API.")
+    bucket: str
+    key: str
+    status: Status
+    updated_at: AwareDatetime
+    url: str | None
+    error: str | None
+    quality_score: float | None
+    warnings: list[str]
+    model_version: str | None
+
+
+class ResultList(BaseModel):
+    results: list[ListedResult]
+    next: str | None = Field(description="Pass this as `after` for more, even if `results` is empty.")
+
+
 class ResultAnswer(BaseModel):
     id: Id
     status: Status
     result: ResultRecord | None = None
     error: ErrorDetail | None = None
     fallback: FallbackReport | None = None
+    archive: ArchiveAnswer | None = Field(None, description="Of a WARC file, once it is final.")
 
 
 class DeleteAnswer(BaseModel):

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from pagepith.cloud.api import schemas
-from pagepith.cloud.api.http import BadRequestError, Request
+from pagepith.cloud.api.formats import markup_in
+from pagepith.cloud.api.http import BadRequestError, Request, from_parameters
 from pagepith.cloud.documents import describe
 from pagepith.cloud.extraction.records import Submission
 from pagepith.options import Options
@@ -26,6 +27,7 @@ class Submitted(NamedTuple):
     html: bytes
     content_type: str
     asked: Submission
+    output: schemas.Output
     ignored: list[str]
 
 
@@ -39,10 +41,12 @@ def read_submission(request: Request, max_bytes: int) -> Submitted:
         sent = request.parse(schemas.ExtractRequest, max_bytes)
         html, content_type = sent.html.encode(), schemas.UTF8_HTML
         asked = Submission(url=sent.url, options=sent.options)
+        parameters |= sent.model_dump(include=set(schemas.Output.model_fields), exclude_unset=True)
     url = asked.url or storable_url(parameters.get("url"))
-    asked = Submission(url=url, options=_with_parameters(asked.options, parameters))
-    ignored = sorted(parameters.keys() - {"url", "redirect", *OPTION_NAMES})
-    return Submitted(html, _charset_only(content_type), asked, ignored)
+    output, options = from_parameters(schemas.Output, parameters), _with_parameters(asked.options, parameters)
+    asked = Submission(url=url, options=options, format=markup_in(output.format))
+    ignored = sorted(parameters.keys() - {"url", "redirect", *OPTION_NAMES, *schemas.Output.model_fields})
+    return Submitted(html, _charset_only(content_type), asked, output, ignored)
 
 
 def _is_json_object(data: bytes) -> bool:

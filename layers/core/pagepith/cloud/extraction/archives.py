@@ -5,13 +5,13 @@ import tempfile
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO
 
 from pagepith import Options
 from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.aws.messages import Delivery, Pointer, send
-from pagepith.cloud.documents import Document
+from pagepith.cloud.documents import Document, now
 from pagepith.cloud.errors import ConflictError
 from pagepith.cloud.extraction.archive_ranges import find_ranges, pages_by_start
 from pagepith.cloud.extraction.records import (
@@ -22,6 +22,7 @@ from pagepith.cloud.extraction.records import (
     PageRecord,
     Part,
     Source,
+    Submission,
 )
 from pagepith.cloud.extraction.results import Outcome
 from pagepith.cloud.extraction.service import PAGE_ERRORS, Service
@@ -81,18 +82,19 @@ class Archives:
             return None
         if give_up:
             return archive.given_up(stored)
+        common = {"as_of": now(), "submission": stored.submission if stored else None}
         with _open_range(archive.source) as stream:
             ranges, damage = find_ranges(stream, archive.source.size, self.part_pages)
         if damage and not ranges:
-            return archive.record("failed", error=damage)
+            return archive.record("failed", error=damage, **common)
         # A folder for each split, so that a slow part of an earlier one cannot land among these.
-        folder = f".parts/{uuid.uuid4().hex[:12]}"
+        split = uuid.uuid4().hex
         parts = [
-            Part(key=self.service.results.key(pointer, f"{folder}/{number:06}.jsonl"), start=start, end=end)
+            Part(key=self.service.results.part_key(pointer, split, number), start=start, end=end)
             for number, (start, end) in enumerate(ranges)
         ]
         manifest = ArchiveManifest(parts=parts, damage=damage)
-        return archive.record("pending" if parts else "final", archive=manifest)
+        return archive.record("pending" if parts else "final", archive=manifest, **common)
 
     def _extract_part(self, pointer: Pointer, give_up: bool, retried: bool) -> Outcome:
         record = self.service.results.read(pointer)
@@ -104,7 +106,7 @@ class Archives:
         done = self._bucket.head(part.key) is not None
         if not done and not give_up:
             try:
-                self._write_part(record.source, part, retried)
+                self._write_part(record.source, part, (record.submission or Submission()).options, retried)
             except ConflictError:
                 return self._split(Pointer(bucket=pointer.bucket, key=pointer.key), give_up=False)
             done = True
@@ -113,11 +115,11 @@ class Archives:
             self._bucket.delete(part.key)
         return outcome
 
-    def _write_part(self, source: Source, part: Part, retried: bool) -> None:
+    def _write_part(self, source: Source, part: Part, options: Options, retried: bool) -> None:
         pages = failed = 0
         with tempfile.TemporaryFile() as lines:
             with _open_range(source, Range=f"bytes={part.start}-{part.end - 1}") as stream:
-                for line in self._lines(stream, part, retried):
+                for line in self._lines(stream, part, options, retried):
                     # Escaped to ASCII: some readers also break lines at U+2028 and U+0085.
                     lines.write(json.dumps(line.model_dump(mode="json")).encode() + b"\n")
                     self.on_line(line)
@@ -127,7 +129,7 @@ class Archives:
             counts = {"pages": str(pages), "failed": str(failed)}
             self._bucket.put(part.key, lines, ContentType="application/jsonl", Metadata=counts)
 
-    def _lines(self, stream: IO[bytes], part: Part, retried: bool) -> Iterator[ArchiveLine]:
+    def _lines(self, stream: IO[bytes], part: Part, options: Options, retried: bool) -> Iterator[ArchiveLine]:
         """A retry records each page's number first, so that a page that kills the function is skipped."""
         notes = self.service.results.scratch_key(part.key)
         noted = self._bucket.read(notes)[0] if retried else None
@@ -140,14 +142,14 @@ class Archives:
                 if retried:
                     self._bucket.put(notes, Suspects(pages=[*suspects, number]).to_bytes())
                 try:
-                    line.result = self._extract(page)
+                    line.result = self._extract(page, options)
                 except PAGE_ERRORS as error:
                     line.error = ErrorDetail.of(error)
             yield line
 
     @naming_memory_errors()
-    def _extract(self, page: WarcPage) -> ResultRecord:
-        result = self.service.extract(page.body, page.url, page.content_type, Options(fallback=True))
+    def _extract(self, page: WarcPage, options: Options) -> ResultRecord:
+        result = self.service.extract(page.body, page.url, page.content_type, replace(options, fallback=True))
         return with_status(result, page.status, page.warnings).to_record()
 
     def _pages(self, stream: IO[bytes]) -> Iterator[WarcPage]:

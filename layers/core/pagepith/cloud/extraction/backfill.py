@@ -67,6 +67,8 @@ class Backfill:
 
     def _passes(self, pointer: Pointer) -> bool:
         """A WARC file is redone whole if any of its pages passes."""
+        if self._results.expires(pointer):
+            return False
         if self._filters is None:
             return True
         record = self._results.read(pointer)

@@ -15,8 +15,8 @@ from pagepith.cloud.extraction.records import (
     PageRecord,
 )
 from pagepith.cloud.extraction.results import Outcome
-from pagepith.cloud.extraction.service import PAGE_ERRORS, Service
-from pagepith.cloud.extraction.sources import open_source
+from pagepith.cloud.extraction.service import PAGE_ERRORS, Service, markup_of
+from pagepith.cloud.extraction.sources import SourceObject, open_source
 from pagepith.cloud.training_data import TrainingData
 from pagepith.corrections.label import Label
 from pagepith.errors import naming_memory_errors
@@ -34,9 +34,19 @@ class Fallback:
 
     def __call__(self, delivery: Delivery) -> Outcome:
         pointer, give_up = delivery.pointer, delivery.give_up
-        return self.service.results.update(
+        results = self.service.results
+        outcome = results.update(
             pointer, lambda stored: self._change(pointer, stored, give_up), delivery.retried
         )
+        # An earlier attempt may have kept a label, and died before it saw that the page was deleted.
+        may_have_left = delivery.retried and outcome.record is None
+        if (
+            may_have_left
+            and self.model_labels
+            and (name := results.bucket.read(self._last_label(pointer))[0])
+        ):
+            self.model_labels.remove_model_label(name.decode())
+        return outcome
 
     def _change(self, pointer: Pointer, stored: PageRecord | None, give_up: bool) -> PageRecord | None:
         if stored is None or stored.result is None:
@@ -58,26 +68,44 @@ class Fallback:
                 return keep_first(PAGE_REPLACED)
             if give_up:
                 return keep_first(GAVE_UP.code)
+            # The first answer may hold a correction that was made since this invocation began.
+            self.service.corrections.look_again()
             try:
                 with naming_memory_errors():
                     html = page.read(self.service.max_bytes)
                     asked = _AskedModel(self.language_model) if self.language_model else None
                     redone = self.service.extract_object(page, html, stored.submission, True, asked)
                     result, report = _winner(first, redone, asked)
+                    markup = (
+                        markup_of(redone, stored.submission, report.winner)
+                        if report.winner != "first"
+                        else {}
+                    )
                     if report.winner == "language_model":
-                        self._keep_label(pointer, redone, html, page.content_type)
+                        self._keep_label(pointer, page, html, redone)
             except PAGE_ERRORS as error:
                 return keep_first(error.code)
         # Once the stack is put right, a redrive finishes the page.
         status = "provisional" if report.is_misconfigured else "final"
-        return stored.changed(status=status, result=result, fallback=report)
+        return stored.changed(status=status, result=result, fallback=report, markup=stored.markup | markup)
 
-    def _keep_label(self, pointer: Pointer, answer: Result, html: bytes, content_type: str | None) -> None:
-        if self.model_labels and answer.url:
-            label = Label(url=answer.url, text=answer.content)
-            self.service.results.note_label(
-                pointer, self.model_labels.add_model_label(html, content_type, label)
-            )
+    def _keep_label(self, pointer: Pointer, page: SourceObject, html: bytes, answer: Result) -> None:
+        results = self.service.results
+        if not (self.model_labels and answer.url) or results.expires(pointer):
+            return
+
+        def note(name: str) -> None:
+            results.note_label(pointer, name)
+            results.bucket.put(self._last_label(pointer), name.encode())
+
+        label = Label(url=answer.url, text=answer.content)
+        name = self.model_labels.add_model_label(html, page.content_type, label, note)
+        if not results.is_current(pointer, page.source):
+            self.model_labels.remove_model_label(name)
+
+    def _last_label(self, pointer: Pointer) -> str:
+        """Unlike the label's note, this outlasts the page's deletion."""
+        return self.service.results.scratch_key(f"label {pointer.bucket}/{pointer.key}")
 
 
 @dataclass

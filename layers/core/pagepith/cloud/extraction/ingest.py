@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from pagepith.cloud.aws.messages import Delivery, Pointer, send
 from pagepith.cloud.extraction.archives import is_archive
-from pagepith.cloud.extraction.records import ErrorDetail, PageRecord, Submission
+from pagepith.cloud.extraction.records import ErrorDetail, PageRecord, Status, Submission
 from pagepith.cloud.extraction.results import Outcome
-from pagepith.cloud.extraction.service import PAGE_ERRORS, Service
+from pagepith.cloud.extraction.service import PAGE_ERRORS, Service, markup_of
 from pagepith.cloud.extraction.sources import SourceObject, after_deletion, open_source
 from pagepith.errors import naming_memory_errors
 
@@ -40,14 +40,19 @@ class Ingest:
                 return None
             if give_up:
                 return page.given_up(stored)
+            if stored:
+                # It may hold a correction that was made since this invocation began.
+                self.service.corrections.look_again()
             return self._extract(page, stored.submission if stored else None)
 
     def _extract(self, page: SourceObject, asked: Submission | None) -> PageRecord:
+        as_of = self.service.corrections.as_of
         try:
             with naming_memory_errors():
                 html = page.read(self.service.max_bytes)
-                result = self.service.extract_object(page, html, asked, fallback=False).to_record()
+                extracted = self.service.extract_object(page, html, asked, fallback=False)
+                result, markup = extracted.to_record(), markup_of(extracted, asked, "first")
         except PAGE_ERRORS as error:
             return page.record("failed", submission=asked, error=ErrorDetail.of(error))
-        doubtful = self.service.is_doubtful(result.quality_score)
-        return page.record("provisional" if doubtful else "final", submission=asked, result=result)
+        status: Status = "provisional" if self.service.is_doubtful(result.quality_score) else "final"
+        return page.record(status, as_of=as_of, submission=asked, result=result, markup=markup)

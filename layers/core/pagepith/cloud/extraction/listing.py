@@ -76,18 +76,23 @@ def stored_pages(results: ResultStore, prefix: str) -> Iterator[StoredPage]:
             yield from pages_of(results, key, record)
 
 
+def page_of(results: ResultStore, key: str, record: PageRecord) -> StoredPage:
+    source = record.source
+    pointer = Pointer(bucket=source.bucket, key=source.key) if source else results.pointer_of(key)
+    return StoredPage(key, pointer, record)
+
+
 def pages_of(
     results: ResultStore, key: str, record: PageRecord, is_known: Callable[[Part], bool] = lambda _: False
 ) -> Iterator[StoredPage]:
     """A WARC file counts as a page itself only while it is unfinished."""
-    source = record.source
-    pointer = Pointer(bucket=source.bucket, key=source.key) if source else results.pointer_of(key)
+    whole = page_of(results, key, record)
     if record.archive is None or record.status != "final":
-        yield StoredPage(key, pointer, record)
+        yield whole
     for part in record.archive.parts if record.archive else ():
         if not is_known(part) and (found := results.bucket.open(part.key)):
             for number, line in enumerate(found["Body"].iter_lines(1 << 20)):
-                yield StoredPage(f"{part.key}#{number}", pointer, record, ArchiveLine.parse(line))
+                yield StoredPage(f"{part.key}#{number}", whole.pointer, record, ArchiveLine.parse(line))
 
 
 def read_ahead(given: Iterable[Given], read: Callable[[Given], Read]) -> Iterator[tuple[Given, Read]]:

@@ -13,6 +13,8 @@ from pagepith.record import ResultRecord
 
 Status = Literal["pending", "provisional", "final", "failed"]
 Winner = Literal["first", "local_model", "language_model"]
+Markup = Literal["html", "tei"]
+"""The formats that cannot be made from a stored result."""
 
 
 class ErrorDetail(BaseModel):
@@ -46,6 +48,7 @@ class Submission(BaseModel):
 
     url: str | None = None
     options: Options = Options()
+    format: Markup | None = Field(None, description="To be stored with the result.")
 
 
 class FallbackReport(BaseModel):
@@ -98,6 +101,7 @@ class Tombstone(Document):
 class PageRecord(Document):
     status: Status
     updated_at: AwareDatetime = Field(default_factory=now)
+    as_of: AwareDatetime | None = Field(None, description="The result knows of each correction before this.")
     source: Source | None = None
     submission: Submission | None = None
     result: ResultRecord | None = None
@@ -105,6 +109,11 @@ class PageRecord(Document):
     fallback: FallbackReport | None = None
     archive: ArchiveManifest | None = None
     metadata: dict[str, str] = Field(default={}, description="The object's own.")
+    markup: dict[Winner, str] = Field(default={}, description="Each answer in the submission's `format`.")
+
+    @property
+    def served_markup(self) -> str | None:
+        return self.markup.get(self.fallback.winner if self.fallback else "first")
 
     @property
     def gave_up(self) -> bool:
@@ -116,4 +125,4 @@ class PageRecord(Document):
         return self.fallback is not None and self.fallback.reason == GAVE_UP.code
 
     def changed(self, **fields: object) -> Self:
-        return self.model_copy(update={**fields, "updated_at": now()})
+        return self.model_copy(update={"as_of": self.as_of or self.updated_at, **fields, "updated_at": now()})

@@ -9,6 +9,7 @@ was written, or the writer finds the tombstone and removes its own record.
 """
 
 import hashlib
+import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,13 +20,15 @@ from pagepith.cloud.aws.messages import Pointer
 from pagepith.cloud.aws.stack import Stack
 from pagepith.cloud.errors import ConflictError, FormatError, VersionError
 from pagepith.cloud.extraction.announcements import Announcements
-from pagepith.cloud.extraction.records import ErrorDetail, PageRecord, Tombstone
+from pagepith.cloud.extraction.api_keys import EXPIRING_PREFIX
+from pagepith.cloud.extraction.records import ErrorDetail, PageRecord, Source, Tombstone
 from pagepith.cloud.extraction.sources import open_source
 from pagepith.record import ResultRecord
 
 RESERVED_PREFIX = "_pagepith/"
 SCRATCH_PREFIX = f"{RESERVED_PREFIX}scratch/"
 _OTHER_BUCKETS = f"{RESERVED_PREFIX}buckets/"
+_PART = re.compile(r"[0-9a-f]{12}/\d{6}\.jsonl")
 _ATTEMPTS = 5
 
 Change = Callable[[PageRecord | None], PageRecord | None]
@@ -82,9 +85,21 @@ class ResultStore:
         """A key under the prefix that the bucket's lifecycle rule empties."""
         return SCRATCH_PREFIX + _digest(name)
 
-    def answer_key(self, name: str) -> str:
-        """Where the API leaves an answer that is too large to send."""
-        return self.scratch_key(f"answer {name}")
+    def answers_prefix(self, name: str) -> str:
+        """Where the API leaves, for a day, the answers for an ID that are too large to send."""
+        return f"{RESERVED_PREFIX}answers/{_digest(name)}/"
+
+    def part_key(self, pointer: Pointer, split: str, number: int) -> str:
+        return self.key(pointer, f".parts/{split[:12]}/{number:06}.jsonl")
+
+    def part_keys(self, pointer: Pointer) -> list[str]:
+        """Those of every split of a WARC file, whether or not its manifest lists them."""
+        prefix = self.part_key(pointer, "0" * 12, 0).rsplit("/", 2)[0] + "/"
+        keys = (item["Key"] for item in self.bucket.objects(prefix))
+        return [key for key in keys if _PART.fullmatch(key.removeprefix(prefix))]
+
+    def expires(self, pointer: Pointer) -> bool:
+        return pointer.bucket == self.pages_bucket and pointer.key.startswith(EXPIRING_PREFIX)
 
     def labels_prefix(self, pointer: Pointer) -> str:
         return f"{RESERVED_PREFIX}labels/{_digest(f'{pointer.bucket}/{pointer.key}')}/"
@@ -106,7 +121,7 @@ class ResultStore:
                     yield key, record.error
 
     def records(self, prefix: str = "", after: str = "") -> Iterator[dict[str, Any]]:
-        return (item for item in self.bucket.objects(prefix, after) if item["Key"].endswith(".json"))
+        return (item for item in self.bucket.objects(prefix, after) if is_kept_record(item["Key"]))
 
     def record_keys(self, prefix: str = "", after: str = "") -> Iterator[str]:
         return (item["Key"] for item in self.records(prefix, after))
@@ -128,12 +143,16 @@ class ResultStore:
             if record is not None:
                 may_be_deleted = record.source is None or pointer.bucket != self.pages_bucket
                 if stored is None and may_be_deleted and self._is_buried(pointer, record):
-                    return Outcome(None, written=False)
-                try:
-                    etag = self._write(pointer, record, etag)
-                except ConflictError:
-                    continue
+                    record = None
+                else:
+                    try:
+                        etag = self._write(pointer, record, etag)
+                    except ConflictError:
+                        continue
             if (latest := record or stored) is None:
+                if retried:
+                    # An earlier attempt may have written K.md after a deletion, and died.
+                    self._mirror(pointer, None, etag, replaces=True)
                 return Outcome(None, written=False)
             # Also when nothing changed: the last writer may have died between K.json and K.md.
             self._mirror(pointer, latest, etag, replaces=bool(record and stored))
@@ -147,6 +166,19 @@ class ResultStore:
 
     def bury(self, pointer: Pointer, revision: str | None) -> None:
         self.bucket.put(self._tombstone_key(pointer), Tombstone(revision=revision).to_bytes())
+
+    def tombstone(self, pointer: Pointer) -> Tombstone | None:
+        raw = self.bucket.read(self._tombstone_key(pointer))[0]
+        return None if raw is None else Tombstone.parse(raw)
+
+    def is_current(self, pointer: Pointer, source: Source) -> bool:
+        """Whether the object is still in this state, and no deletion of it has begun.
+
+        Whoever has copied a page asks this afterwards, and takes the copy back if not.
+        """
+        tombstone, page = self.tombstone(pointer), open_source(pointer, with_body=False)
+        is_deleted = tombstone is not None and tombstone.revision == source.revision
+        return page is not None and page.source == source and not is_deleted
 
     def remove(self, pointer: Pointer, **condition: str) -> None:
         """The companions go before the record, and again after it, as a writer may be running."""
@@ -215,6 +247,11 @@ class ResultStore:
                 self.bucket.put(self.key(pointer, suffix), text_of(result).encode(), ContentType=content_type)
             else:
                 self.bucket.delete(self.key(pointer, suffix))
+
+
+def is_kept_record(key: str) -> bool:
+    """Results that expire are no part of the corpus: they are not listed, exported or redone."""
+    return key.endswith(".json") and not key.startswith(EXPIRING_PREFIX)
 
 
 def _digest(name: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from pagepith import Options, Result
 from pagepith.cloud.corrections import BucketCorrections
-from pagepith.cloud.extraction.records import Submission
+from pagepith.cloud.extraction.records import Submission, Winner
 from pagepith.cloud.extraction.results import ResultStore
 from pagepith.cloud.extraction.serving import ServingModel
 from pagepith.cloud.extraction.sources import SourceObject
@@ -15,6 +15,10 @@ from pagepith.pipeline.context import ChooseBlocks
 
 PAGE_ERRORS = (InputError, OptionError)
 """Errors that trying again cannot mend. They are recorded as the page's result."""
+
+
+def markup_of(result: Result, asked: Submission | None, winner: Winner) -> dict[Winner, str]:
+    return {winner: getattr(result, asked.format)} if asked and asked.format else {}
 
 
 @dataclass(frozen=True)

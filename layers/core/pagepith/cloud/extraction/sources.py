@@ -36,7 +36,7 @@ class SourceObject:
         """Whether `record` already answers this pointer, so that the event is a duplicate or late."""
         if record is None or record.source != self.source or record.gave_up:
             return False
-        return pointer.redo_before is None or record.updated_at >= pointer.redo_before
+        return pointer.redo_before is None or (record.as_of or record.updated_at) >= pointer.redo_before
 
     def given_up(self, stored: PageRecord | None) -> PageRecord:
         """The record for an object that keeps failing. A result of this very state is kept in it."""

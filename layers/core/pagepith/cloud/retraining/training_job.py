@@ -85,7 +85,10 @@ def job_request(settings: JobSettings, task: Task, moment: datetime, inputs: Inp
     gpu = {NEEDS_GPU: "1"} if settings.instance_type.startswith(("ml.g", "ml.p")) else {}
     # Without this, SageMaker encrypts its output with S3's own key, whatever the bucket's default is.
     key = {"KmsKeyId": settings.kms_key_arn} if settings.kms_key_arn else {}
-    vpc = {"Subnets": settings.subnet_ids.split(","), "SecurityGroupIds": settings.security_group_ids.split(",")}
+    vpc = {
+        "Subnets": settings.subnet_ids.split(","),
+        "SecurityGroupIds": settings.security_group_ids.split(","),
+    }
     return {
         "TrainingJobName": name,
         "RoleArn": settings.role_arn,
