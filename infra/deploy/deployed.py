@@ -9,6 +9,7 @@ import urllib3
 
 from infra.deploy.ministack import CheckError, wait_for
 from infra.templates import ROOT
+from infra.warc import warc_of
 from pagepith.cloud.aws.queues import DEAD_LETTER_QUEUES, WORK_QUEUES, depth
 from pagepith.cloud.aws.stack import Stack
 
@@ -16,11 +17,7 @@ ARTICLE = (ROOT / "samples" / "article.html").read_bytes()
 # Its quality is far under the default threshold, so it goes through the fallback.
 SHELL = (ROOT / "samples" / "javascript-shell.html").read_bytes()
 CONTENT, FURNITURE = "Warm the water", "cookies"
-_RESPONSE = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + ARTICLE
-WARC = (
-    b"WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: https://archive.example/\r\n"
-    b"Content-Type: application/http; msgtype=response\r\nContent-Length: %d\r\n\r\n%s\r\n\r\n"
-) % (len(_RESPONSE), _RESPONSE)
+WARC = warc_of("https://archive.example/", ARTICLE)
 
 
 def expect(holds: object, what: str) -> None:

@@ -71,7 +71,8 @@ class Audit:
             is_back = record or markdown is not None or self._stack.bucket("Pages").versions(pointer.key)
             return "it was deleted, and is there" if is_back else None
         if record is None:
-            return "no result"
+            # A key's tombstone stays until a later upload has a result.
+            return None if history.deleted and history.fate == "deleted in S3" else "no result"
         self.endings[f"failed: {record.error.code}" if record.error else record.status] += 1
         if record.status not in ("final", "failed"):
             return f"still {record.status}"
@@ -104,9 +105,9 @@ class Audit:
     def _extract(self, upload: Upload, options: Options) -> dict[str, object]:
         with tempfile.TemporaryDirectory() as folder:
             extractor = self._extractor
-            if upload.dropped:
+            if upload.correction:
                 extractor = Extractor(site_profiles=folder)
-                extractor.correct(upload.body, upload.url, drop=upload.dropped)
+                extractor.correct(upload.body, upload.url, text=upload.correction)
             return extractor.extract(upload.body, upload.url, options=options).to_record().model_dump()
 
 

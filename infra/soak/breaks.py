@@ -10,6 +10,7 @@ from unittest.mock import patch
 
 from pagepith import Extractor
 from pagepith.cloud.aws.buckets import Bucket
+from pagepith.cloud.corrections import BucketCorrections
 from pagepith.cloud.extraction import ingest
 from pagepith.cloud.extraction.announcements import Announcements
 from pagepith.cloud.extraction.attempts import Attempts
@@ -27,6 +28,15 @@ def _put_without_condition(bucket: Bucket, key: str, body: bytes, etag: str | No
     return bucket.put(key, body, **named)
 
 
+def _never_deleting(part_of_key: str) -> Any:
+    delete = Bucket.delete
+    return patch.object(
+        Bucket,
+        "delete",
+        lambda self, key, **named: None if part_of_key in key else delete(self, key, **named),
+    )
+
+
 BREAKS: dict[str, Callable[[], Any]] = {
     "reject-every-page": lambda: _extracting(b"%PDF-1.7\n\0"),
     "other-text": lambda: _extracting(
@@ -38,6 +48,10 @@ BREAKS: dict[str, Callable[[], Any]] = {
     "no-tombstone": lambda: patch.object(ResultStore, "_is_buried", lambda *_: False),
     "give-up-untried": lambda: patch.object(Attempts, "begin", lambda *_: False),
     "no-events": lambda: patch.object(Announcements, "__call__", lambda *_: None),
+    "training-copy-left": lambda: _never_deleting("corrections/html/"),
+    "warc-part-left": lambda: _never_deleting(".parts/"),
+    "correction-lost": lambda: patch.object(BucketCorrections, "update", lambda *_: None),
+    "correction-not-applied": lambda: patch.object(BucketCorrections, "load", lambda *_: None),
 }
 
 if chosen := os.environ.get("SOAK_BREAK"):

@@ -25,6 +25,7 @@ class _Planned:
     name: str
     times: int
     strike: Callable[[Request], Response | None]
+    must_strike: bool = True
 
 
 class Faults:
@@ -45,6 +46,13 @@ class Faults:
         else:
             self._at_writes[self._path(key, fault.rpartition("K")[2])] = _Planned(fault, 1, self._kill_caller)
 
+    def plan_if_written(self, key: str, fault: Fault) -> None:
+        """For a page whose result may never be written again."""
+        self.plan(key, fault)
+        for suffix in (".json", ".md"):
+            if planned := self._at_writes.get(self._path(key, suffix)):
+                planned.must_strike = False
+
     def hold(self, key: str, name: str) -> tuple[threading.Event, threading.Event]:
         """The next write of a record sets the first event, and then waits for the second."""
         held, released = threading.Event(), threading.Event()
@@ -58,7 +66,11 @@ class Faults:
 
     def unstruck(self) -> list[str]:
         waiting = {**self._at_writes, **self._at_deliveries}
-        return [f"{place!r}: the planned fault ({plan.name}) never struck" for place, plan in waiting.items()]
+        return [
+            f"{place!r}: the planned fault ({plan.name}) never struck"
+            for place, plan in waiting.items()
+            if plan.must_strike
+        ]
 
     def _path(self, key: str, suffix: str) -> str:
         results = self._local.results

@@ -12,6 +12,8 @@ from werkzeug.wrappers import Request
 
 from infra.local.stack import LocalStack
 from infra.soak.audit import Audit
+from infra.soak.copies import copy_problems
+from infra.soak.curator import Curator
 from infra.soak.faults import Faults
 from infra.soak.scenes import Scenes
 from infra.soak.traffic import Traffic
@@ -57,18 +59,20 @@ def soak(
         local.moto.interceptors.append(calls := _Calls())
         faults = Faults(local)
         traffic = Traffic(local.stack, files, seed, faults)
-        scenes = Scenes(local, traffic, faults)
+        curator = Curator(local, traffic, faults, seed)
+        scenes = Scenes(local, traffic, faults, curator)
         local.start_polling()
         for number in tqdm(range(uploads), unit=" uploads", mininterval=0.1 if sys.stderr.isatty() else 60):
             if number % UPLOADS_PER_SCENES == 0:
                 scenes.play(number)
             traffic.upload(number)
+            curator.act_at_random()
             if number % UPLOADS_AHEAD == 0:
                 local.wait_for_backlog(UPLOADS_AHEAD)
         traffic.release_events()
         local.drain()
         audit = Audit(local.stack, float(local.function_environment("IngestFunction")["QUALITY_THRESHOLD"]))
-        problems = audit.problems(traffic.histories)
+        problems = audit.problems(traffic.histories) + copy_problems(local.deployment, traffic.histories)
     unannounced = [f"{key!r}: no event announced it" for key, _ in audit.finished.items() - calls.announced]
-    problems += [*unannounced, *scenes.problems, *faults.unstruck()]
+    problems += [*unannounced, *scenes.problems, *curator.problems, *faults.unstruck()]
     return Report(traffic.counts + faults.struck, audit.endings, calls.counts, problems)

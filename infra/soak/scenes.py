@@ -1,38 +1,35 @@
 """Races that are forced step by step, and calls to the API's routes. They run while the queues are empty."""
 
-import gzip
 import time
 from collections.abc import Callable
 
 import urllib3
 
 from infra.local.stack import LocalStack
+from infra.soak.curator import LONGEST_WAIT, AnswerError, Curator
 from infra.soak.faults import Faults
 from infra.soak.traffic import Traffic, Upload
+from infra.warc import warc_of
 from pagepith.cloud.aws.messages import Pointer
-from pagepith.cloud.extraction.api_keys import API_PREFIX
-from pagepith.cloud.extraction.erasure import Erasure
-
-_LONGEST_WAIT = 60
-_CORRECTION = ("p:first-of-type",)
-
-
-class SceneError(Exception):
-    """The stack did not answer as the scene needs."""
+from pagepith.cloud.extraction.api_keys import keys_of
 
 
 class Scenes:
-    def __init__(self, local: LocalStack, traffic: Traffic, faults: Faults) -> None:
-        self._local, self._traffic, self._faults = local, traffic, faults
-        self._http = urllib3.PoolManager(retries=False, timeout=_LONGEST_WAIT)
+    def __init__(self, local: LocalStack, traffic: Traffic, faults: Faults, curator: Curator) -> None:
+        self._local, self._traffic, self._faults, self._curator = local, traffic, faults, curator
         self.problems: list[str] = []
 
     def play(self, number: int) -> None:
-        for scene in (self._overtaken_write, self._deletion_under_a_write, self._through_the_api):
+        for scene in (
+            self._overtaken_write,
+            self._deletion_under_a_write,
+            self._through_the_api,
+            self._other_deletions,
+        ):
             self._local.drain()
             try:
                 scene(number)
-            except SceneError as error:
+            except AnswerError as error:
                 self.problems.append(f"{scene.__name__} {number}: {error}")
 
     def _overtaken_write(self, number: int) -> None:
@@ -53,54 +50,53 @@ class Scenes:
         traffic.put(key, traffic.new_upload(number))
         try:
             _wait_for(held.is_set)
-            Erasure(self._local.results, self._local.stack.bucket("Training"))(self._pointer(key))
+            self._curator.delete(key)
         finally:
             released.set()
-        traffic.histories[key].fate = "deleted for good"
-        traffic.send_late(key)
 
     def _through_the_api(self, number: int) -> None:
         """Of three pages, one stays corrected, one has its correction withdrawn, and one is deleted."""
-        for fate in ("corrected", "withdrawn", "deleted"):
-            upload = self._traffic.new_upload(number, site=f"{fate}{number}")
-            name = self._upload(upload)
-            self._local.drain()
-            asked = {"id": name, "drop": _CORRECTION, "redo_site": False}
-            # On some pages the selector matches nothing, or everything.
-            correction = self._call("POST", "/corrections", (201, 400, 422), json=asked).get("correction_id")
-            if correction and fate == "corrected":
-                upload.dropped = _CORRECTION
-            elif correction and fate == "withdrawn":
-                self._call("DELETE", f"/corrections/{correction}")
-            elif fate == "deleted":
-                self._call("DELETE", f"/results/{name}")
-                self._call("GET", f"/results/{name}", (404,))
-                if self._call("GET", f"/corrections?site={fate}{number}.example")["corrections"]:
-                    raise SceneError("a deleted page's correction is still listed")
-                self._traffic.histories[API_PREFIX + name].fate = "deleted for good"
-                self._traffic.send_late(API_PREFIX + name)
+        traffic, curator = self._traffic, self._curator
+        for fate in (None, curator.withdraw, curator.delete):
+            upload = traffic.new_upload(number, is_alone=True)
+            answer = curator.call("POST", "/pages", (201,), {"url": upload.url})
+            # Twice, so that the page has an old version.
+            for _ in range(2):
+                _put(answer["upload_url"], upload.body)
+            traffic.note(key := keys_of(answer["id"]).page, upload)
+            curator.correct(key)
+            if fate:
+                fate(key)
 
-    def _upload(self, upload: Upload) -> str:
-        answer = self._call("POST", "/pages", (201,), json={"url": upload.url})
-        body = upload.body if upload.body.startswith(b"\x1f\x8b") else gzip.compress(upload.body)
-        self._http.request("PUT", answer["upload_url"], body=body, headers={"Content-Type": "text/html"})
-        self._traffic.note(API_PREFIX + answer["id"], upload)
-        return str(answer["id"])
-
-    def _call(self, method: str, path: str, statuses: tuple[int, ...] = (200,), json: object = None) -> dict:
-        answer = self._http.request(method, self._local.api_url + path, json=json)
-        self._traffic.counts["calls to the API"] += 1
-        if answer.status not in statuses:
-            raise SceneError(f"{method} {path} answered {answer.status}: {answer.data[:200]!r}")
-        return answer.json()
+    def _other_deletions(self, number: int) -> None:
+        """A WARC file, and a doubtful page that was sent to /extract."""
+        traffic, curator = self._traffic, self._curator
+        in_archive, doubtful = traffic.new_upload(number), traffic.new_upload(number)
+        answer = curator.call("POST", "/pages", (201,), {"warc": True})
+        _put(answer["upload_url"], warc_of(in_archive.url, _shell(in_archive).encode()))
+        sent = {keys_of(answer["id"]).archive: in_archive}
+        if name := curator.call("POST", "/extract", json={"html": _shell(doubtful)})["id"]:
+            sent[keys_of(name).expiring] = doubtful
+        self._local.drain()
+        for key, upload in sent.items():
+            traffic.note(key, upload)
+            curator.delete(key)
 
     def _pointer(self, key: str) -> Pointer:
         return Pointer(bucket=self._local.results.pages_bucket, key=key)
 
 
+def _put(address: str, body: bytes) -> None:
+    urllib3.request("PUT", address, body=body, headers={"Content-Type": "text/html"}, timeout=LONGEST_WAIT)
+
+
+def _shell(upload: Upload) -> str:
+    return f"<title>{upload.marker}</title><noscript>Please enable JavaScript.</noscript><div id=root></div>"
+
+
 def _wait_for(condition: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + _LONGEST_WAIT
+    deadline = time.monotonic() + LONGEST_WAIT
     while not condition():
         if time.monotonic() > deadline:
-            raise SceneError("the stack did not get there in time")
+            raise AnswerError("the stack did not get there in time")
         time.sleep(0.02)

@@ -1,8 +1,11 @@
 """The uploads of a soak, and the duplication and reordering of their events."""
 
+import gzip
 import random
+import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Literal
 
@@ -17,9 +20,11 @@ OVERWRITTEN_SHARE = 0.15
 DUPLICATED_SHARE = 0.10
 DELETED_SHARE = 0.01
 UNREADABLE_SHARE = 0.01
+ALONE_SHARE = 0.10
 UPLOADS_PER_POISON = 1000
 UPLOADS_PER_FAULTS = 400
 UPLOADS_PER_SHUFFLE = 25
+MARKER = re.compile(rb"soak\d+x")
 _RECENT = 20
 _KEYS = ("pages/{}.html", "with space/a+b {}.html", "страницы/页面 {}.html", "100%/{}?x=1&y#z")
 _UNREADABLE: dict[Kind, bytes] = {"empty": b"", "binary": b"%PDF-1.7\n" + bytes(range(256))}
@@ -30,12 +35,20 @@ class Upload:
     url: str
     kind: Kind
     file: Path
-    dropped: tuple[str, ...] = ()
-    """The selectors of its correction."""
+    marker: str
+    """In its URL and its HTML, and in no other upload's."""
+    is_alone: bool
+    """On a site of its own, so that a correction of it changes no other page."""
+    correction: str | None = None
+    """The text of its newest correction, unless that was withdrawn."""
+    correction_id: str | None = None
 
     @property
     def body(self) -> bytes:
-        return _UNREADABLE[self.kind] if self.kind in _UNREADABLE else self.file.read_bytes()
+        if self.kind in _UNREADABLE:
+            return _UNREADABLE[self.kind]
+        page, comment = self.file.read_bytes(), f"<!-- {self.marker} -->".encode()
+        return page + (gzip.compress(comment, mtime=0) if page.startswith(b"\x1f\x8b") else comment)
 
 
 @dataclass
@@ -43,6 +56,8 @@ class History:
     """What was done to one key."""
 
     uploads: list[Upload] = field(default_factory=list)
+    deleted: list[Upload] = field(default_factory=list)
+    """Its uploads up to its last deletion for good. They are no longer among `uploads`."""
     fate: Literal["kept", "deleted in S3", "deleted for good"] = "kept"
 
 
@@ -54,13 +69,15 @@ class Traffic:
         self._files, self._random = files, random.Random(seed)
         self._keys: list[str] = []
         self._held: list[str] = []
+        self._serial = count()
 
     def upload(self, number: int) -> None:
         if (turn := number % UPLOADS_PER_FAULTS) < len(FAULTS):
             self._faults.plan(key := f"planned-{number}.html", FAULTS[turn])
             self.put(key, self.new_upload(number))
             return
-        self.put(key := self._key(number), self.new_upload(number, self._kind(number)))
+        upload = self.new_upload(number, self._kind(number), self._random.random() < ALONE_SHARE)
+        self.put(key := self._key(number), upload)
         if self._random.random() < DUPLICATED_SHARE:
             self.send_late(key)
         if self._random.random() < DELETED_SHARE:
@@ -71,10 +88,21 @@ class Traffic:
             self.release_events()
             self._hold_events()
 
-    def new_upload(self, number: int, kind: Kind = "page", site: str | None = None) -> Upload:
+    def new_upload(self, number: int, kind: Kind = "page", is_alone: bool = False) -> Upload:
         """The URL differs for each upload, so a result shows which one it came from."""
-        url = f"https://{site or f'site{number % 50}'}.example/{kind}/{number}"
-        return Upload(url, kind, self._random.choice(self._files))
+        marker = f"soak{(serial := next(self._serial))}x"
+        url = f"https://{f'alone{serial}' if is_alone else f'site{number % 50}'}.example/{kind}/{marker}"
+        return Upload(url, kind, self._random.choice(self._files), marker, is_alone)
+
+    def recent_keys(self, how_many: int) -> list[str]:
+        return [key for key in self._keys[-how_many:] if self.histories[key].fate == "kept"]
+
+    def note_deletion(self, key: str) -> None:
+        history = self.histories[key]
+        history.deleted, history.uploads = history.deleted + history.uploads, []
+        history.fate = "deleted for good"
+        self.counts["deletions for good"] += 1
+        self.send_late(key)
 
     def put(self, key: str, upload: Upload) -> None:
         self._bucket.put(key, upload.body, Metadata={"url": upload.url, "kind": upload.kind})

@@ -51,6 +51,7 @@ def test_the_audit_knows_a_word_that_the_markup_cuts(cut):
 def test_a_small_soak(files, tmp_path):
     report = soak(files, 40, 0, {}, tmp_path)
     planned = (*FAULTS, "overtaken writes", "deletions under a write", "overwrites", "poison uploads")
+    planned += ("corrections", "withdrawals", "deletions for good")
     assert (report.problems, [fault for fault in planned if not report.injected[fault]]) == ([], [])
 
 

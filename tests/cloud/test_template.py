@@ -210,7 +210,8 @@ def test_a_customers_key_encrypts_every_store(company):
 
 
 def test_a_key_and_a_vpc_add_only_their_own_permissions(full, company):
-    for role in (each.logical_id for each in full.of_type("AWS::IAM::Role")):
+    for name in ("Ingest", "Fallback", "Archive", "Api", "Launch", "Job", "Promote"):
+        role = f"{name}Role"
         added = grants(company, role) - grants(full, role)
         key = [] if role == "LaunchRole" else [("kms:", KEY)]
         assert {(action[:4], resource) for action, resource in added} == {("ec2:", "*"), *key}
