@@ -29,7 +29,8 @@ class Story:
 
     def update(self) -> None:
         print("sam deploy: the last release", flush=True)
-        old = self._deploy(self.released, {"LogRetentionDays": "7"})
+        # MiniStack cannot update a nested stack in which some resources stay the same.
+        old = self._deploy(self.released, {"Retraining": "false"})
         old.check_buckets("old/")
         uploaded = old.upload(ARTICLE, url="https://old.example/")
         doubtful = old.call("POST", "/extract", body=SHELL, headers=AS_HTML).json()["id"]
@@ -39,7 +40,7 @@ class Story:
         held = old.stored()
 
         print("sam deploy: this build, as an update", flush=True)
-        new = self._deploy(self.current, {"LogRetentionDays": "7"})
+        new = self._deploy(self.current, {"Retraining": "true"})
         expect(new.call("GET", "/health").json()["version"] == __version__, f"the API is {__version__}")
         expect(new.stack.outputs.items() >= old.stack.outputs.items(), "no bucket, queue or address changed")
         expect(new.stored() == held, f"all {len(held)} stored objects are as they were")

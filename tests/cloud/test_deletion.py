@@ -52,7 +52,7 @@ def test_delete_clears_every_place_that_holds_a_pages_text(aws, monkeypatch):
     aws.drain()
     aws.pages.put(f"api/{name}", PAGE + b"<!-- again -->")
     aws.api.post("/corrections", json={"id": name, "drop": ["h2"], "title": WORD}).raise_for_status()
-    aws.api.post("/corrections", json={"html": f"{PAGE.decode()}<!-- again -->", "drop": ["h1"]})
+    aws.api.post("/corrections", json={"html": f"{PAGE.decode()}<!-- again -->", "drop": ["h1"], "title": WORD})
     with monkeypatch.context() as patch:
         patch.setattr(routes, "MAX_ANSWER_BYTES", 200)
         assert aws.api.get(f"/results/{name}").status_code == 303
