@@ -6,6 +6,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validato
 
 from pagepith.chunks.model import DEFAULT_CHUNK_SIZE, Cutting
 from pagepith.cloud.extraction.records import ErrorDetail, FallbackReport, Status
+from pagepith.corrections.item import Scope
 from pagepith.options import Options, PageType
 from pagepith.record import ResultRecord
 
@@ -148,6 +149,8 @@ class DeleteAnswer(BaseModel):
 class CorrectionAnswer(BaseModel):
     correction_id: str
     rewritten: bool = Field(False, description="Whether the page's stored result was made anew.")
+    scope: Scope | None = Field(default=None, description="Of a new one: `page` if no other page follows it.")
+    note: str | None = Field(default=None, description="Why no other page follows it.")
 
 
 class ListedCorrection(BaseModel):
@@ -155,6 +158,7 @@ class ListedCorrection(BaseModel):
     url: str | None
     site: str
     created_at: AwareDatetime
+    scope: Scope
 
 
 class CorrectionList(BaseModel):
