@@ -52,7 +52,9 @@ def test_delete_clears_every_place_that_holds_a_pages_text(aws, monkeypatch):
     aws.drain()
     aws.pages.put(f"api/{name}", PAGE + b"<!-- again -->")
     aws.api.post("/corrections", json={"id": name, "drop": ["h2"], "title": WORD}).raise_for_status()
-    aws.api.post("/corrections", json={"html": f"{PAGE.decode()}<!-- again -->", "drop": ["h1"], "title": WORD})
+    aws.api.post(
+        "/corrections", json={"html": f"{PAGE.decode()}<!-- again -->", "drop": ["h1"], "title": WORD}
+    )
     with monkeypatch.context() as patch:
         patch.setattr(routes, "MAX_ANSWER_BYTES", 200)
         assert aws.api.get(f"/results/{name}").status_code == 303
@@ -194,3 +196,10 @@ def test_a_withdrawal_that_failed_half_way_is_finished_by_the_next_try(aws):
     aws.once_before(writes("a.json"), denied)
     assert [aws.api.delete(address).status_code for _ in range(3)] == [503, 200, 404]
     assert aws.record("a").result.correction_ids == []
+
+
+def test_a_correction_of_a_page_that_is_replaced_meanwhile_is_refused(aws):
+    aws.pages.put("a", PAGE)
+    aws.once_before(under("corrections/html/"), lambda: aws.pages.put("a", ARTICLE) and None)
+    assert aws.api.post("/corrections", json={"key": "a", "drop": ["h2"]}).status_code == 409
+    assert aws.api.get("/corrections").json()["corrections"] == []

@@ -1,21 +1,33 @@
 """What the routes under /corrections do."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
+from typing import NoReturn
 
 from pagepith.cloud.api import schemas
-from pagepith.cloud.api.http import BadRequestError, NotFoundError
+from pagepith.cloud.api.http import BadRequestError, NotFoundError, ReplacedError
 from pagepith.cloud.aws.messages import Delivery, Pointer, Sweep, send
-from pagepith.cloud.documents import now
+from pagepith.cloud.documents import Document, now
 from pagepith.cloud.extraction.archives import is_archive
 from pagepith.cloud.extraction.ingest import Ingest
-from pagepith.cloud.extraction.records import Submission
+from pagepith.cloud.extraction.records import Source, Submission
 from pagepith.cloud.extraction.sources import open_source
-from pagepith.corrections.repository import CorrectionRepository
+from pagepith.corrections.item import NoSuchCorrectionError
+from pagepith.corrections.label import corpus_keys
+from pagepith.corrections.repository import CorrectionRepository, Origin
+from pagepith.corrections.store import CORPUS
 from pagepith.editable import EditablePage
 from pagepith.sites.names import site_of
 
 PAGE_SIZE = 50
+
+
+class Withdrawal(Document):
+    """What is still to be redone for a correction that has been removed."""
+
+    site: str
+    key: str | None
 
 
 @dataclass(frozen=True)
@@ -23,18 +35,21 @@ class Correcting:
     ingest: Ingest
 
     def add(self, asked: schemas.CorrectionRequest, key: str | None) -> schemas.CorrectionAnswer:
+        results, source = self.ingest.service.results, None
         if key is None:
             html = (asked.html or "").encode()
             editable = self.ingest.service.editable(html, schemas.UTF8_HTML, Submission(url=asked.url))
         else:
-            editable = self._editable_of_object(key, asked.url)
+            editable, source = self._editable_of_object(key, asked.url)
         if not editable.site:
             raise BadRequestError("url: needed, because corrections and training tell sites apart by it")
         if key is not None:
-            self.ingest.service.results.note_label(self._pointer(key), editable.id)
+            results.note_label(self._pointer(key), editable.id)
         correction = editable.save_as_asked(
             asked.text, asked.keep, asked.drop, title=asked.title, page_type=asked.page_type, key=key
         )
+        if source and not results.is_current(pointer := self._pointer(source.key), source):
+            self._take_back(editable, pointer)
         answer = self._spread(correction.id, editable.site, key, asked.redo_site)
         return answer.model_copy(update={"scope": correction.scope, "note": correction.note})
 
@@ -46,10 +61,35 @@ class Correcting:
         )
 
     def withdraw(self, name: str, redo_site: bool) -> schemas.CorrectionAnswer:
-        origin = self._corrections.undo(name, every_revision=True)
-        return self._spread(name, origin.site, origin.key, redo_site)
+        """If the result cannot be rewritten, the next request carries on from the stored Withdrawal."""
+        results = self.ingest.service.results
+        unfinished = results.scratch_key(f"withdrawal {name}")
+        try:
+            origin = self._corrections.undo(name, every_revision=True)
+        except NoSuchCorrectionError:
+            if (stored := results.bucket.read(unfinished)[0]) is None:
+                raise
+            withdrawal = Withdrawal.parse(stored)
+        else:
+            withdrawal = Withdrawal(site=origin.site, key=origin.key)
+            results.bucket.put(unfinished, withdrawal.to_bytes())
+        answer = self._spread(name, withdrawal.site, withdrawal.key, redo_site)
+        results.bucket.delete(unfinished)
+        return answer
 
-    def _editable_of_object(self, key: str, url: str | None) -> EditablePage:
+    def _take_back(self, editable: EditablePage, pointer: Pointer) -> NoReturn:
+        if self.ingest.service.results.tombstone(pointer) is None:
+            with suppress(NoSuchCorrectionError):
+                self._corrections.undo(editable.id)
+            raise ReplacedError("the page was replaced while it was being corrected")
+        # The deletion may have removed the label, from which `undo` learns the site.
+        origin = Origin(url=f"//{editable.site}").model_dump_json().encode()
+        self._corrections.store.write(corpus_keys(CORPUS, editable.id)[1], origin)
+        with suppress(NoSuchCorrectionError):
+            self._corrections.undo(editable.id, every_revision=True)
+        raise NotFoundError("the page was deleted while it was being corrected")
+
+    def _editable_of_object(self, key: str, url: str | None) -> tuple[EditablePage, Source]:
         service, pointer = self.ingest.service, self._pointer(key)
         if is_archive(key):
             raise BadRequestError("key: a WARC file is many pages; send the one page's html instead")
@@ -59,7 +99,7 @@ class Correcting:
         record = service.results.read(pointer)
         sent = (record and record.submission) or Submission()
         with page:
-            asked = Submission(url=url or sent.url or page.url, options=sent.options)
+            asked = sent.model_copy(update={"url": url or sent.url or page.url})
             # Selectors change the result that the caller has seen, which the heavier models may have given.
             stages = record.result.stages if record and record.result else []
             options = replace(asked.options, fallback=any(stage.name == "fallback" for stage in stages))
@@ -68,7 +108,7 @@ class Correcting:
         if url and record and record.result and site_of(record.result.url) != site_of(url):
             # Or the page, whose own site is another or none, would not meet its correction.
             service.results.update(pointer, lambda stored: stored and stored.changed(submission=asked))
-        return editable
+        return editable, page.source
 
     def _spread(self, name: str, site: str, key: str | None, redo_site: bool) -> schemas.CorrectionAnswer:
         began = now()

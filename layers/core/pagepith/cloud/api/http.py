@@ -37,6 +37,10 @@ class NoResultError(PagepithError):
     code = "no_result"
 
 
+class ReplacedError(PagepithError):
+    code = "page_replaced"
+
+
 class EncodingError(PagepithError):
     code = "unsupported_encoding"
 
@@ -44,7 +48,7 @@ class EncodingError(PagepithError):
 _STATUSES: list[tuple[tuple[type[PagepithError], ...], int]] = [
     ((BadRequestError, OptionError, EmptyInputError), 400),
     ((NotFoundError, NoSuchCorrectionError), 404),
-    ((NoResultError,), 409),
+    ((NoResultError, ReplacedError), 409),
     ((TooLargeError,), 413),
     ((NotHtmlError, EncodingError), 415),
     ((InputError, DataError), 422),
