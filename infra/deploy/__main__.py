@@ -87,10 +87,13 @@ class Story:
         return Deployed(Stack.find(NAME), self.endpoint)
 
     def _remove(self, deployed: Deployed) -> None:
-        print("sam delete", flush=True)
+        print("removing the stack", flush=True)
         deployed.settle()
         held = deployed.stored()
-        self.sam.delete()
+        # `sam delete` cannot parse a nested template's address unless it is at AWS.
+        client("cloudformation").delete_stack(StackName=NAME)
+        deleted = client("cloudformation").get_waiter("stack_delete_complete")
+        deleted.wait(StackName=NAME, WaiterConfig={"Delay": 1})
         left = client("lambda").list_functions()["Functions"] + client("sqs").list_queues().get(
             "QueueUrls", []
         )

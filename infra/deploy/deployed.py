@@ -32,11 +32,10 @@ class Deployed:
     endpoint: str
 
     def call(self, method: str, path: str, api: str = "ApiUrl", **sent: Any) -> urllib3.BaseHTTPResponse:
-        """MiniStack tells its APIs apart by the Host header."""
-        headers = {"Host": urlsplit(self.stack[api]).netloc, **sent.pop("headers", {})}
-        return urllib3.request(
-            method, self.endpoint + path, headers=headers, timeout=90, retries=False, **sent
-        )
+        """By MiniStack's path for an API, since at the API's own host it answers /health itself."""
+        api_id = urlsplit(self.stack[api]).netloc.partition(".")[0]
+        url = f"{self.endpoint}/_aws/execute-api/{api_id}/$default{path}"
+        return urllib3.request(method, url, timeout=90, retries=False, **sent)
 
     def upload(self, body: bytes, **asked: object) -> str:
         """Sends a page through POST /pages, and gives its ID once it is final."""

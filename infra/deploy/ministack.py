@@ -92,9 +92,6 @@ class Sam:
             *given,
         )
 
-    def delete(self) -> None:
-        self._run("delete", "--no-prompts")
-
     def _run(self, *arguments: str) -> None:
         # A recent date here stops its weekly search for a newer version.
         self.home.mkdir(exist_ok=True)

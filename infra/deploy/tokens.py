@@ -2,6 +2,7 @@
 
 import os
 from base64 import b64encode
+from urllib.parse import urlencode
 
 import urllib3
 
@@ -33,8 +34,10 @@ class TokenIssuer:
         answer = urllib3.request(
             "POST",
             f"{os.environ['AWS_ENDPOINT_URL']}/oauth2/token",
-            fields={"grant_type": "client_credentials", "scope": scope},
-            encode_multipart=False,
-            headers={"Authorization": f"Basic {self._credentials}"},
+            body=urlencode({"grant_type": "client_credentials", "scope": scope}),
+            headers={
+                "Authorization": f"Basic {self._credentials}",
+                "Content-Type": "application/x-www-form-urlencoded",
+            },
         )
         return answer.json()["access_token"]
