@@ -61,6 +61,7 @@ def test_a_small_soak(files, tmp_path):
         ("reject-every-page", "ended with the error not_html"),
         ("other-text", "not those of a direct extraction"),
         ("unconditional-write", "from an older upload"),
+        ("training-copy-left", "it was deleted, and has a copy in 'TrainingBucket/corrections/html/"),
     ],
 )
 def test_the_audit_catches_a_break(files, tmp_path, broken, problem):

@@ -48,7 +48,7 @@ class Submission(BaseModel):
 
     url: str | None = None
     options: Options = Options()
-    format: Markup | None = Field(None, description="To be stored with the result.")
+    format: Markup | None = Field(default=None, description="To be stored with the result.")
 
 
 class FallbackReport(BaseModel):
@@ -101,7 +101,7 @@ class Tombstone(Document):
 class PageRecord(Document):
     status: Status
     updated_at: AwareDatetime = Field(default_factory=now)
-    as_of: AwareDatetime | None = Field(None, description="The result knows of each correction before this.")
+    as_of: AwareDatetime | None = Field(default=None, description="The result knows each earlier correction.")
     source: Source | None = None
     submission: Submission | None = None
     result: ResultRecord | None = None
