@@ -2,6 +2,10 @@ AWSTemplateFormatVersion: "2010-09-09"
 Transform: AWS::Serverless-2016-10-31
 Description: pagepith - pages dropped in a bucket come out as clean content.
 
+Metadata:
+  # It checks the empty default of VpcSecurityGroupIds as an ID, where HasVpc rules that out.
+  cfn-lint: {config: {ignore_checks: [W1033]}}
+
 Parameters:
   QualityThreshold:
     Description: A result with a lower predicted F1 is provisional and goes to the fallback.

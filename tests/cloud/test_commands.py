@@ -1,5 +1,6 @@
 """What `make run` and `make soak` run."""
 
+import gzip
 import json
 import subprocess
 import sys
@@ -8,9 +9,12 @@ import pytest
 from moto.s3.models import FakeKey
 
 from infra.soak.audit import is_from, readable
+from infra.soak.copies import copy_problems
 from infra.soak.faults import FAULTS
 from infra.soak.run import soak
+from infra.soak.traffic import History, Upload
 from infra.templates import ROOT
+from pagepith.cloud.aws.messages import send_batch
 
 
 def run(*arguments):
@@ -61,9 +65,19 @@ def test_a_small_soak(files, tmp_path):
         ("reject-every-page", "ended with the error not_html"),
         ("other-text", "not those of a direct extraction"),
         ("unconditional-write", "from an older upload"),
-        ("training-copy-left", "it was deleted, and has a copy in 'TrainingBucket/corrections/html/"),
     ],
 )
 def test_the_audit_catches_a_break(files, tmp_path, broken, problem):
     """`make soak-breaks` tries all the others too."""
     assert any(problem in found for found in soak(files, 1, 0, {}, tmp_path, broken).problems)
+
+
+def test_the_audit_finds_a_copy_in_an_old_version_or_a_queue_and_a_lost_correction(aws):
+    deleted = Upload("", "page", ROOT, "soak1x", is_alone=False)
+    corrected = Upload("", "page", ROOT, "soak2x", is_alone=True, correction="text")
+    aws.pages.put("a", gzip.compress(b"soak1x"))
+    aws.pages.delete("a")
+    send_batch(aws.stack["FallbackDeadLetters"], ["soak1x"])
+    problems = "\n".join(copy_problems(aws.local.deployment, {"a": History([corrected], [deleted])}))
+    assert "copy in 'PagesBucket/a'" in problems and "copy in 'FallbackDeadLetters'" in problems
+    assert "missing from TrainingBucket/corrections/html/" in problems
