@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from pagepith.batch.files import list_files
+from pagepith.batch.files import SKIPPED, list_files
 from pagepith.cli import arguments
 from pagepith.errors import DataError, OptionError
 from pagepith.extractor import Extractor
@@ -38,9 +38,7 @@ def run(args: Namespace) -> int:
         raise DataError(f"{args.folder} is not a folder")
     profiles = args.site_profiles or args.folder / _DEFAULT_PROFILES
     extractor = Extractor(args.model, arguments.options_from(args), profiles, args.site_rules)
-    files = (
-        each for each in list_files(args.folder, profiles.resolve()) if each.kind not in ("other", "link")
-    )
+    files = (each for each in list_files(args.folder, profiles.resolve()) if each.kind not in SKIPPED)
     if (first := next(files, None)) is None:
         raise DataError(f"{args.folder} holds no HTML or WARC files")
     sources = page_sources(chain([first], files), args.max_bytes)

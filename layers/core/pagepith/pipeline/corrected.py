@@ -40,8 +40,9 @@ def _following(context: Context, selection: Selection, advice: Advice) -> Select
     # Where the corrected pages and the scores agree, no later stage should decide otherwise.
     keep |= (advice.leaning > 0) & scored.keep & ~drop
     drop |= (advice.leaning < 0) & ~scored.keep & ~keep
-    # A correction made without `comments` says nothing against the comments that it did not show.
-    followed = scored.pinning(keep=keep, drop=rejected if context.options.comments else drop)
+    # Only what a person took out stays out of the comments or the elements that a caller asks for.
+    asks_for_more = context.options.comments or context.options.only
+    followed = scored.pinning(keep=keep, drop=rejected if asks_for_more else drop)
     return replace(followed, rejected=rejected, correction_ids=advice.ids, quality=advice.quality)
 
 

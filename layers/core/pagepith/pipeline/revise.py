@@ -1,27 +1,25 @@
 """The stages that revise the scorer's selection by themselves."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
 
-from pagepith.fields.page_view import MOST_BLOCKS_FOR_POSTS, PageView
-from pagepith.llm.chat import MalformedError, NoAnswerError
+import numpy as np
+
+from pagepith.fields.page_view import MOST_BLOCKS_FOR_FIELDS, MOST_BLOCKS_FOR_POSTS, PageView
 from pagepith.pipeline.context import Context
-from pagepith.pipeline.finish import predict_quality
-from pagepith.pipeline.score import rescored
 from pagepith.policy.serve import policy_version, refine
-from pagepith.scoring.scorer import score_again
 from pagepith.scoring.spec import RULES
 from pagepith.select.rules import apply_rules
 from pagepith.select.scored import scored_page
 from pagepith.select.selection import Selection
 
-# On a longer page, the heavier models would take too much time.
-_MOST_BLOCKS_TO_REVISE = 50_000
 # A page's type is sometimes missed, so posts are also sought where a forum is only this likely.
 _POSSIBLE = 0.05
+# The rules give every type up to 0.12 on a page that shows no sign of any.
+_POSSIBLE_BY_RULES = 0.15
 _THREADS_ADDRESS = re.compile(r"forum|thread|discuss|/(?:view)?topic\b|^(?:bbs|community)\.")
 _LONGEST_ADDRESS = 500
+# Where the type is less sure, the cards are as often related reading.
+_SURELY_A_LIST, _FEWEST_LINKS_IN_LIST = 0.8, 3
 
 
 def by_rules(context: Context, selection: Selection) -> Selection:
@@ -45,7 +43,8 @@ def by_policy(context: Context, selection: Selection) -> Selection:
 def by_posts(context: Context, selection: Selection) -> Selection:
     """A thread's content is the bodies of its posts."""
     address = "" if context.options.page_type else context.layout.address[:_LONGEST_ADDRESS]
-    may_be_thread = selection.chance_of("forum") > _POSSIBLE or _THREADS_ADDRESS.search(address)
+    possible = _POSSIBLE if context.bundle else _POSSIBLE_BY_RULES
+    may_be_thread = selection.chance_of("forum") > possible or _THREADS_ADDRESS.search(address)
     if not may_be_thread or len(selection.keep) > MOST_BLOCKS_FOR_POSTS:
         return selection
     from pagepith.fields.posts import with_thread  # compiles many patterns
@@ -53,45 +52,18 @@ def by_posts(context: Context, selection: Selection) -> Selection:
     return with_thread(PageView(context.page, selection.scores, context.layout), selection)
 
 
-def by_heavier_models(
-    context: Context, selection: Selection, decide: Callable[[Context, Selection], Selection]
-) -> Selection:
-    """They give a doubtful page other log-odds, from which `decide` chooses again."""
-    bundle = context.bundle
-    if not (context.options.fallback and bundle and "fallback_trees" in bundle):
+def by_items(context: Context, selection: Selection) -> Selection:
+    """A listing's content has its entries, even if the scorer prefers some prose beside them."""
+    chance = max(selection.chance_of("listing"), selection.chance_of("collection"))
+    if chance < _SURELY_A_LIST or len(selection.keep) > MOST_BLOCKS_FOR_FIELDS:
         return selection
-    if len(selection.keep) > _MOST_BLOCKS_TO_REVISE or not _is_doubtful(context, selection):
+    if np.count_nonzero(selection.keep & (context.layout.blocks["links"] > 0)) >= _FEWEST_LINKS_IN_LIST:
         return selection
-    second = second_opinion(context, selection, decide)
-    return second if (second.keep != selection.keep).any() else replace(selection)
+    from pagepith.fields.items import blocks_of_items
 
-
-def second_opinion(
-    context: Context, selection: Selection, decide: Callable[[Context, Selection], Selection]
-) -> Selection:
-    assert context.bundle
-    logits = score_again(context.features, context.bundle, context.logits)
-    return decide(context, rescored(context, replace(selection, steps=(), posts=()), logits))
-
-
-def by_language_model(context: Context, selection: Selection) -> Selection:
-    """A bad answer becomes a warning. Trouble with the server is raised."""
-    if context.language_model is None or not _is_doubtful(context, selection):
-        return selection
-    from pagepith.metadata.read import read_metadata  # compiles many patterns
-
-    title = read_metadata(context.page, selection).title or ""
-    try:
-        keep = context.language_model(title, context.page.table.texts())
-        if keep is None:
-            return selection
-        if not (chosen := selection.keeping(keep)).keep.any():
-            raise MalformedError("the model kept nothing")
-    except NoAnswerError as error:
-        context.warnings.append(f"language_model_{error.code}")
-        return selection
-    return chosen
-
-
-def _is_doubtful(context: Context, selection: Selection) -> bool:
-    return (predict_quality(context, selection).quality or 0) < context.options.quality_threshold
+    cards = blocks_of_items(PageView(context.page, selection.scores, context.layout))
+    return (
+        selection.keeping(selection.keep | cards)
+        if cards.any() and not selection.keep[cards].any()
+        else selection
+    )

@@ -1,7 +1,6 @@
 """A folder's pages, named at once and read when they are needed."""
 
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -25,7 +24,7 @@ def page_sources(files: Iterable[Entry], max_bytes: int) -> Iterator[PageSource 
         if file.kind == "page":
             yield PageSource(file.name, sidecar_beside(file.path).url, partial(_read_file, file, max_bytes))
             continue
-        for page in read_pages(file, max_bytes, Counter()):
+        for page in read_pages(file, max_bytes):
             if isinstance(page, Failure):
                 yield page
             else:
@@ -35,7 +34,7 @@ def page_sources(files: Iterable[Entry], max_bytes: int) -> Iterator[PageSource 
 
 
 def _read_file(file: Entry, max_bytes: int) -> Source:
-    (page,) = read_pages(file, max_bytes, Counter())
+    (page,) = read_pages(file, max_bytes)
     if isinstance(page, Failure):
         raise DataError(page.message)
     return page

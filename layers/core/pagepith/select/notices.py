@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -73,6 +73,8 @@ def _notice_in(page: Page, layout: Layout, keep: Mask, title: str, words: float)
     headlines = [_plain(line).strip() for line in lines if len(line) < _LONGEST_HEADLINE]
     texts = (without_quotations(page.blocks[block].text[:_LONGEST_BLOCK]) for block in shown.tolist())
     opening = "\n".join(map(_plain, texts))
+    # A notice comes to its point at once. Further on, such words are what a text is about.
+    opening = opening if is_bare else opening[:_LONGEST_BLOCK]
     for name in NOTICES:
         wording = _wordings()[name]
         if words > wording.most_words:
@@ -94,8 +96,11 @@ def _is_story(page: Page, layout: Layout, keep: Mask, words: float) -> bool:
 
 
 def _is_about_consent(layout: Layout, keep: Mask, is_named: bool) -> bool:
+    in_box = layout.lies_in("consent", "dialog", after=-1)
     about = layout.has_phrase("consent") | layout.has_phrase("legal") | layout.lies_in("consent", after=-1)
     text = layout.words * (layout.share_in("link") < 0.5)
+    if in_box.any() and text @ (keep & ~about & ~in_box) >= _LEAST_STORY_WORDS:
+        return False  # a banner over a page
     has_choice = (layout.share_in("control") > 0.5).any() or is_named
     return bool(
         has_choice and (text @ (about & keep) > 0.5 * (text @ keep) or text @ about > 0.7 * text.sum())
@@ -116,7 +121,21 @@ def _is_teaser(page: Page, layout: Layout, keep: Mask, words: float) -> bool:
     paid = [item for item in page.head.json_ld if str(item.get("isAccessibleForFree")).lower() == "false"]
     stated = [int(count) for item in paid if (count := str(item.get("wordCount"))[:9]).isdecimal()]
     is_cut = page.blocks[end].text.rstrip("]) ").endswith(("…", "..."))
-    return bool(paid) and (is_cut or words <= _LONGEST_UNMARKED_TEASER or max(stated, default=0) > 2 * words)
+    is_short = words <= _LONGEST_UNMARKED_TEASER and not _has_paid_part(page, paid, end)
+    return bool(paid) and (is_cut or is_short or max(stated, default=0) > 2 * words)
+
+
+def _has_paid_part(page: Page, paid: list[dict[str, Any]], block: int) -> bool:
+    """Whether the block lies in the element that JSON-LD names, by its class, as the part for subscribers."""
+    parts = (item.get("hasPart") for item in paid)
+    listed = (each for part in parts for each in (part if isinstance(part, list) else [part]))
+    names = {str(each.get("cssSelector")).strip(". ") for each in listed if isinstance(each, dict)}
+    index = page.blocks[block].container
+    while names and index > 0:
+        if not names.isdisjoint(page.containers[index].attrs.get("class", "").split()):
+            return True
+        index = page.containers[index].parent
+    return False
 
 
 def _refreshes_elsewhere(page: Page) -> bool:
