@@ -11,10 +11,9 @@ from pagepith.cloud.errors import ConflictError
 from pagepith.cloud.model_store import ModelStore
 from pagepith.cloud.retraining.gate import Gate, Measurement, measure
 from pagepith.cloud.training_data import TrainingData
-from pagepith.evaluation.corpus import read_corpus
 from pagepith.scoring.provenance import site_digest
 from tests.cloud.harness import bundle_named, writes
-from tests.cloud.retraining import ready_to_train, write_corpus
+from tests.cloud.retraining import ready_to_train
 from tests.realistic.expectations import PAGES
 
 CURRENT = Measurement(
@@ -40,11 +39,11 @@ def test_the_gates_rules(change, objection):
     assert [objection in text for text in found] == ([True] if objection else [])
 
 
-def test_each_model_gets_its_own_score(tmp_path):
-    pages = read_corpus(write_corpus(tmp_path / "c", "abc"))
+def test_each_model_gets_its_own_score():
+    pages = [page for page in PAGES if page.name == "article-recipe"]
     right, wrong = measure([Extractor(), Extractor(options=Options(exclude="body"))], pages)
     assert (right.f1_by_type["article"], right.whole, right.right) == (pytest.approx(1, abs=0.1), 1, 1)
-    assert (wrong.f1, wrong.pages) == (0, 3)
+    assert (wrong.f1, wrong.pages) == (0, 1)
 
 
 def test_a_bundle_that_loses_more_parts_is_refused_whatever_its_f1(tmp_path):

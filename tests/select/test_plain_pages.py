@@ -80,3 +80,11 @@ def test_a_footnote_follows_the_text_that_cites_it(frame):
 def test_furniture_inside_the_article_is_dropped(frame, furniture):
     content = pagepith.extract(page(frame, furniture), "https://slope.example/notes/north").content
     assert content.removeprefix("An orchard facing north\n\n") == f"{OPENING}\n\n{CLOSING}"
+
+
+def test_code_that_opens_with_a_remark_is_no_readers_comment():
+    code = '<pre><code><span class="token comment">// weigh the fruit before it is pressed</span>\nweigh()</code></pre>'
+    assert (
+        "weigh()"
+        in pagepith.extract(page("semantic", code), options=pagepith.Options(page_type="article")).content
+    )

@@ -10,17 +10,19 @@ from pagepith.errors import BundleError, OptionError
 from pagepith.files import write_atomically
 from pagepith.policy.actions import ACTIONS, CANDIDATES, STOP
 from pagepith.policy.serve import IDLE
-from pagepith.policy.state import STATE_SIZE, STATE_VERSION
+from pagepith.policy.state import SLOT_COLUMNS, STATE_SIZE, STATE_VERSION
 from pagepith_training.export import torch_to_onnx
 from pagepith_training.rl.agent import Agent
 from pagepith_training.rl.algorithms import make_agent
 from pagepith_training.rl.forecast import Forecast
-from pagepith_training.rl.networks import by_action, for_action, only_legal
+from pagepith_training.rl.networks import by_action, for_action, only_legal, split_state
 from pagepith_training.rl.tensors import load_tensors, save_tensors
 
 ONNX_FILE, WEIGHTS_FILE = "policy.onnx", "policy.safetensors"
 NEVER = 1e6
 """A margin that no forecast clears."""
+# The larger an edit, the more its forecast errs. Of several edits, the one that errs upwards is chosen.
+_MARGIN_BY_SIZE = 0.3
 _KIND = "policy"
 
 
@@ -38,7 +40,8 @@ class Policy(nn.Module):
     def forward(self, states: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
         views = self.forecast(states)
         preferences, parameters = self.agent(views)
-        clear = views[:, STATE_SIZE:] > self.margin
+        sizes = split_state(states)[1][:, :, SLOT_COLUMNS.index("size")]
+        clear = views[:, STATE_SIZE:] > self.margin + _MARGIN_BY_SIZE * sizes
         # With no clear edit in sight there is no reason to look around, either.
         worth_moving = clear.float().amax(1, keepdim=True).expand(-1, STOP - CANDIDATES - 2) > 0
         allowed = by_action(clear, worth_moving, legal[:, STOP:])

@@ -58,6 +58,10 @@ def reader_comments(layout: Layout) -> Mask:
     comments = layout.lies_in("comment", after=layout.headline)
     comments[: layout.headline + 1] = False
     if comments.any():
+        # Highlighters name a listing's remarks `comment` too, so code counts only after a reader's words.
+        is_code = layout.share_in("code") > 0.5
+        last_text = np.maximum.accumulate(np.where(is_code, 0, np.arange(len(is_code))))
+        comments &= comments[last_text]
         furniture = ("form", "navigation", "footer", "sidebar", "type_furniture")
         comments &= ~layout.lies_in(*furniture, after=layout.headline)
         comments &= (layout.share_in("link") < 0.5) & (layout.share_in("control") < 0.5)
