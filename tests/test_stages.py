@@ -60,7 +60,7 @@ def test_a_record_keeps_its_stages():
 
 def test_what_the_caller_asks_for_is_not_taken_for_a_fault():
     terms = "".join(f"<p>Clause {n}. All rights reserved, as the terms of this site say." for n in range(40))
-    page = article(extra=f"<footer>{terms}</footer>")
+    page = article() + f"<footer class=site-footer>{terms}</footer>"
     asked = pagepith.extract(page, options=Options(include="footer"))
     assert "Clause 39" in asked.content and "Clause 39" not in pagepith.extract(page).content
     assert 0.6 < asked.quality_score != pagepith.extract(page).quality_score

@@ -40,18 +40,14 @@ def test_the_gates_rules(change, objection):
 
 
 def test_each_model_gets_its_own_score():
-    pages = [page for page in PAGES if page.name == "article-recipe"]
+    pages = [page for page in PAGES if page.name == "documentation-help-centre"]
     right, wrong = measure([Extractor(), Extractor(options=Options(exclude="body"))], pages)
-    assert (right.f1_by_type["article"], right.whole, right.right) == (pytest.approx(1, abs=0.1), 1, 1)
+    assert (right.f1_by_type["documentation"], right.whole, right.right) == (pytest.approx(1, abs=0.1), 1, 1)
     assert (wrong.f1, wrong.pages) == (0, 1)
 
 
-def test_a_bundle_that_loses_more_parts_is_refused_whatever_its_f1(tmp_path):
-    folder = bundle_named(tmp_path, "without-a-policy")
-    manifest = json.loads((folder / "manifest.json").read_text())
-    del manifest["files"]["policy.onnx"]
-    (folder / "manifest.json").write_text(json.dumps(manifest))
-    current, candidate = measure([Extractor(), Extractor(folder)], PAGES)
+def test_a_bundle_that_loses_more_parts_is_refused_whatever_its_f1():
+    current, candidate = measure([Extractor(), Extractor(options=Options(recall=0.1))], PAGES)
     flattered = candidate.model_copy(update={"f1": 1, "f1_by_type": current.f1_by_type})
     (objection,) = Gate(max_type_drop=0.02, max_latency_ratio=1000).objections(flattered, current)
     assert objection.startswith("pages that lose no part fall from")

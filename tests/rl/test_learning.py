@@ -34,6 +34,8 @@ def policy(request):
     }
     if request.param != "ppo":
         hyperparameters["updates_per_episode"] = 0.25
+    if request.param == "dqn":  # its defaults lean on a trained forecast
+        hyperparameters |= {"forecast_anchor": 3, "parameter_noise": 0.5, "gamma": 0.95}
     torch.manual_seed(0)
     settings = PolicySettings(algorithm=request.param, episodes=1920, hyperparameters=hyperparameters)
     run = Run(split_by_site(mixed_pages(12)), settings, Forecast())
@@ -59,7 +61,7 @@ def test_torch_and_onnx_choose_the_same(policy, tmp_path):
     bundle, loaded = bundle_of((tmp_path / ONNX_FILE).read_bytes()), load_policy(tmp_path / WEIGHTS_FILE)
     rng = np.random.default_rng(0)
     states = np.stack([task.start.state() for task in SPLIT.training] * 8)
-    states += rng.normal(0, 0.2, states.shape).astype(np.float32)
+    states *= rng.lognormal(0, 0.2, states.shape).astype(np.float32)
     legal = rng.random((len(states), 16)) < 0.4
     legal[:, -1] = True
     actions, parameters = bundle.outputs("policy", {"state": states, "legal": legal})

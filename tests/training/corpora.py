@@ -24,7 +24,7 @@ def write_corpus(folder, sites=12, pages=2, keep_notice=False, scrambled=False, 
             (folder / f"{name}.html").write_text(
                 f"<title>{title}</title><nav><ul>{menu}</ul></nav><article><h1>{title}</h1>"
                 f"{''.join(f'<p>{text}</p>' for text in paragraphs)}</article>"
-                f'<aside class="sidebar"><p>{notice}</p></aside><footer>© Mill {site}</footer>'
+                f'<aside class="sidebar advert"><p>{notice}</p></aside><footer>© Mill {site}</footer>'
             )
             reference = [notice] if scrambled else paragraphs + [notice] * keep_notice
             labels = {

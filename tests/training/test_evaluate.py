@@ -35,7 +35,7 @@ def test_quality_figures(tmp_path):
     page = read_corpus(write_corpus(tmp_path / "pages", sites=1))[0]
     pairs = [(0.9, 1.0), (0.6, 0.9), (0.7, 0.5), (0.2, 0.1)]
     scores = [PageScore(page, Score(f1, f1, f1), None, quality=quality) for quality, f1 in pairs]
-    expected = {"auc": 0.75, "routed": 0.75, "poor": 0.5, "calibration_error": 0.175}
+    expected = {"auc": 0.75, "poor_in_lowest": 0.5, "routed": 0.75, "poor": 0.5, "calibration_error": 0.175}
     assert summarise(scores)["quality"] == pytest.approx(expected)
 
 

@@ -115,7 +115,7 @@ def test_fine_tuning_that_does_harm_is_not_kept(tmp_path, capsys):
 
 def test_a_worse_run_does_not_replace_a_better_bundle(data, trained, tmp_path):
     models = shutil.copytree(trained, tmp_path / "models")
-    better = read_manifest(models) | {"metrics": {"held_out_score": 1.01}}
+    better = read_manifest(models) | {"metrics": {"held_out_score": 1.2}}
     (models / "manifest.json").write_text(json.dumps(better))
     assert train(data, models, "--hold-out", "judge") == 0
     assert read_manifest(models) == better

@@ -12,7 +12,7 @@ from pagepith.source.markup import read_markup
 from pagepith.web.urls import check_address, is_address
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
-_CELL_WITH_ADDRESS = re.compile(r"(?:^|[,;\t|])[\s\"]*https?://", re.IGNORECASE)
+_CELL_WITH_ADDRESS = re.compile(r"(?:^|[,;\t|])[\s\"]{0,20}https?://", re.IGNORECASE)
 _LIKE_AN_ADDRESS = re.compile(r"://|[\w-]\.[a-z]{2,}(?:[/:]|$)", re.IGNORECASE)
 _ADDRESS_COLUMNS = ("url", "address", "loc", "link")
 _DELIMITERS = "\t;,|"

@@ -21,7 +21,7 @@ _SURE = 0.8
 def with_thread(view: PageView, selection: Selection) -> Selection:
     """The same selection, if the page is no thread."""
     evidence = Evidence(view)
-    places = find_thread(view, evidence)
+    places = find_thread(view, evidence, selection.page_type == "forum")
     if selection.page_type != "forum" and not _are_a_discussion(view, places, selection.keep):
         return selection
     return _with_posts(view, evidence, places, selection, are_comments=False)

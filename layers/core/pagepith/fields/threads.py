@@ -28,7 +28,7 @@ BYLINE_BLOCKS_IN_BODY = 2
 """Some templates put a post's number and its byline in the body, above the text."""
 
 
-def find_thread(view: PageView, evidence: Evidence) -> list[PostPlace]:
+def find_thread(view: PageView, evidence: Evidence, is_forum: bool) -> list[PostPlace]:
     """The posts that are a page's own content."""
     layout, scores = view.layout, view.scores
     written = np.where(evidence.furniture | evidence.stamped, np.minimum(scores, 0.3) / 2, scores)
@@ -40,7 +40,10 @@ def find_thread(view: PageView, evidence: Evidence) -> list[PostPlace]:
     if answers := answer_containers(view):
         # The remarks under the answers can outnumber them.
         gains[remarks_in(view, answers)] = _GAIN_OF_QUOTATION
-    groups, accepts = list(repeats(view.containers, 2)), partial(_are_likely, view)
+    groups, accepts = (
+        list(repeats(view.containers, 2)),
+        partial(_are_likely, view, aside if is_forum else None),
+    )
     places = likeliest_posts(view, evidence, gains, groups, accepts)
     if len(places) < 2:
         # Some forums print no dates. This comes second, since a list of members has such links too.
@@ -53,8 +56,17 @@ def find_thread(view: PageView, evidence: Evidence) -> list[PostPlace]:
     return [opening, *places] if opening else places
 
 
-def _are_likely(view: PageView, places: list[PostPlace]) -> bool:
-    """Teasers and sidebars are repeated and dated too, but the scorer finds other text far likelier."""
+def _are_likely(view: PageView, forums_aside: Mask | None, places: list[PostPlace]) -> bool:
+    """Teasers and sidebars are repeated and dated too, but the scorer finds other text far likelier.
+
+    It may also take a forum's replies for readers' comments. Those lie in the main column, and are no links.
+    """
+    if forums_aside is not None:
+        bodies = bodies_of(places, len(forums_aside))
+        frames = covered(*np.array([(each.frame.lo, each.frame.hi) for each in places]).T, len(bodies))
+        has_titles = frames & (view.layout.share_in("link") > 0.5) & (view.layout.words > _TEASER_WORDS)
+        if not (forums_aside[bodies].any() or has_titles.any()) and places[0].body.lo > view.layout.headline:
+            return True
     best = [view.scores[place.body.lo : place.body.hi].max() for place in places]
     likeliest_text = view.scores[view.layout.words > LONGEST_LABEL].max(initial=0)
     return bool(np.mean(best) >= _LEAST_MEAN_SCORE * likeliest_text)
