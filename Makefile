@@ -37,7 +37,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help setup extensions run serve soak soak-breaks check-llm retrain-local test expected lint fuzz build check-build check-install \
 	check-deploy check-wheel check-sagemaker deploy bundle metadata bench bench-accuracy bench-threads drift \
-	bench-lambda bench-warc openapi pins clean
+	bench-lambda bench-warc openapi pins clean test-quick
 
 help: ## list these targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -67,6 +67,10 @@ retrain-local: $(VENV)/.full extensions ## play scheduled retraining on the loca
 
 test: $(VENV)/.full extensions ## run the tests
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+QUICK_TESTS = $(addprefix tests/,cases chunks fields metadata page realistic render scoring select source test_formats_agree.py test_stages.py)
+test-quick: $(VENV)/.full extensions ## test extraction alone, in about a minute
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(QUICK_TESTS) $(ARGS)
 
 expected: setup ## rewrite the Markdown and records that tests/realistic expects
 	$(BIN)/python -m tests.realistic.expectations

@@ -35,7 +35,7 @@ def policy(request):
     if request.param != "ppo":
         hyperparameters["updates_per_episode"] = 0.25
     if request.param == "dqn":  # its defaults lean on a trained forecast
-        hyperparameters |= {"forecast_anchor": 3, "parameter_noise": 0.5, "gamma": 0.95}
+        hyperparameters |= {"forecast_anchor": 0.1, "parameter_noise": 0.5, "gamma": 0.95}
     torch.manual_seed(0)
     settings = PolicySettings(algorithm=request.param, episodes=1920, hyperparameters=hyperparameters)
     run = Run(split_by_site(mixed_pages(12)), settings, Forecast())

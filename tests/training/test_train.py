@@ -90,7 +90,7 @@ def test_fine_tuning_starts_from_the_shipped_bundle_and_reports_its_gain(data, t
     figures = re.search(
         r"scorer: word F1 on 24 held-out pages went from (\S+) to (\S+)\.", capsys.readouterr().out
     )
-    assert float(figures[1]) < 0.95 < float(figures[2])
+    assert float(figures[1]) < 0.97 < float(figures[2])
     assert f1(tmp_path, data / "judge") > 0.97
     assert read_manifest(tmp_path)["fine_tuned_from"] == read_manifest(DEFAULT_BUNDLE)["model_version"]
 
