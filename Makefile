@@ -78,7 +78,7 @@ expected: setup ## rewrite the Markdown and records that tests/realistic expects
 lint: $(VENV)/.full extensions ## ruff, cython-lint, mypy, import-linter, and cfn-lint on the translated templates
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/cython-lint $$(find layers/core -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/cython-lint $$(find layers/core -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
 	$(BIN)/python -m infra.checks.includes
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
