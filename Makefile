@@ -176,7 +176,7 @@ $(SAM): | $(UV)
 .cache/sagemaker/.ready: pyproject.toml | extensions
 	$(UV) venv --quiet --clear --python $(BIN)/python .cache/sagemaker
 	$(UV) pip install --quiet --python $(SAGEMAKER) --editable '.[sagemaker]' --group local \
-		sagemaker==$(SAGEMAKER_VERSION) pytest regex
+		sagemaker==$(SAGEMAKER_VERSION) pytest regex httpx
 	@touch $@
 
 .cache/ministack/.ready: | $(UV)

@@ -63,7 +63,8 @@ def _are_likely(view: PageView, forums_aside: Mask | None, places: list[PostPlac
     """
     if forums_aside is not None:
         bodies = bodies_of(places, len(forums_aside))
-        frames = covered(*np.array([(each.frame.lo, each.frame.hi) for each in places]).T, len(bodies))
+        lo, hi = np.array([(place.frame.lo, place.frame.hi) for place in places]).T
+        frames = covered(lo, hi, len(bodies))
         has_titles = frames & (view.layout.share_in("link") > 0.5) & (view.layout.words > _TEASER_WORDS)
         if not (forums_aside[bodies].any() or has_titles.any()) and places[0].body.lo > view.layout.headline:
             return True
