@@ -7,13 +7,12 @@ from itertools import compress
 import numpy as np
 
 from pagepith.arrays import Mask
-from pagepith.options import Options
 from pagepith.pipeline.fallback import second_opinion
 from pagepith.pipeline.stages import DECIDING, run
 from pagepith.scoring.bundle import Bundle
 from pagepith.scoring.features import Features, Logits
+from pagepith.select.best_f1 import expected_f1
 from pagepith.select.rules import reader_comments
-from pagepith.select.scored import scored_page
 from pagepith_training.data.example_context import ExampleContext
 from pagepith_training.data.examples import Example
 from pagepith_training.recipe import RECIPE
@@ -29,11 +28,11 @@ def served_rows(
     example: Example, features: Features, logits: Logits, bundle: Bundle, rng: np.random.Generator
 ) -> Rows:
     """As first decided; after the fallback; and with more that a caller asked for."""
-    context = ExampleContext(example, features, logits, bundle, Options())
+    context = ExampleContext(example, features, logits, bundle)
     first = context.decided()
     served = [(example, first)]
     has_fallback = example.variants and "fallback_trees" in bundle
-    if has_fallback and scored_page(features, first).expected_f1 < _MAY_BE_ROUTED:
+    if has_fallback and expected_f1(first.scores, example.layout.words, first.keep) < _MAY_BE_ROUTED:
         second = second_opinion(context, first, partial(run, DECIDING))
         served += [(example, second)] if (second.keep != first.keep).any() else []
     if rng.random() < _ASKING_CHANCE and (asked := _asked_for(example, rng) & ~first.keep).any():

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from pagepith.arrays import Floats, Mask
+from pagepith.arrays import Floats
 from pagepith.llm.chat import MalformedError, NoAnswerError
 from pagepith.pipeline.context import Context
 from pagepith.pipeline.finish import predict_quality
 from pagepith.pipeline.score import rescored
 from pagepith.scoring.scorer import score_again
+from pagepith.select.best_f1 import expected_f1
 from pagepith.select.selection import Selection
 
 # On a longer page, the heavier models would take too much time.
@@ -25,9 +26,11 @@ def by_heavier_models(context: Context, selection: Selection, decide: Decide) ->
     bundle = context.bundle
     if not (context.options.fallback and bundle and "fallback_trees" in bundle):
         return selection
-    if len(selection.keep) > _MOST_BLOCKS or not _is_doubtful(context, selection):
+    if len(selection.keep) > _MOST_BLOCKS:
         return selection
     first = predict_quality(context, selection)
+    if not _is_doubtful(context, first):
+        return selection
     second = predict_quality(context, second_opinion(context, first, decide))
     return second if is_better(second, first, context.layout.words) else replace(first)
 
@@ -41,17 +44,13 @@ def second_opinion(context: Context, selection: Selection, decide: Decide) -> Se
 
 def is_better(second: Selection, first: Selection, words: Floats) -> bool:
     """The quality model must prefer it. To take text out, the heavier models must expect a clear gain."""
-
-    def expected_f1(keep: Mask) -> float:
-        expected = words * second.scores
-        return float(2 * (expected @ keep) / (words @ keep + expected.sum() + 1e-6))
-
     cut, quality_gain = first.keep & ~second.keep, (second.quality or 0) - (first.quality or 0)
     if quality_gain <= _LEAST_QUALITY_GAIN or (second.keep == first.keep).all():
         return False
     if words @ (cut & (first.scores > _SURE_SCORE)) > _MOST_SURE_SHARE_CUT * (words @ first.keep):
         return False
-    return not cut.any() or expected_f1(second.keep) - expected_f1(first.keep) > _LEAST_F1_GAIN
+    before, after = (expected_f1(second.scores, words, each.keep) for each in (first, second))
+    return not cut.any() or after - before > _LEAST_F1_GAIN
 
 
 def by_language_model(context: Context, selection: Selection) -> Selection:

@@ -53,9 +53,6 @@ class Layout:
     def has_character(self, kind: str) -> Mask:
         return self.blocks["characters"][:, CHARACTER_KINDS.index(kind)] > 0
 
-    def ends_with(self, kind: str) -> Mask:
-        return self.blocks["last"] == CHARACTER_KINDS.index(kind)
-
     def has_phrase(self, phrase: str) -> Mask:
         return self.blocks["phrases"] & 1 << PHRASES.index(phrase) > 0
 

@@ -13,6 +13,12 @@ def recall_weight(recall: float) -> float:
     return float(_DIAL_RANGE ** (2 * (2 * recall - 1)))
 
 
+def expected_f1(scores: Floats, words: Floats, keep: Mask) -> float:
+    """The word F1 of a selection, if each block is content with the probability of its score."""
+    expected = words * scores
+    return float(2 * (expected @ keep) / max(words @ keep + expected.sum(), 1e-6))
+
+
 def best_f1(scores: Floats, words: Floats, recall: float = 0.5) -> Mask:
     """Keep the likeliest blocks, as many as give the highest expected F-score."""
     order = np.argsort(-scores, kind="stable")

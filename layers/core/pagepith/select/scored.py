@@ -8,7 +8,7 @@ from pagepith.arrays import Floats, Indexes, Mask, range_sums
 from pagepith.options import Options
 from pagepith.scoring._core import Columns
 from pagepith.scoring.features import Features
-from pagepith.select.best_f1 import recall_weight
+from pagepith.select.best_f1 import expected_f1, recall_weight
 from pagepith.select.selection import Selection
 
 PART_WEIGHT = 0.1
@@ -74,8 +74,7 @@ class ScoredPage:
     @property
     def expected_f1(self) -> float:
         """What the scorer expects of its own selection."""
-        expected = self.words * self.scores
-        return float(2 * (expected @ self.keep) / (self.words @ self.keep + expected.sum()))
+        return expected_f1(self.scores, self.words, self.keep)
 
 
 def scored_page(features: Features, selection: Selection, recall: float = Options.recall) -> ScoredPage:
