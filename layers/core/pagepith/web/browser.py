@@ -1,11 +1,13 @@
 """Chromium, through Playwright."""
 
+import asyncio
 import logging
 import os
 import shutil
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import (
@@ -13,6 +15,8 @@ from playwright.sync_api import (
     Error,
     HttpCredentials,
     Playwright,
+    ProxySettings,
+    Request,
     Response,
     TimeoutError,
     sync_playwright,
@@ -21,9 +25,11 @@ from playwright.sync_api import (
 from pagepith.errors import FetchError, PagepithError
 from pagepith.source.markup import without_credentials
 from pagepith.web.download import Download
+from pagepith.web.guard import has_proxy, public_addresses
+from pagepith.web.socks import public_proxy
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
-_ARGUMENTS = ["--disable-gpu", "--disable-quic"]
+_ARGUMENTS = ["--disable-gpu", "--disable-quic", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp"]
 _UNREAD = ("image", "media", "font")
 _MOST_SETTLING_SECONDS = 10
 # Unlike `outerHTML`, this writes out open shadow roots.
@@ -54,11 +60,25 @@ def launch(playwright: Playwright) -> Browser:
     return playwright.chromium.launch(executable_path=path, args=_ARGUMENTS)
 
 
-def rendered(url: str, timeout: float, given_url: str) -> Download:
+def rendered(sent: Download, timeout: float, given_url: str) -> Download:
     """The page as its scripts leave it. A password in `given_url` is sent to that origin alone."""
+    visited: list[str] = []
     # Playwright refuses a thread in which an event loop runs.
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(_rendered, url, timeout, _credentials(given_url)).result()
+    with (
+        nullcontext() if sent.is_private or has_proxy() else public_proxy() as proxy,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        page = thread.submit(_rendered, sent.url, timeout, _credentials(given_url), proxy, visited)
+        if not sent.is_private:
+            thread.submit(asyncio.run, _check_public(visited)).result()
+        return page.result()
+
+
+async def _check_public(urls: list[str]) -> None:
+    """Names the cause of a refused connection, and keeps out a private page that the user's proxy fetched."""
+    for host in filter(None, {urlsplit(url).hostname for url in urls}):
+        with suppress(socket.gaierror):
+            await public_addresses(host)
 
 
 def _credentials(url: str) -> HttpCredentials | None:
@@ -71,7 +91,11 @@ def _credentials(url: str) -> HttpCredentials | None:
     )
 
 
-def _rendered(url: str, timeout: float, credentials: HttpCredentials | None) -> Download:
+def _rendered(
+    url: str, timeout: float, credentials: HttpCredentials | None, proxy: str | None, visited: list[str]
+) -> Download:
+    # By default, Chromium sends loopback and link-local addresses past a proxy.
+    settings = ProxySettings(server=proxy, bypass="<-loopback>") if proxy else None
     with sync_playwright() as playwright:
         try:
             browser = launch(playwright)
@@ -80,14 +104,19 @@ def _rendered(url: str, timeout: float, credentials: HttpCredentials | None) -> 
                 "cannot start Chromium: install it, or run `playwright install chromium`"
             ) from error
         try:
-            deadline, page = time.monotonic() + timeout, browser.new_page(http_credentials=credentials)
+            deadline = time.monotonic() + timeout
+            page = browser.new_page(http_credentials=credentials, proxy=settings)
             statuses: list[int] = []
+
+            def is_page(request: Request) -> bool:
+                return request.is_navigation_request() and request.frame == page.main_frame
 
             def note_status(response: Response) -> None:
                 """A script may go on to another page, whose status then counts."""
-                if response.request.is_navigation_request() and response.frame == page.main_frame:
+                if is_page(response.request):
                     statuses.append(response.status)
 
+            page.on("request", lambda request: visited.append(request.url) if is_page(request) else None)
             page.on("response", note_status)
             page.route(
                 "**/*",

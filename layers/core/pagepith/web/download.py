@@ -29,6 +29,8 @@ class Download(NamedTuple):
     body: str | bytes
     content_type: str | None
     status: int | None
+    is_private: bool = False
+    """Whether it came from a private address that the user named, or that only such addresses led to."""
 
 
 def download(url: str, timeout: float, max_bytes: int, may_be_private: bool = True) -> Download:
@@ -79,13 +81,14 @@ async def _download(url: str, timeout: float, max_bytes: int, may_be_private: bo
         for _ in range(MOST_REDIRECTS + 1):
             request.extensions[MAY_BE_PRIVATE] = may_be_private
             async with aclosing(await client.send(request, stream=True)) as response:
+                may_be_private = response.extensions[MAY_BE_PRIVATE]
                 if response.next_request is None:
-                    body, content_type = (
+                    return Download(
+                        without_credentials(str(response.url)),
                         await read_body(response, max_bytes),
                         response.headers.get("Content-Type"),
+                        response.status_code,
+                        may_be_private,
                     )
-                    return Download(
-                        without_credentials(str(response.url)), body, content_type, response.status_code
-                    )
-            request, may_be_private = response.next_request, response.extensions[MAY_BE_PRIVATE]
+            request = response.next_request
         raise httpx.TooManyRedirects("too many redirects")

@@ -44,7 +44,7 @@ def fetch(
     ):
         from pagepith.web.browser import rendered  # needs an extra
 
-        page = rendered(page.url, timeout, url)
+        page = rendered(page, timeout, url)
         result = extractor.extract(page.body, page.url, options=options)
     return with_status(result, page.status)
 

@@ -26,7 +26,7 @@ Its response has the extension too if its own host is private, so that the addre
 
 _GLOBAL_UNICAST, _NAT64 = IPv6Network("2000::/3"), IPv6Network("64:ff9b::/96")
 _MOST_CONNECTIONS = 64
-_SECONDS_BEFORE_NEXT_ADDRESS = 5
+SECONDS_BEFORE_NEXT_ADDRESS = 5
 
 
 def is_public(address: str) -> bool:
@@ -40,6 +40,20 @@ def is_public(address: str) -> bool:
 async def resolve(host: str) -> list[str]:
     found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
     return list(dict.fromkeys(str(address[0]) for *_, address in found))
+
+
+async def public_addresses(host: str) -> list[str]:
+    return _only_public(host, await resolve(host))
+
+
+def _only_public(host: str, addresses: list[str]) -> list[str]:
+    if public := list(filter(is_public, addresses)):
+        return public
+    raise PrivateAddressError(f"{host} is a private address, which was not asked for")
+
+
+def has_proxy() -> bool:
+    return not getproxies().keys().isdisjoint(("http", "https", "all"))
 
 
 class GuardedTransport(httpx.AsyncBaseTransport):
@@ -61,13 +75,8 @@ class GuardedTransport(httpx.AsyncBaseTransport):
     async def allowed_addresses(self, host: str, may_be_private: bool) -> list[str]:
         """A host that has once been public is never taken as private."""
         addresses = await resolve(host)
-        public = list(filter(is_public, addresses))
-        self._is_private[host] = self._is_private.get(host, True) and not public
-        if may_be_private and self._is_private[host]:
-            return addresses
-        if not public:
-            raise PrivateAddressError(f"{host} is a private address, which was not asked for")
-        return public
+        self._is_private[host] = self._is_private.get(host, True) and not any(map(is_public, addresses))
+        return addresses if may_be_private and self._is_private[host] else _only_public(host, addresses)
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         url, may_be_private = request.url, bool(request.extensions.get(MAY_BE_PRIVATE))
@@ -120,7 +129,7 @@ class _Backend(httpcore.AnyIOBackend):
         *earlier, last = await self._guard.allowed_addresses(host, self._may_be_private)
         for address in earlier:
             with suppress(httpcore.ConnectError, httpcore.ConnectTimeout):
-                return await super().connect_tcp(address, port, _SECONDS_BEFORE_NEXT_ADDRESS)
+                return await super().connect_tcp(address, port, SECONDS_BEFORE_NEXT_ADDRESS)
         return await super().connect_tcp(last, port, timeout)
 
 
