@@ -16,6 +16,7 @@ from pagepith.cloud.extraction.export import export_schema
 from pagepith.cloud.model_store import ModelStore
 from tests.cloud.harness import ALL_DOUBTFUL, ALL_FINAL, ARTICLE, article, bundle_named, calls, denied, writes
 from tests.cloud.test_archives import pages, warc
+from tests.index import chunks_in
 
 LONG_KEY = "k" * 1024
 SHELL = (ROOT / "samples" / "javascript-shell.html").read_bytes()
@@ -178,6 +179,16 @@ def test_a_parameter_chooses_the_files_beside_the_record(deploy, choice, suffixe
     aws.pages.put("a", article("newer"))
     aws.drain()
     assert all(b"newer" in aws.results.bucket.read(item["Key"])[0] for item in aws.results.bucket.objects())
+
+
+def test_two_objects_with_one_url_have_their_own_chunk_ids_which_an_export_shares(deploy, tmp_path):
+    aws = deploy({**ALL_FINAL, "ResultFiles": "chunks"})
+    for key in "ab":
+        aws.pages.put(key, ARTICLE, Metadata={"url": "https://crumb.example/winter"})
+    aws.drain()
+    lines = b"".join(aws.results.bucket.read(f"{key}.chunks.jsonl")[0] for key in "ab").splitlines()
+    assert main(["export", str(tmp_path), "--format", "chunks"]) == 0
+    assert sorted(json.loads(line)["id"] for line in lines) == sorted(chunks_in(tmp_path)) != []
 
 
 def test_each_final_result_is_announced_even_if_the_first_try_fails(deploy):

@@ -150,6 +150,15 @@ def test_a_correction_that_was_on_its_way_brings_nothing_back(aws, step):
     assert aws.api.get("/corrections").json()["corrections"] == []
 
 
+def test_a_correction_that_fails_after_the_deletion_takes_back_what_it_wrote(aws):
+    aws.pages.put("a", PAGE)
+    aws.drain("IngestQueue")
+    aws.once_before(under("corrections/html/"), delete("a"))
+    aws.once_before(under("_pagepith/corrections/"), denied)
+    answer = aws.api.post("/corrections", json={"key": "a", "drop": ["h2"], "title": WORD})
+    assert (answer.status_code, aws.places_with(WORD)) == (404, [])
+
+
 def test_a_large_answer_that_was_on_its_way_is_taken_back(aws, monkeypatch):
     name = aws.upload(PAGE)
     aws.drain("IngestQueue")

@@ -45,11 +45,17 @@ class Correcting:
             raise BadRequestError("url: needed, because corrections and training tell sites apart by it")
         if key is not None:
             results.note_label(self._pointer(key), editable.id)
-        correction = editable.save_as_asked(
-            asked.text, asked.keep, asked.drop, title=asked.title, page_type=asked.page_type, key=key
-        )
-        if source and not results.is_current(pointer := self._pointer(source.key), source):
-            self._take_back(editable, pointer)
+        try:
+            correction = editable.save_as_asked(
+                asked.text, asked.keep, asked.drop, title=asked.title, page_type=asked.page_type, key=key
+            )
+        except Exception:
+            # The writes before a failed one have copied the page.
+            if source and self._is_deleted(source):
+                self._erase(editable)
+            raise
+        if source and not results.is_current(self._pointer(source.key), source):
+            self._take_back(editable, source)
         answer = self._spread(correction.id, editable.site, key, asked.redo_site)
         return answer.model_copy(update={"scope": correction.scope, "note": correction.note})
 
@@ -77,11 +83,18 @@ class Correcting:
         results.bucket.delete(unfinished)
         return answer
 
-    def _take_back(self, editable: EditablePage, pointer: Pointer) -> NoReturn:
-        if self.ingest.service.results.tombstone(pointer) is None:
-            with suppress(NoSuchCorrectionError):
-                self._corrections.undo(editable.id)
-            raise ReplacedError("the page was replaced while it was being corrected")
+    def _is_deleted(self, source: Source) -> bool:
+        results, pointer = self.ingest.service.results, self._pointer(source.key)
+        return results.tombstone(pointer) is not None and not results.is_current(pointer, source)
+
+    def _take_back(self, editable: EditablePage, source: Source) -> NoReturn:
+        if self._is_deleted(source):
+            self._erase(editable)
+        with suppress(NoSuchCorrectionError):
+            self._corrections.undo(editable.id)
+        raise ReplacedError("the page was replaced while it was being corrected")
+
+    def _erase(self, editable: EditablePage) -> NoReturn:
         # The deletion may have removed the label, from which `undo` learns the site.
         origin = Origin(url=f"//{editable.site}").model_dump_json().encode()
         self._corrections.store.write(corpus_keys(CORPUS, editable.id)[1], origin)

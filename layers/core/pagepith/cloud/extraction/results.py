@@ -15,6 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
+from pagepith.chunks.packing import identified
 from pagepith.cloud.aws.buckets import MAX_KEY_BYTES, Bucket
 from pagepith.cloud.aws.messages import Pointer
 from pagepith.cloud.aws.stack import Stack
@@ -34,13 +35,15 @@ _ATTEMPTS = 5
 Change = Callable[[PageRecord | None], PageRecord | None]
 """Gives the record to write in place of the stored one, or None to leave that as it is."""
 
-COMPANIONS: dict[str, tuple[str, str, Callable[[ResultRecord], str]]] = {
-    "markdown": (".md", "text/markdown; charset=utf-8", lambda result: result.markdown),
-    "chunks": (
-        ".chunks.jsonl",
-        "application/jsonl",
-        lambda result: "".join(f"{chunk.as_line()}\n" for chunk in result.chunks()),
-    ),
+
+def _chunk_lines(result: ResultRecord, key: str) -> str:
+    """The ids follow from the record's key, as in an export, since two objects may have one URL."""
+    return "".join(f"{chunk.as_line()}\n" for chunk in identified(result.chunks(), key))
+
+
+COMPANIONS: dict[str, tuple[str, str, Callable[[ResultRecord, str], str]]] = {
+    "markdown": (".md", "text/markdown; charset=utf-8", lambda result, key: result.markdown),
+    "chunks": (".chunks.jsonl", "application/jsonl", _chunk_lines),
 }
 """The files that may be written beside K.json: each one's suffix, type and text."""
 
@@ -244,7 +247,8 @@ class ResultStore:
         for kind in kinds:
             suffix, content_type, text_of = COMPANIONS[kind]
             if result and kind in self.companions:
-                self.bucket.put(self.key(pointer, suffix), text_of(result).encode(), ContentType=content_type)
+                text = text_of(result, self.key(pointer, ".json"))
+                self.bucket.put(self.key(pointer, suffix), text.encode(), ContentType=content_type)
             else:
                 self.bucket.delete(self.key(pointer, suffix))
 
