@@ -71,6 +71,19 @@ def test_a_corrected_page_keeps_its_history_and_its_review_edits(tmp_path):
     assert extractor.extract(*page).content.endswith("© Mill 0")
 
 
+def test_version_2_of_a_correction_a_review_and_a_profile_open_whole(tmp_path):
+    """In `sites-3`, 0.2.0 remembered a page, corrected it to keep its footer, and left an edit and a mark."""
+    folder = shutil.copytree(HERE / "sites-3", tmp_path / "profiles")
+    extractor = pagepith.Extractor(site_profiles=folder, site_memory=True)
+    result = extractor.extract(MILL[1], "https://mill.example/1")
+    assert result.content.endswith("© Mill 0") and result.warnings == []
+    assert parse_profile(FolderStore(folder).load("mill.example")).pages_seen == 2
+    shown = reviewed(folder).view()
+    assert (shown["edits"], shown["keep"][0], shown["keep"][-1]) == (1, True, True)
+    marked = reviewed(folder, (HERE / "pages" / "article.html").read_bytes(), "https://crumb.example/article")
+    assert EditStore(folder / "review").load(marked.page).mark == "skipped"
+
+
 @pytest.fixture
 def by_host(tmp_path):
     """da1c9c1 corrected `mill-0` at five addresses, all but one to keep its footer, and remembered a page."""

@@ -1,6 +1,7 @@
 """Output folders of `extract-batch` as releases left them. They are never regenerated.
 
 `batch-2` is from da1c9c1, which extracted three of `pages-2` with its shipped bundle, once in each format.
+`batch-3` is from 0.2.0, after two runs, the second of which removed a page.
 """
 
 import csv
@@ -122,3 +123,19 @@ def test_version_2_chunks_keep_their_ids_unless_two_pages_share_one(tmp_path):
     assert all(chunks_in(output)[line["id"]] == line for line in before if line["source"] == first)
     with closing(sqlite3.connect(output / ".pagepith-batch.sqlite")) as ledger:
         assert ledger.execute("SELECT source FROM done WHERE page_id IS NULL").fetchall() == [(first,)]
+
+
+def test_a_version_3_batch_knows_its_archive_its_filtered_pages_and_its_duplicates(tmp_path, capsys):
+    output, archive = shutil.copytree(HERE / "batch-3", tmp_path / "output"), tmp_path / "archive"
+    archive.mkdir()
+    for name, original in (("article", "article"), ("article-copy", "article"), ("japanese", "japanese")):
+        shutil.copy(HERE / "pages" / f"{original}.html", archive / f"{name}.html")
+    index, (earlier,) = chunks_in(output), changes_in(output)
+    folders = ["--archive-dir", str(archive), "--output-dir", str(output), "--workers", "1"]
+    options = ["-f", "chunks", "--mark-duplicates", "--keep-languages", "en,und"]
+    assert main(["extract-batch", *folders, *options]) == 0
+    assert "0 extracted, 2 done before, 1 removed" in capsys.readouterr().err
+    assert {(line["op"], line["since"]) for line in changes_in(output)} == {("delete", earlier["run"])}
+    assert apply(index, changes_in(output)) == chunks_in(output)
+    for name in ("skipped.jsonl", "duplicates.jsonl"):
+        assert json_lines(output / name) == json_lines(HERE / "batch-3" / name)

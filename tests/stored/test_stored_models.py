@@ -1,7 +1,8 @@
 """Bundles and checkpoints as releases wrote them. They are never regenerated.
 
-Version 1 is from d79d0bb, and version 2 from da1c9c1. Each bundle was trained from scratch on invented pages
-and then fine-tuned, and has a policy that training accepted. Its answers are those that its release gave.
+They are named by the version of their features: 1 is from d79d0bb, 2 from da1c9c1 and 3 from 0.2.0. Each
+bundle was trained from scratch on invented pages and then fine-tuned, and has a policy that training
+accepted. Its answers are those that its release gave.
 """
 
 import json
@@ -24,8 +25,8 @@ from tests.training.corpora import write_corpus
 
 HERE = Path(__file__).parent
 CORPUS = HERE / "checkpoint-1" / "corpus"
-CHECKPOINTS = {1: HERE / "checkpoint-1" / "checkpoints", 2: HERE / "checkpoint-2"}
-PAGES = {1: HERE / "pages", 2: HERE}
+CHECKPOINTS = {1: HERE / "checkpoint-1" / "checkpoints", 2: HERE / "checkpoint-2", 3: HERE / "checkpoint-3"}
+PAGES = {1: HERE / "pages", 2: HERE, 3: HERE}
 """The folder from which each version's answers name their pages."""
 
 
@@ -44,14 +45,14 @@ def extractor(version):
 
 ANSWERS = [
     pytest.param(version, answer, id="-".join([str(version), Path(answer["page"]).stem, *answer["options"]]))
-    for version in (1, 2)
+    for version in PAGES
     for answer in json_lines(HERE / f"bundle-{version}-answers.jsonl")
 ]
 
 
 @pytest.mark.parametrize(("version", "answer"), ANSWERS)
 def test_a_bundle_gives_the_answers_that_it_gave(version, answer, monkeypatch):
-    # Its release took any other selection from the heavier models, and said `rl` even where no policy ran.
+    # The first two took any other selection from the heavier models, and said `rl` even where no policy ran.
     monkeypatch.setattr(fallback, "is_better", lambda second, first, _: (second.keep != first.keep).any())
     html = (PAGES[version] / answer["page"]).read_bytes()
     result = extractor(version).extract(html, answer["url"], options=Options(**answer["options"]))
@@ -81,8 +82,8 @@ def test_a_bundle_can_be_fine_tuned_again(version, tmp_path):
     assert paragraph not in Extractor(models).extract(html).content
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_a_checkpoint_resumes(version, tmp_path):
+@pytest.mark.parametrize(("version", "format_version"), [(1, 1), (2, 2), (3, 2)])
+def test_a_checkpoint_resumes(version, format_version, tmp_path):
     checkpoints = shutil.copytree(CHECKPOINTS[version], tmp_path / "checkpoints")
     network, policy = (
         checkpoints / "models/network-0.onnx",
@@ -94,7 +95,7 @@ def test_a_checkpoint_resumes(version, tmp_path):
     assert network.stat().st_mtime_ns == written
     *earlier, last = load_tensors(policy, "checkpoint")[1]["history"]
     assert (earlier, last["episodes"]) == (history, 96)
-    assert manifest(tmp_path)["format_version"] == version
+    assert manifest(tmp_path)["format_version"] == format_version
     assert Extractor(tmp_path).extract((HERE / "pages" / "mill-0.html").read_bytes()).content
 
 
