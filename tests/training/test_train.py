@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import stat
 
 import pytest
 
@@ -51,6 +52,7 @@ def data(tmp_path_factory):
 @pytest.fixture(scope="module")
 def trained(data, tmp_path_factory):
     models = tmp_path_factory.mktemp("models")
+    models.chmod(0o750)
     assert train(data, models, *SCRATCH) == 0
     return models
 
@@ -63,6 +65,10 @@ def test_a_bundle_from_scratch_learns_its_corpus_s_taste(data, trained):
     assert (trained / "calibration.png").is_file() and len(
         list((trained / "site-profiles").rglob("*.json"))
     ) == 12
+
+
+def test_training_leaves_the_folder_s_permissions_as_they_were(trained):
+    assert stat.S_IMODE(trained.stat().st_mode) == 0o750
 
 
 def test_each_page_is_judged_by_a_fold_that_never_saw_its_site(data, trained):

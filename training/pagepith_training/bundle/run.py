@@ -143,7 +143,12 @@ class _Run:
             )
         folder.mkdir(parents=True, exist_ok=True)
         shutil.copy(self.policies.folder_of(WHOLE) / PLOT_FILE, folder)
-        shutil.copytree(staging, folder, dirs_exist_ok=True)
+        # One by one: copying the temporary folder whole would give this one its private mode.
+        for path in staging.iterdir():
+            if path.is_dir():
+                shutil.copytree(path, folder / path.name, dirs_exist_ok=True)
+            else:
+                shutil.copy(path, folder)
         learn_site_profiles(self.examples, self.policies.pages, folder / SITE_PROFILES)
         version = write_bundle(
             folder, self.files, self.needs, self.site_digests, **self.identity, metrics=self.metrics
