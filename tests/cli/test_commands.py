@@ -56,6 +56,21 @@ def test_gzip_on_standard_input_gives_utf8_in_any_locale(monkeypatch):
     assert "café".encode() in python("-m", "pagepith", "extract", input=gzip.compress(PAGE.encode("cp1252")))
 
 
+def test_a_listing_is_utf8_in_any_locale(page, monkeypatch):
+    cli.main(
+        ["correct", "page.html", "--url", "https://a.example/café", "--drop", "h1", "--site-profiles", "p"]
+    )
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "café".encode() in python("-m", "pagepith", "corrections", "list", "--site-profiles", "p")
+
+
+def test_an_empty_file_is_no_record_but_may_be_a_list_of_none(page, capsys):
+    for name in ("empty.json", "empty.jsonl"):
+        page.with_name(name).touch()
+    assert [cli.main(["chunk", name]) for name in ("empty.json", "empty.jsonl")] == [1, 0]
+    assert "the file is empty" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [

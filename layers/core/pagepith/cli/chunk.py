@@ -31,11 +31,14 @@ def run(args: Namespace) -> int:
 
 
 def _records(path: Path) -> Iterator[tuple[str, ResultRecord]]:
+    is_lines = path.suffix.lower() == ".jsonl"
     with path.open("rb") as file:
-        for number, text in enumerate(file if path.suffix.lower() == ".jsonl" else [file.read()], 1):
+        for number, text in enumerate(file if is_lines else [file.read()], 1):
             try:
                 if text.strip():
                     yield _record(json.loads(text), str(path))
+                elif not is_lines:
+                    raise ValueError("the file is empty")
             except (ValueError, AttributeError) as error:
                 cause = " ".join(str(error).splitlines()[:3])
                 raise DataError(f"{path}, line {number}, is no record of a result: {cause}") from error
