@@ -18,11 +18,12 @@ NESTED_PREFIX = "https://packaged.invalid/"
 
 
 def translate(path: Path = MAIN) -> dict[str, Any]:
-    return copy.deepcopy(_translate(path))
+    return copy.deepcopy(shared_translation(path))
 
 
 @cache
-def _translate(path: Path) -> dict[str, Any]:
+def shared_translation(path: Path) -> dict[str, Any]:
+    """It must not be changed."""
     return translate_source(yaml_parse(path.read_text()))
 
 

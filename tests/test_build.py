@@ -30,7 +30,7 @@ def root(tmp_path):
 
 def python(root, *arguments, **changes):
     environment = {name: value for name, value in os.environ.items() if name != "CC"}
-    environment |= {"PAGEPITH_BUILD_DIR": str(root / "work"), **changes}
+    environment |= {"PAGEPITH_BUILD_DIR": str(root / "work"), "CFLAGS": "-O0", **changes}
     return subprocess.run(
         [sys.executable, *arguments], cwd=root, env=environment, capture_output=True, text=True
     )

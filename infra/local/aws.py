@@ -5,6 +5,7 @@ import logging
 import re
 import threading
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, MotoRequestHandler, create_backend_app
@@ -21,6 +22,8 @@ _LONG_POLL = re.compile(rb'"WaitTimeSeconds": ?[1-9]')
 FakeKey.__deepcopy__ = lambda self, memo: self  # type: ignore[attr-defined]
 # Its applications hold no data and are slow to make, so every stack in a process shares them.
 _MOTO = DomainDispatcherApplication(create_backend_app)
+# Otherwise it lists its own folder for every request.
+_MOTO.get_backend_for_host = cache(_MOTO.get_backend_for_host)  # type: ignore[method-assign]
 
 
 class LoopbackServer:

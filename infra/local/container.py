@@ -33,6 +33,7 @@ class Container:
         image = {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             "PIP_NO_INDEX": "1",
+            "PIP_NO_DEPS": "1",  # Following the installed packages' own requirements takes seconds.
             # Source that this checkout has compiled already is not compiled again.
             "PAGEPITH_BUILD_DIR": str(work_folder()),
         }

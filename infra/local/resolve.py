@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from infra.loopback import ACCOUNT, REGION
-from infra.templates import MAIN, nested_path, translate
+from infra.templates import MAIN, nested_path, shared_translation
 
 _NO_VALUE = object()
 _ARNS = {
@@ -37,7 +37,7 @@ class Deployment:
         self, name: str, parameters: Mapping[str, str], endpoint: str, api_url: str, path: Path = MAIN
     ) -> None:
         self._name, self._endpoint, self._api_url = name, endpoint, api_url
-        self._template = translate(path)
+        self._template = shared_translation(path)
         declared = self._template.get("Parameters", {})
         if unknown := parameters.keys() - declared.keys():
             raise ValueError(f"{path.name} has no parameter {', '.join(sorted(unknown))}")

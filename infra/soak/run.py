@@ -52,6 +52,7 @@ def soak(
     parameters: Mapping[str, str],
     logs: Path,
     broken: str | None = None,
+    with_scenes: bool = True,
 ) -> Report:
     with LocalStack({"ResultEventBus": "default", **parameters}, concurrency=2, logs=logs) as local:
         local.preload = "infra.soak.breaks" if broken else "infra.soak.poison"
@@ -63,7 +64,7 @@ def soak(
         scenes = Scenes(local, traffic, faults, curator)
         local.start_polling()
         for number in tqdm(range(uploads), unit=" uploads", mininterval=0.1 if sys.stderr.isatty() else 60):
-            if number % UPLOADS_PER_SCENES == 0:
+            if with_scenes and number % UPLOADS_PER_SCENES == 0:
                 scenes.play(number)
             traffic.upload(number)
             curator.act_at_random()

@@ -60,16 +60,17 @@ def test_a_small_soak(files, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("broken", "problem"),
+    ("broken", "needs_a_race", "problem"),
     [
-        ("reject-every-page", "ended with the error not_html"),
-        ("other-text", "not those of a direct extraction"),
-        ("unconditional-write", "from an older upload"),
+        ("reject-every-page", False, "ended with the error not_html"),
+        ("other-text", False, "not those of a direct extraction"),
+        ("unconditional-write", True, "from an older upload"),
     ],
 )
-def test_the_audit_catches_a_break(files, tmp_path, broken, problem):
+def test_the_audit_catches_a_break(files, tmp_path, broken, needs_a_race, problem):
     """`make soak-breaks` tries all the others too."""
-    assert any(problem in found for found in soak(files, 1, 0, {}, tmp_path, broken).problems)
+    report = soak(files, 1 if needs_a_race else 4, 0, {}, tmp_path, broken, with_scenes=needs_a_race)
+    assert any(problem in found for found in report.problems)
 
 
 def test_the_audit_finds_a_copy_in_an_old_version_or_a_queue_and_a_lost_correction(aws):

@@ -98,12 +98,10 @@ def test_a_job_on_a_gpu_instance_does_not_train_on_the_cpu(aws, tmp_path, monkey
     service = ready_to_train(aws, tmp_path)
     aws.invoke("LaunchFunction", {"scheduled_time": "2026-01-04T03:00:00Z"})
     (job,) = service.jobs.values()
-    (tmp_path / "input" / "config").mkdir(parents=True)
-    (tmp_path / "input" / "config" / "hyperparameters.json").write_text("{}")
     for name, value in (job["Environment"] | {"CUDA_VISIBLE_DEVICES": ""}).items():
         monkeypatch.setenv(name, value)
     with pytest.raises(pagepith.PagepithError, match="no usable GPU"):
-        run_task(tmp_path)
+        run_task(tmp_path, parse_hyperparameters({}))
 
 
 @pytest.mark.parametrize(

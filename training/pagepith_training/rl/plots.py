@@ -16,8 +16,9 @@ def _curve(axes: Axes, history: Sequence[Record], name: str, **style: str) -> No
 
 
 def plot_run(history: Sequence[Record], report: PolicyReport, path: Path) -> None:
-    figure = Figure((13, 3.6), layout="constrained")
-    reward, loss, validation = figure.subplots(1, 3)
+    figure = Figure((13, 3.6))
+    margins = {"left": 0.06, "right": 0.99, "bottom": 0.14, "top": 0.91, "wspace": 0.24}
+    reward, loss, validation = figure.subplots(1, 3, gridspec_kw=margins)
     _curve(reward, history, "reward")
     reward.set(title="Reward of an exploring episode", xlabel="episodes")
     _curve(loss, history, "value", label="critic")

@@ -1,5 +1,6 @@
 """What runs in the training container: SageMaker's contract around the training pipeline."""
 
+import gc
 import logging
 import signal
 import sys
@@ -16,11 +17,16 @@ def main(root: Path) -> int:
     # The container's first process ignores a signal that it has no handler for.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(STOPPED))
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    # With Python's default, collecting garbage is a quarter of the time that torch takes to load.
+    gc.set_threshold(50_000)
     try:
         # Imported here, so that a broken environment is reported like any other failure.
+        from pagepith_training.sagemaker.hyperparameters import read_hyperparameters
+
+        given = read_hyperparameters(root)
         from pagepith_training.sagemaker.tasks import run_task
 
-        return 0 if run_task(root) else STOPPED
+        return 0 if run_task(root, given) else STOPPED
     except Exception as error:
         traceback.print_exc()
         reason = str(error) if isinstance(error, PagepithError) else f"{type(error).__name__}: {error}"

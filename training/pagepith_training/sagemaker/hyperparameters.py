@@ -1,6 +1,8 @@
 """A job's hyperparameters, which SageMaker passes as strings. Importing this does not import torch."""
 
+import json
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, Json, ValidationError, field_validator
@@ -38,3 +40,7 @@ def parse_hyperparameters(given: Mapping[str, str]) -> Hyperparameters:
     except ValidationError as error:
         problem = error.errors()[0]
         raise OptionError(f"hyperparameter {problem['loc'][0]}: {problem['msg']}") from None
+
+
+def read_hyperparameters(root: Path) -> Hyperparameters:
+    return parse_hyperparameters(json.loads((root / "input/config/hyperparameters.json").read_bytes()))

@@ -22,7 +22,7 @@ from pagepith_training.rl.split import split_by_site
 from pagepith_training.rl.trainer import TrainingStopped
 from pagepith_training.rl.tuning import tune
 from pagepith_training.sagemaker.channels import training_pages
-from pagepith_training.sagemaker.hyperparameters import Hyperparameters, parse_hyperparameters
+from pagepith_training.sagemaker.hyperparameters import Hyperparameters
 from pagepith_training.settings import QUICK, PolicySettings, TrainingSettings
 
 BEGUN_VERSION = 1
@@ -30,9 +30,8 @@ BEGUN_VERSION = 1
 log = logging.getLogger(__name__)
 
 
-def run_task(root: Path) -> bool:
+def run_task(root: Path, given: Hyperparameters) -> bool:
     """Whether it finished. If not, it was stopped, and a later run carries on from its checkpoints."""
-    given = parse_hyperparameters(json.loads((root / "input/config/hyperparameters.json").read_bytes()))
     make_config(given.algorithm, given.policy)
     log.info("training on %s", usable_device(needs_gpu=bool(os.environ.get("PAGEPITH_NEEDS_GPU"))))
     checkpoints, output = root / "checkpoints", root / "model"
