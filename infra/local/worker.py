@@ -3,6 +3,7 @@
 It is a process so that, as in Lambda, it has its own environment and can be killed or time out.
 """
 
+import gc
 import json
 import os
 import select
@@ -103,10 +104,15 @@ def _serve(handler_name: str, *preload: str) -> None:
     answers = os.fdopen(os.dup(1), "w")
     sys.stdout = sys.stderr
     os.dup2(2, 1)
+    # Both shorten the start. botocore would load pyOpenSSL, which the layer does not have.
+    sys.modules["OpenSSL"] = None  # type: ignore[assignment]
+    gc.disable()
     for module in preload:
         import_module(module)
     module, _, name = handler_name.rpartition(".")
     handler = getattr(import_module(module), name)
+    gc.freeze()
+    gc.enable()
     for line in sys.stdin:
         try:
             answer = {"value": handler(json.loads(line), lambda_context(module))}

@@ -1,6 +1,5 @@
 """Corrections and site rules in the default stack."""
 
-import httpx
 import pytest
 
 from pagepith.cli.main import main
@@ -19,8 +18,7 @@ def aws(deploy):
 
 @pytest.fixture
 def api(aws):
-    with httpx.Client(base_url=aws.local.api_url, timeout=60) as client:
-        yield client
+    return aws.api
 
 
 def upload(aws, *numbers, host="gazette.example"):

@@ -21,6 +21,7 @@ from pagepith.scoring.features import FEATURE_VERSION
 from pagepith_training.rl.tensors import load_tensors
 from pagepith_training.sagemaker.tasks import pages_of_this_job
 from tests.stored.documents import json_lines
+from tests.training.brief import brief_forecast  # noqa: F401
 from tests.training.corpora import write_corpus
 
 HERE = Path(__file__).parent

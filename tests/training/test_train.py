@@ -15,6 +15,7 @@ from pagepith.scoring.bundle import DEFAULT_BUNDLE, read_manifest
 from pagepith.scoring.provenance import trained_on
 from pagepith_training.bundle.cross_validation import OutOfFold
 from pagepith_training.data.folds import is_locked
+from tests.training.brief import brief_forecast  # noqa: F401
 from tests.training.corpora import write_corpus
 
 SCRATCH = ("--from-scratch", "--cross-validate", "--hold-out", "judge")
