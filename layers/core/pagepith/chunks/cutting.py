@@ -43,7 +43,9 @@ def fitting_parts(node: Node, fits: Callable[[Node], bool]) -> list[Node] | None
         if count and len(places := _between(cut, text)) > 1:
             return _runs(
                 [text[start:end] for start, end in places],
-                lambda lo, hi: node.with_spans(_slice(spans, offsets, places[lo][0], places[hi - 1][1])),
+                lambda lo, hi: node.with_spans(
+                    _slice(spans, text, offsets, places[lo][0], places[hi - 1][1])
+                ),
                 fits,
             )
     return halves(node)
@@ -125,7 +127,7 @@ def _cut(spans: list[Span]) -> tuple[list[Span], list[Span]]:
         if any(span.href for span in spans):
             return [span.unlinked() for span in spans], []
         start = end = len(text) // 2
-    return _slice(spans, offsets, 0, start), _slice(spans, offsets, end, len(text))
+    return _slice(spans, text, offsets, 0, start), _slice(spans, text, offsets, end, len(text))
 
 
 def _nearest_to_middle(cut: re.Pattern[str], text: str, margin: int) -> tuple[int, int] | None:
@@ -142,15 +144,15 @@ def _nearest_to_middle(cut: re.Pattern[str], text: str, margin: int) -> tuple[in
         reach *= 8
 
 
-def _slice(spans: list[Span], offsets: list[int], start: int, end: int) -> list[Span]:
-    """`offsets` are where each span starts, and where the last one ends."""
+def _slice(spans: list[Span], text: str, offsets: list[int], start: int, end: int) -> list[Span]:
+    """`text` and `offsets` are those of `_joined`. A span's own `text` is decoded whole on each use."""
     if start == end:
         return []
     first, last = bisect_right(offsets, start) - 1, bisect_left(offsets, end) - 1
     sliced = spans[first : last + 1]
     for edge in {first, last}:
         if offsets[edge] < start or end < offsets[edge + 1]:
-            part = spans[edge].text[max(start - offsets[edge], 0) : end - offsets[edge]]
+            part = text[max(start, offsets[edge]) : min(end, offsets[edge + 1])]
             sliced[edge - first] = spans[edge].with_text(part)
     return sliced
 
