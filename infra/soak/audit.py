@@ -6,6 +6,7 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Mapping
+from os.path import commonprefix
 from pathlib import Path
 
 from infra.soak.traffic import History, Upload
@@ -24,6 +25,7 @@ _WORD = re.compile(r"[a-z]{4,}")
 _INSIDE_WORDS = re.compile("<[^<>]*>|â?\xad")
 """Tags and soft hyphens. A UTF-8 soft hyphen, read as Latin-1 and lower-cased, begins with `â`."""
 _LEAST_WORDS_ON_PAGE = 0.8
+_SHOWN = 200
 
 
 def readable(files: list[Path]) -> list[Path]:
@@ -96,10 +98,15 @@ class Audit:
         if error or record.result is None:
             return None
         had_fallback = not record.fallback or record.fallback.reason not in ("page_deleted", "page_replaced")
-        direct = self._extract(upload, self._options if had_fallback else Options())
+        direct = self._extract(upload, options := self._options if had_fallback else Options())
         stored = record.result.model_dump(exclude={"stages"})
         if differing := [name for name, value in stored.items() if value != direct[name]]:
-            return f"its {', '.join(differing)} are not those of a direct extraction"
+            name = differing[0]
+            again = "agrees" if self._extract(upload, options) == direct else "differs from the first"
+            return (
+                f"its {', '.join(differing)} are not those of a direct extraction of {upload.file.name} at "
+                f"{upload.url}: {_first_difference(stored[name], direct[name])}. A second one {again}"
+            )
         return None if is_from(record.result.content, upload.body) else "its content is not the page's words"
 
     def _extract(self, upload: Upload, options: Options) -> dict[str, object]:
@@ -109,6 +116,12 @@ class Audit:
                 extractor = Extractor(site_profiles=folder)
                 extractor.correct(upload.body, upload.url, text=upload.correction)
             return extractor.extract(upload.body, upload.url, options=options).to_record().model_dump()
+
+
+def _first_difference(stored: object, direct: object) -> str:
+    texts = [str(stored), str(direct)]
+    start = max(len(commonprefix(texts)) - _SHOWN // 4, 0)  # noqa: RUF071 (they are not paths)
+    return " against ".join(repr(text[start : start + _SHOWN]) for text in texts)
 
 
 def is_from(content: str, body: bytes) -> bool:
