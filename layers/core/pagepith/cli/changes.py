@@ -1,6 +1,5 @@
 """`pagepith changes`: what an index must change, however many runs it has missed."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from pagepith.batch.changes import CHUNKS_NAME, Changes
 from pagepith.batch.ledger import LEDGER_NAME, Ledger, OutputError, naming_ledger_errors
 from pagepith.batch.lines_file import LinesFile
+from pagepith.cli.arguments import write_output
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,5 +32,5 @@ def run(args: Namespace) -> int:
         # A killed run may have left stale lines, or half of one.
         LinesFile(args.folder / CHUNKS_NAME, "", ledger).finish()
         for line in Changes(args.folder, ledger).since(args.since):
-            sys.stdout.buffer.write(f"{line}\n".encode())
+            write_output(line, None)
     return 0

@@ -70,6 +70,7 @@ def rendered(sent: Download, timeout: float, given_url: str) -> Download:
     ):
         page = thread.submit(_rendered, sent.url, timeout, _credentials(given_url), proxy, visited)
         if not sent.is_private:
+            # The pool has one thread, so this runs once the render has ended.
             thread.submit(asyncio.run, _check_public(visited)).result()
         return page.result()
 
