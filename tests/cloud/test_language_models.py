@@ -181,6 +181,15 @@ def test_the_library_asks_only_about_doubtful_pages(stand_in):
     assert requests[0][1]["max_completion_tokens"] == 77
 
 
+def test_the_library_s_selectors_change_what_the_model_chose(stand_in, tmp_path):
+    model = pagepith.LanguageModel(stand_in(200, completion("stop", content="1-2"))[0], "small")
+    options = pagepith.Options(quality_threshold=1)
+    extractor = pagepith.Extractor(options=options, site_profiles=tmp_path, language_model=model)
+    _, second = extractor.extract(LONG_PAGE[:900]).content.split("\n\n")
+    extractor.correct(LONG_PAGE[:900], drop="p:nth-of-type(2)")
+    assert extractor.extract(LONG_PAGE[:900]).content == second
+
+
 def test_the_command_keeps_the_page_on_a_bad_answer_and_stops_on_a_bad_key(stand_in, capsys, monkeypatch):
     monkeypatch.setenv("PAGEPITH_LLM_API_KEY", "sesame")
     monkeypatch.setattr(

@@ -20,6 +20,7 @@ from pagepith.options import Options, selectors_in
 from pagepith.page.model import Page
 from pagepith.pipeline.context import Context
 from pagepith.pipeline.stages import FINISHING, STAGES, run, without
+from pagepith.record import ResultRecord
 from pagepith.result import Result
 from pagepith.scoring.bundle import Bundle
 from pagepith.select.selection import Selection
@@ -69,15 +70,20 @@ class EditablePage:
         return _finished(context, _choose_blocks(context))
 
     def save_as_asked(
-        self, text: str | None, keep: Selectors, drop: Selectors, **label: str | None
+        self,
+        text: str | None,
+        keep: Selectors,
+        drop: Selectors,
+        shown: Result | ResultRecord | None = None,
+        **label: str | None,
     ) -> Correction:
-        """Selectors change the text's blocks, or else those that are kept now."""
+        """Selectors change the text's blocks, or else those that are kept now, in the result `shown`."""
         keep, drop = selectors_in("keep", keep or ()), selectors_in("drop", drop or ())
         if text is None and not (keep or drop):
             raise OptionError("give the page's right text, or CSS selectors to keep or drop")
         if text is not None and not isinstance(text, str):
             raise OptionError(f"text must be a string, not {type(text).__name__}")
-        blocks, quality = (self._selection.keep, 1.0) if text is None else blocks_of_text(self.page, text)
+        blocks, quality = (self._blocks_of(shown), 1.0) if text is None else self._blocks_of_text(text)
         kept, dropped = named_by(self.page, keep, drop)
         corrected = self._corrected(
             (blocks | kept) & ~dropped,
@@ -91,6 +97,15 @@ class EditablePage:
 
     def save(self, keep: Mask) -> Correction:
         return self._add(self._corrected(keep))
+
+    def _blocks_of(self, shown: Result | ResultRecord | None) -> Mask:
+        """No language model is asked here, so what one chose is found from its text."""
+        if shown and shown.stages and shown.stages[-1].name == "language_model":
+            return self._blocks_of_text(shown.content)[0]
+        return self._selection.keep
+
+    def _blocks_of_text(self, text: str) -> tuple[Mask, float]:
+        return blocks_of_text(self.page, text, self._kept_by_models)
 
     def _add(self, corrected: CorrectedPage, text: str | None = None, key: str | None = None) -> Correction:
         if not corrected.verdicts.kept.any():

@@ -97,7 +97,6 @@ class Extractor:
     ) -> Result:
         """Extract one page. `content_type` is its HTTP header, and `options` replace the extractor's own."""
         page, options = self._read(html, url, content_type, _checked(options) or self.options)
-        options = replace(options, fallback=True) if self._language_model else options
         corrections, warnings = self._corrected_pages_for(page)
         context = Context(
             page,
@@ -125,7 +124,10 @@ class Extractor:
         From then on the page is extracted so, and its site's pages of the same template follow it, unless
         the correction's `scope` is `page`.
         """
-        return self.editable(html, url, content_type).save_as_asked(text, keep, drop)
+        editable, shown = self.editable(html, url, content_type), None
+        if self._language_model and text is None:
+            shown = self.extract(html, url, content_type=content_type)
+        return editable.save_as_asked(text, keep, drop, shown)
 
     def corrections(self, site: str | None = None) -> list[Correction]:
         """All, or those of one host. The oldest come first."""
@@ -163,9 +165,10 @@ class Extractor:
     def _read(
         self, html: str | bytes, url: str | None, content_type: str | None, options: Options
     ) -> tuple[Page, Options]:
-        """The page, and the options with its site's rules added."""
+        """The page, and the options with its site's rules and what a language model implies."""
         if url is not None and not isinstance(url, str):
             raise OptionError(f"url must be text, not {type(url).__name__}")
+        options = replace(options, fallback=True) if self._language_model else options
         rules = self.site_rules.of(url)
         ruled = with_rules(options, rules)
         page = read_page(html, url, content_type, options.max_bytes, ruled.exclude)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pagepith.arrays import Mask, shifted
+from pagepith.corrections.verbatim import verbatim_blocks
 from pagepith.errors import DataError, OptionError
 from pagepith.page.model import Block, Page
 from pagepith.page.read import matching
@@ -30,21 +31,25 @@ def check_text_is_on_page(text: str, page: Page) -> None:
         )
 
 
-def blocks_of_text(page: Page, text: str) -> tuple[Mask, float]:
+def blocks_of_text(page: Page, text: str, kept_by_models: Mask) -> tuple[Mask, float]:
     """The blocks that give the text, and the word F1 with which they do."""
     if len(page.blocks) > _MOST_BLOCKS_TO_ALIGN:
         raise DataError(
             f"a page of over {_MOST_BLOCKS_TO_ALIGN:,} blocks is corrected by selectors, not text"
         )
     check_text_is_on_page(text, page)
-    sizes, matched, wanted = align(page.table.texts(), text)
+    texts = page.table.texts()
+    verbatim = verbatim_blocks(texts, text, kept_by_models)
+    sizes, matched, wanted = align(texts, text, verbatim.places)
     keep = 2 * matched > sizes
+    keep[list(verbatim.places)] = True
     if not keep.any():
         # The text may be a few words out of a paragraph, and a paragraph is kept whole.
         given = set(tokens(text, split_han=True))
-        matched = np.array([len(given & set(tokens(own, split_han=True))) for own in page.table.texts()])
+        matched = np.array([len(given & set(tokens(own, split_han=True))) for own in texts])
         keep[matched.argmax()] = True
-    keep |= (sizes == 0) & shifted(keep, 1) & shifted(keep, -1)
+    if not verbatim.is_whole:
+        keep |= (sizes == 0) & shifted(keep, 1) & shifted(keep, -1)
     return keep, float(2 * (matched @ keep) / (sizes @ keep + wanted))
 
 

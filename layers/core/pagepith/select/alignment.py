@@ -1,6 +1,7 @@
 """Which of a page's blocks a text came from."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -22,8 +23,12 @@ class Alignment(NamedTuple):
     reference_tokens: float
 
 
-def align(texts: list[str], reference: str) -> Alignment:
-    return _Claims(texts, reference).settle()
+def align(texts: list[str], reference: str, known: Mapping[int, int] | None = None) -> Alignment:
+    """`known` has the blocks that stand whole in the reference, each with the place of its first token."""
+    claims = _Claims(texts, reference)
+    for index, place in (known or {}).items():
+        claims.grant(index, place)
+    return claims.settle()
 
 
 class _Claims:
@@ -45,6 +50,11 @@ class _Claims:
         self.matched = np.zeros(len(texts), np.float32)
         self.place_of = np.zeros(len(texts))
 
+    def grant(self, index: int, place: int) -> None:
+        size = len(self.blocks[index])
+        self.free[place : place + size] = [False] * size
+        self.matched[index], self.place_of[index] = size, place
+
     def settle(self) -> Alignment:
         sizes = np.array([len(block) for block in self.blocks], np.float32)
         copies = Counter(map(tuple, self.blocks))
@@ -55,7 +65,7 @@ class _Claims:
                 if clear[index] and not self.matched[index]:
                     self._claim(index, None, least_share)
         anchors = np.flatnonzero(self.matched > 0.6 * sizes)
-        rest = np.flatnonzero(~clear & (sizes > 0))
+        rest = np.flatnonzero(~clear & (sizes > 0) & (self.matched == 0))
         if len(anchors):
             right = np.searchsorted(anchors, rest).clip(max=len(anchors) - 1)
             left = (right - 1).clip(min=0)
