@@ -1,5 +1,9 @@
 """An invented site that the models get wrong in both ways: they keep its plea, and drop its tide table."""
 
+import json
+
+from tests.pages import PROSE
+
 TOPICS = ("ferry", "bridge", "lighthouse", "market", "library", "mill", "school", "harbour")
 PLEA = (
     "We rely on readers like you to keep the town informed, and every gift goes straight into our reporting."
@@ -54,6 +58,15 @@ def story(number, theme=""):
 
 def right_text(number):
     return "\n\n".join([*paragraphs(number), tides(number)])
+
+
+def product(name, price):
+    """A page whose price stands outside its content, and its address."""
+    stated = {"@type": "Product", "name": name, "offers": {"price": price, "priceCurrency": "EUR"}}
+    main = f"<main><h1>{name}</h1><div class=about><p>{PROSE}<p class=plea>{PLEA}</div></main>"
+    basket = f"<aside><a class=price href=/basket>€{price}</a></aside>"
+    script = f"<script type=application/ld+json>{json.dumps(stated)}</script>"
+    return frame(name, main + basket + script), address(name)
 
 
 def notice_board():

@@ -113,7 +113,7 @@ class Audit:
         with tempfile.TemporaryDirectory() as folder:
             extractor = self._extractor
             if upload.correction:
-                extractor = Extractor(site_profiles=folder)
+                extractor = Extractor(options=self._options, site_profiles=folder)
                 extractor.correct(upload.body, upload.url, text=upload.correction)
             return extractor.extract(upload.body, upload.url, options=options).to_record().model_dump()
 

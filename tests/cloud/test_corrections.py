@@ -1,14 +1,19 @@
 """Corrections and site rules in the default stack."""
 
+import json
+
 import pytest
 
 from pagepith.cli.main import main
 from pagepith.cloud.api import correcting
 from pagepith.cloud.extraction import sweeps
+from pagepith.cloud.extraction.api_keys import keys_of
 from pagepith.cloud.extraction.listing import stored_pages
 from pagepith.corrections.label import Label, corpus_keys
-from tests.gazette import PLEA, address, right_text, story, tides
-from tests.pages import warc_of
+from tests.cloud.harness import ALL_DOUBTFUL
+from tests.cloud.test_fallback import keep_everything, local_tier
+from tests.gazette import PLEA, address, product, right_text, story, tides
+from tests.pages import PROSE, warc_of
 
 
 @pytest.fixture
@@ -55,6 +60,50 @@ def test_a_correction_by_key_rewrites_teaches_and_is_withdrawn(aws, api):
     aws.drain()
     assert PLEA in content(aws, 2) and list(aws.stack.bucket("Training").objects()) == []
     assert api.delete(f"/corrections/{name}").status_code == 404
+
+
+@pytest.mark.parametrize("moment", ["before the fallback", "after the fallback", "sent as html"])
+def test_a_text_gives_the_same_result_whenever_it_comes(deploy, monkeypatch, moment):
+    """Only the fallback keeps the price. A text that lacks it takes it out, so it gets no line of its own."""
+    aws, (page, url) = deploy(ALL_DOUBTFUL), product("Mug", "24.95")
+    local_tier(monkeypatch, keep_everything)
+    name = aws.api.post("/pages", json={"url": url, "options": {"page_type": "product"}}).json()["id"]
+    aws.pages.put(key := keys_of(name).page, page.encode())
+    if moment != "sent as html":
+        aws.drain("IngestQueue")
+        assert "24.95 EUR" in aws.markdown(key)
+    if moment == "after the fallback":
+        aws.drain()
+    named = {"html": page, "url": url} if moment == "sent as html" else {"key": key}
+    aws.api.post("/corrections", json=named | {"text": PROSE}).raise_for_status()
+    aws.drain()
+    assert aws.markdown(key) == f"# Mug\n\n{PROSE.strip()}"
+
+
+def test_selectors_change_the_answer_that_stands(deploy, monkeypatch):
+    aws = deploy(ALL_DOUBTFUL)
+    local_tier(monkeypatch, keep_everything)
+    upload(aws, 0)
+    aws.pages.put("courier.example/0", story(0).encode(), Metadata={"url": address(0, "courier.example")})
+    aws.drain("IngestQueue")
+    for host, had_fallback in (("gazette.example", True), ("courier.example", False)):
+        aws.api.post("/corrections", json={"key": f"{host}/0", "drop": [".closing"]}).raise_for_status()
+        assert ("Privacy" in content(aws, 0, host), PLEA in content(aws, 0, host)) == (had_fallback, False)
+
+
+def test_the_log_names_the_page_that_is_corrected_withdrawn_or_deleted(aws, api, caplog):
+    name = api.post("/pages", json={"url": address(0)}).json()["id"]
+    aws.pages.put(key := keys_of(name).page, story(0).encode())
+    aws.drain()
+    caplog.clear()
+    correction = api.post("/corrections", json={"id": name, "text": right_text(0)}).json()["correction_id"]
+    api.delete(f"/corrections/{correction}")
+    api.delete(f"/results/{name}")
+    formatter = aws.module("ApiFunction")["logger"].registered_formatter
+    lines = [json.loads(formatter.format(r)) for r in caplog.records if r.name != "werkzeug"]
+    messages = [line["message"] for line in lines if line.get("key") == key]
+    assert messages == ["corrected", "correction withdrawn", "deleted"]
+    assert tides(0) not in json.dumps(lines)
 
 
 def test_the_site_s_earlier_pages_are_redone_and_no_other_s(aws, api, monkeypatch):

@@ -117,6 +117,15 @@ def test_a_language_model_is_retried_when_busy_and_its_answer_kept_as_model_labe
     assert json.loads(training.read(label["Key"])[0])["labelled_by"] == "language_model"
 
 
+def test_selectors_change_what_the_language_model_chose(with_server):
+    aws, seen = with_server((200, "stop", "0"))
+    asked = {"key": "a", "url": "https://crumb.example/a", "keep": ["h2"]}
+    aws.api.post("/corrections", json=asked).raise_for_status()
+    content = aws.record("a").result.content
+    assert content.startswith("The Crumb Ledger") and "Warm the water" in content
+    assert ("A loaf that doubled" in content, len(seen)) == (False, 1)
+
+
 def test_a_bad_answer_leaves_the_earlier_result_standing(with_server):
     aws, _ = with_server((200, "stop", "Buy our pills"))
     record = aws.record("a")

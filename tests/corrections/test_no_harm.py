@@ -8,7 +8,7 @@ import pagepith
 from pagepith import Extractor, Options, PagepithError
 from pagepith.cli.main import main
 from pagepith.evaluation.corpus import read_corpus
-from tests.gazette import PLEA, TOPICS, address, frame, paragraphs, right_text, story, tides
+from tests.gazette import PLEA, TOPICS, address, frame, paragraphs, product, right_text, story, tides
 from tests.pages import PROSE
 
 SNAPSHOT = "https://web.archive.org/web/20240102030405/"
@@ -110,13 +110,6 @@ def test_it_carries_over_in_a_manual_whose_sections_have_ids_of_their_own(extrac
 
 
 def test_a_product_keeps_its_price_line_unless_the_price_was_dropped(tmp_path):
-    def product(name, price):
-        stated = {"@type": "Product", "name": name, "offers": {"price": price, "priceCurrency": "EUR"}}
-        main = f"<main><h1>{name}</h1><div class=about><p>{PROSE}<p class=plea>{PLEA}</div></main>"
-        basket = f"<aside><a class=price href=/basket>€{price}</a></aside>"
-        script = f"<script type=application/ld+json>{json.dumps(stated)}</script>"
-        return frame(name, main + basket + script), address(name)
-
     extractor = Extractor(site_profiles=tmp_path, options=Options(page_type="product"))
     mug, jug = product("Mug", "24.95"), product("Jug", "31.50")
     extractor.correct(*mug, drop=".plea")

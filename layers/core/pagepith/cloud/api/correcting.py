@@ -1,9 +1,10 @@
 """What the routes under /corrections do."""
 
+import logging
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from pagepith.cloud.api import schemas
 from pagepith.cloud.api.http import BadRequestError, NotFoundError, ReplacedError
@@ -18,9 +19,20 @@ from pagepith.corrections.label import corpus_keys
 from pagepith.corrections.repository import CorrectionRepository, Origin
 from pagepith.corrections.store import CORPUS
 from pagepith.editable import EditablePage
+from pagepith.record import ResultRecord
 from pagepith.sites.names import site_of
 
 PAGE_SIZE = 50
+
+logger = logging.getLogger(__name__)
+
+
+class _Subject(NamedTuple):
+    """The page to correct. One from the bucket has its source, and may have a result."""
+
+    editable: EditablePage
+    shown: ResultRecord | None = None
+    source: Source | None = None
 
 
 class Withdrawal(Document):
@@ -35,20 +47,15 @@ class Correcting:
     ingest: Ingest
 
     def add(self, asked: schemas.CorrectionRequest, key: str | None) -> schemas.CorrectionAnswer:
-        results, source = self.ingest.service.results, None
-        if key is None:
-            html = (asked.html or "").encode()
-            editable = self.ingest.service.editable(html, schemas.UTF8_HTML, Submission(url=asked.url))
-        else:
-            editable, source = self._editable_of_object(key, asked.url)
+        results = self.ingest.service.results
+        editable, shown, source = self._of_html(asked) if key is None else self._of_object(key, asked)
         if not editable.site:
             raise BadRequestError("url: needed, because corrections and training tell sites apart by it")
         if key is not None:
             results.note_label(self._pointer(key), editable.id)
         try:
-            correction = editable.save_as_asked(
-                asked.text, asked.keep, asked.drop, title=asked.title, page_type=asked.page_type, key=key
-            )
+            label = {"title": asked.title, "page_type": asked.page_type, "key": key}
+            correction = editable.save_as_asked(asked.text, asked.keep, asked.drop, shown, **label)
         except Exception:
             # The writes before a failed one have copied the page.
             if source and self._is_deleted(source):
@@ -56,6 +63,7 @@ class Correcting:
             raise
         if source and not results.is_current(self._pointer(source.key), source):
             self._take_back(editable, source)
+        logger.info("corrected", extra={"key": key, "correction_id": correction.id})
         answer = self._spread(correction.id, editable.site, key, asked.redo_site)
         return answer.model_copy(update={"scope": correction.scope, "note": correction.note})
 
@@ -79,6 +87,7 @@ class Correcting:
         else:
             withdrawal = Withdrawal(site=origin.site, key=origin.key)
             results.bucket.put(unfinished, withdrawal.to_bytes())
+        logger.info("correction withdrawn", extra={"key": withdrawal.key, "correction_id": name})
         answer = self._spread(name, withdrawal.site, withdrawal.key, redo_site)
         results.bucket.delete(unfinished)
         return answer
@@ -102,8 +111,12 @@ class Correcting:
             self._corrections.undo(editable.id, every_revision=True)
         raise NotFoundError("the page was deleted while it was being corrected")
 
-    def _editable_of_object(self, key: str, url: str | None) -> tuple[EditablePage, Source]:
-        service, pointer = self.ingest.service, self._pointer(key)
+    def _of_html(self, asked: schemas.CorrectionRequest) -> _Subject:
+        html, sent = (asked.html or "").encode(), _as_served(Submission(url=asked.url), asked, None)
+        return _Subject(self.ingest.service.editable(html, schemas.UTF8_HTML, sent))
+
+    def _of_object(self, key: str, asked: schemas.CorrectionRequest) -> _Subject:
+        service, pointer, url = self.ingest.service, self._pointer(key), asked.url
         if is_archive(key):
             raise BadRequestError("key: a WARC file is many pages; send the one page's html instead")
         page = open_source(pointer)
@@ -111,17 +124,15 @@ class Correcting:
             raise NotFoundError("the page is not in the bucket; send its html instead")
         record = service.results.read(pointer)
         sent = (record and record.submission) or Submission()
+        shown = record.result if record and record.source == page.source else None
         with page:
-            asked = sent.model_copy(update={"url": url or sent.url or page.url})
-            # Selectors change the result that the caller has seen, which the heavier models may have given.
-            stages = record.result.stages if record and record.result else []
-            options = replace(asked.options, fallback=any(stage.name == "fallback" for stage in stages))
-            as_served = asked.model_copy(update={"options": options})
-            editable = service.editable(page.read(service.max_bytes), page.content_type, as_served)
+            sent = sent.model_copy(update={"url": url or sent.url or page.url})
+            html = page.read(service.max_bytes)
+        editable = service.editable(html, page.content_type, _as_served(sent, asked, shown))
         if url and record and record.result and site_of(record.result.url) != site_of(url):
             # Or the page, whose own site is another or none, would not meet its correction.
-            service.results.update(pointer, lambda stored: stored and stored.changed(submission=asked))
-        return editable, page.source
+            service.results.update(pointer, lambda stored: stored and stored.changed(submission=sent))
+        return _Subject(editable, shown, page.source)
 
     def _spread(self, name: str, site: str, key: str | None, redo_site: bool) -> schemas.CorrectionAnswer:
         began = now()
@@ -140,3 +151,10 @@ class Correcting:
     @property
     def _corrections(self) -> CorrectionRepository:
         return CorrectionRepository(self.ingest.service.corrections)
+
+
+def _as_served(sent: Submission, asked: schemas.CorrectionRequest, shown: ResultRecord | None) -> Submission:
+    """Selectors change the result that stands. A text is compared with the final one, whenever it comes."""
+    had_fallback = shown is not None and any(stage.name == "fallback" for stage in shown.stages)
+    options = replace(sent.options, fallback=had_fallback or asked.text is not None)
+    return sent.model_copy(update={"options": options})

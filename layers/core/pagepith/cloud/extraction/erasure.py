@@ -1,5 +1,6 @@
 """Deleting a page with all that came from it."""
 
+import logging
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -17,6 +18,8 @@ from pagepith.corrections.repository import CorrectionRepository
 from pagepith.errors import InputError
 from pagepith.options import DEFAULT_MAX_BYTES
 from pagepith.source.markup import read_markup
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Erasure:
         for key in (*results.part_keys(pointer), *self._answers(pointer)):
             results.bucket.delete(key)
         results.remove(pointer)
+        logger.info("deleted", extra={"bucket": pointer.bucket, "key": pointer.key})
         return bool(found)
 
     def _notes(self, pointer: Pointer) -> list[str]:
