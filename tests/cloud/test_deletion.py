@@ -2,13 +2,20 @@
 
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from threading import Event
+from unittest import mock
 
 import duckdb
 import pytest
 from werkzeug.wrappers import Request, Response
 
 from pagepith.cli.main import main
-from pagepith.cloud.api import routes
+from pagepith.cloud.api import endpoints, routes
+from pagepith.cloud.errors import ConflictError
+from pagepith.cloud.extraction import leases
+from pagepith.cloud.extraction.erasure import Erasure
 from pagepith.cloud.extraction.results import ResultStore
 from tests.cloud.harness import ALL_DOUBTFUL, ARTICLE, article, denied, writes
 from tests.cloud.test_archives import pages, warc
@@ -35,10 +42,6 @@ def aws(deploy, serve):
 
 def kinds(places):
     return {re.sub("[0-9a-f]{12,}", "*", place) for place in places}
-
-
-def delete(key):
-    return lambda: main(["delete", key]) or None
 
 
 def under(prefix, suffix=""):
@@ -130,41 +133,87 @@ def test_a_worker_takes_back_what_it_wrote_after_the_deletion(aws, write, dies):
     assert aws.pages.head("a") is None and aws.places_with(WORD) == []
 
 
-@pytest.mark.parametrize(
-    "step",
-    [
-        "_pagepith/labels/",
-        "corrections/ground-truth/",
-        "corrections/html/",
-        "_pagepith/corrections/",
-        "/a.json",
-    ],
-)
-def test_a_correction_that_was_on_its_way_brings_nothing_back(aws, step):
-    aws.pages.put("a", PAGE)
-    aws.drain("IngestQueue")
-    aws.once_before(under(step), delete("a"))
-    answer = aws.api.post("/corrections", json={"key": "a", "drop": ["h2"], "title": WORD})
-    aws.drain()
-    assert answer.status_code in (201, 404) and aws.places_with(WORD) == []
-    assert aws.api.get("/corrections").json()["corrections"] == []
+def correcting(aws, name):
+    return aws.api.post("/corrections", json={"id": name, "drop": ["h2"], "title": WORD})
 
 
-def test_a_correction_that_fails_after_the_deletion_takes_back_what_it_wrote(aws):
-    aws.pages.put("a", PAGE)
-    aws.drain("IngestQueue")
-    aws.once_before(under("corrections/html/"), delete("a"))
-    aws.once_before(under("_pagepith/corrections/"), denied)
-    answer = aws.api.post("/corrections", json={"key": "a", "drop": ["h2"], "title": WORD})
-    assert (answer.status_code, aws.places_with(WORD)) == (404, [])
+def withdrawing(aws, name):
+    (correction,) = aws.api.get("/corrections").json()["corrections"]
+    return aws.api.delete(f"/corrections/{correction['id']}")
 
 
-def test_a_large_answer_that_was_on_its_way_is_taken_back(aws, monkeypatch):
+def reading(aws, name):
+    with mock.patch.object(routes, "MAX_ANSWER_BYTES", 200):
+        return aws.api.get(f"/results/{name}")
+
+
+COPYING = [
+    (correcting, "_pagepith/labels/"),
+    (correcting, "corrections/ground-truth/"),
+    (correcting, "corrections/html/"),
+    (correcting, "_pagepith/corrections/"),
+    (correcting, ".md"),
+    (withdrawing, ".md"),
+    (reading, "_pagepith/answers/"),
+]
+
+
+def uploaded(aws, call):
     name = aws.upload(PAGE)
     aws.drain("IngestQueue")
-    monkeypatch.setattr(routes, "MAX_ANSWER_BYTES", 200)
-    aws.once_before(under("_pagepith/answers/"), delete(f"api/{name}"))
-    assert aws.api.get(f"/results/{name}").status_code == 404 and aws.places_with(WORD) == []
+    if call is withdrawing:
+        correcting(aws, name).raise_for_status()
+    return name, aws.pointer(f"api/{name}")
+
+
+@pytest.mark.parametrize(("call", "step"), COPYING)
+def test_a_deletion_waits_for_a_request_that_is_copying_the_page(aws, call, step):
+    (name, pointer), deletions, is_waiting = uploaded(aws, call), [], Event()
+
+    def begin_deletion():
+        aws.once_before(lambda sent: sent.method == "HEAD" and "scratch/" in sent.path, is_waiting.set)
+        deletions.append(thread.submit(Erasure(aws.results, aws.stack.bucket("Training")), pointer))
+        is_waiting.wait(10)
+
+    with ThreadPoolExecutor(1) as thread:
+        aws.once_before(under(step), begin_deletion)
+        assert call(aws, name).status_code in (200, 201, 303, 404) and deletions[0].result()
+    aws.drain()
+    assert (
+        is_waiting.is_set()
+        and aws.places_with(WORD) == [] == aws.api.get("/corrections").json()["corrections"]
+    )
+
+
+@pytest.mark.parametrize(("call", "step"), COPYING)
+def test_a_deletion_succeeds_only_once_a_killed_request_can_write_no_more(aws, monkeypatch, call, step):
+    name, pointer = uploaded(aws, call)
+
+    def delete_and_kill():
+        with suppress(ConflictError):
+            Erasure(aws.results, aws.stack.bucket("Training"), 0)(pointer)
+        aws.deny(lambda request: not under(step)(request))
+
+    aws.once_before(under(step), delete_and_kill)
+    assert call(aws, name).status_code == 503
+    aws.local.moto.interceptors.pop()
+    monkeypatch.setattr(endpoints, "DELETION_WAIT_SECONDS", 0)
+    assert aws.api.delete(f"/results/{name}").status_code == 503
+    monkeypatch.setattr(leases, "LEASE_SECONDS", -1)
+    assert aws.api.delete(f"/results/{name}").status_code == 200 and aws.places_with(WORD) == []
+
+
+@pytest.mark.parametrize("call", [correcting, withdrawing, reading])
+def test_a_request_that_comes_during_a_deletion_copies_nothing(aws, call):
+    name, pointer = uploaded(aws, call)
+    aws.results.bury(pointer, aws.record(pointer.key).source.revision)
+    aws.deny(lambda request: writes("")(request) and not re.search("scratch/|_pagepith/corr", request.path))
+    assert call(aws, name).status_code == (200 if call is withdrawing else 404)
+
+
+def test_a_lease_outlasts_the_function_that_holds_it(aws):
+    timeout = aws.local.deployment.named("ApiFunction").properties["Timeout"]
+    assert endpoints.DELETION_WAIT_SECONDS < timeout < leases.LEASE_SECONDS
 
 
 def correct(aws):
@@ -204,6 +253,20 @@ def test_a_withdrawal_that_failed_half_way_is_finished_by_the_next_try(aws):
     address = f"/corrections/{correct(aws)}"
     aws.once_before(writes("a.json"), denied)
     assert [aws.api.delete(address).status_code for _ in range(3)] == [503, 200, 404]
+    assert aws.record("a").result.correction_ids == []
+
+
+def test_a_withdrawal_that_failed_before_the_index_reaches_warm_functions_at_the_next_try(aws):
+    aws.pages.put("a", ARTICLE)
+    name = correct(aws)
+    aws.pages.put("a", ARTICLE)
+    aws.drain("IngestQueue")
+    aws.once_before(writes("corrections/index"), denied)
+    assert aws.api.delete(f"/corrections/{name}").status_code == 503
+    del aws.modules["ApiFunction"]
+    assert aws.api.delete(f"/corrections/{name}").status_code == 200
+    aws.pages.put("a", ARTICLE)
+    aws.drain("IngestQueue")
     assert aws.record("a").result.correction_ids == []
 
 

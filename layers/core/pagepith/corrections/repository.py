@@ -109,7 +109,8 @@ class CorrectionRepository:
             raise NoSuchCorrectionError(f"there is no correction with the id {name[:40]!r}")
         origin = _origin(label_key, label)
         holders = [site for site in origin.stored_under if self._load(site).revisions(name)]
-        for site in holders if every_revision else holders[-1:]:
+        # A bucket's index lags after a write that was cut short, so the site is rewritten in any case.
+        for site in dict.fromkeys([*holders, origin.site]) if every_revision else holders[-1:]:
             self.store.update(site, partial(_without, site, name, every_revision))
         if (earlier := self._current(name, origin)) and (page := self.store.read(page_key)):
             self.store.write(label_key, _label_of(earlier, page).to_corpus_json("correction"))
@@ -168,7 +169,7 @@ def _without(site: str, name: str, every_revision: bool, text: str | None) -> st
     revisions = stored.revisions(name)
     for index in reversed(revisions if every_revision else revisions[-1:]):
         del stored.pages[index]
-    if not stored.revisions(name):
+    if not stored.revisions(name) and name not in stored.withdrawn:
         stored.withdrawn.append(name)
     return stored.model_dump_json()
 

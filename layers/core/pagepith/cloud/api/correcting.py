@@ -1,10 +1,10 @@
 """What the routes under /corrections do."""
 
 import logging
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from pagepith.cloud.api import schemas
 from pagepith.cloud.api.http import BadRequestError, NotFoundError, ReplacedError
@@ -12,12 +12,11 @@ from pagepith.cloud.aws.messages import Delivery, Pointer, Sweep, send
 from pagepith.cloud.documents import Document, now
 from pagepith.cloud.extraction.archives import is_archive
 from pagepith.cloud.extraction.ingest import Ingest
+from pagepith.cloud.extraction.leases import leased
 from pagepith.cloud.extraction.records import Source, Submission
 from pagepith.cloud.extraction.sources import open_source
-from pagepith.corrections.item import NoSuchCorrectionError
-from pagepith.corrections.label import corpus_keys
-from pagepith.corrections.repository import CorrectionRepository, Origin
-from pagepith.corrections.store import CORPUS
+from pagepith.corrections.item import Correction, NoSuchCorrectionError
+from pagepith.corrections.repository import CorrectionRepository
 from pagepith.editable import EditablePage
 from pagepith.record import ResultRecord
 from pagepith.sites.names import site_of
@@ -47,24 +46,10 @@ class Correcting:
     ingest: Ingest
 
     def add(self, asked: schemas.CorrectionRequest, key: str | None) -> schemas.CorrectionAnswer:
-        results = self.ingest.service.results
-        editable, shown, source = self._of_html(asked) if key is None else self._of_object(key, asked)
-        if not editable.site:
-            raise BadRequestError("url: needed, because corrections and training tell sites apart by it")
-        if key is not None:
-            results.note_label(self._pointer(key), editable.id)
-        try:
-            label = {"title": asked.title, "page_type": asked.page_type, "key": key}
-            correction = editable.save_as_asked(asked.text, asked.keep, asked.drop, shown, **label)
-        except Exception:
-            # The writes before a failed one have copied the page.
-            if source and self._is_deleted(source):
-                self._erase(editable)
-            raise
-        if source and not results.is_current(self._pointer(source.key), source):
-            self._take_back(editable, source)
-        logger.info("corrected", extra={"key": key, "correction_id": correction.id})
-        answer = self._spread(correction.id, editable.site, key, asked.redo_site)
+        with self._leased(key):
+            correction = self._save(asked, key)
+            logger.info("corrected", extra={"key": key, "correction_id": correction.id})
+            answer = self._spread(correction.id, correction.site, key, asked.redo_site)
         return answer.model_copy(update={"scope": correction.scope, "note": correction.note})
 
     def listed(self, site: str | None, after: str) -> schemas.CorrectionList:
@@ -88,28 +73,27 @@ class Correcting:
             withdrawal = Withdrawal(site=origin.site, key=origin.key)
             results.bucket.put(unfinished, withdrawal.to_bytes())
         logger.info("correction withdrawn", extra={"key": withdrawal.key, "correction_id": name})
-        answer = self._spread(name, withdrawal.site, withdrawal.key, redo_site)
+        with self._leased(withdrawal.key):
+            answer = self._spread(name, withdrawal.site, withdrawal.key, redo_site)
         results.bucket.delete(unfinished)
         return answer
 
-    def _is_deleted(self, source: Source) -> bool:
-        results, pointer = self.ingest.service.results, self._pointer(source.key)
-        return results.tombstone(pointer) is not None and not results.is_current(pointer, source)
-
-    def _take_back(self, editable: EditablePage, source: Source) -> NoReturn:
-        if self._is_deleted(source):
-            self._erase(editable)
-        with suppress(NoSuchCorrectionError):
-            self._corrections.undo(editable.id)
-        raise ReplacedError("the page was replaced while it was being corrected")
-
-    def _erase(self, editable: EditablePage) -> NoReturn:
-        # The deletion may have removed the label, from which `undo` learns the site.
-        origin = Origin(url=f"//{editable.site}").model_dump_json().encode()
-        self._corrections.store.write(corpus_keys(CORPUS, editable.id)[1], origin)
-        with suppress(NoSuchCorrectionError):
-            self._corrections.undo(editable.id, every_revision=True)
-        raise NotFoundError("the page was deleted while it was being corrected")
+    def _save(self, asked: schemas.CorrectionRequest, key: str | None) -> Correction:
+        results = self.ingest.service.results
+        editable, shown, source = self._of_html(asked) if key is None else self._of_object(key, asked)
+        if not editable.site:
+            raise BadRequestError("url: needed, because corrections and training tell sites apart by it")
+        if key is not None:
+            results.note_label(self._pointer(key), editable.id)
+        label = {"title": asked.title, "page_type": asked.page_type, "key": key}
+        correction = editable.save_as_asked(asked.text, asked.keep, asked.drop, shown, **label)
+        if source and not results.is_current(pointer := self._pointer(source.key), source):
+            with suppress(NoSuchCorrectionError):
+                self._corrections.undo(editable.id)
+            if results.is_deleted(pointer):
+                raise NotFoundError("the page was deleted while it was being corrected")
+            raise ReplacedError("the page was replaced while it was being corrected")
+        return correction
 
     def _of_html(self, asked: schemas.CorrectionRequest) -> _Subject:
         html, sent = (asked.html or "").encode(), _as_served(Submission(url=asked.url), asked, None)
@@ -119,8 +103,7 @@ class Correcting:
         service, pointer, url = self.ingest.service, self._pointer(key), asked.url
         if is_archive(key):
             raise BadRequestError("key: a WARC file is many pages; send the one page's html instead")
-        page = open_source(pointer)
-        if page is None:
+        if service.results.is_deleted(pointer) or (page := open_source(pointer)) is None:
             raise NotFoundError("the page is not in the bucket; send its html instead")
         record = service.results.read(pointer)
         sent = (record and record.submission) or Submission()
@@ -137,13 +120,16 @@ class Correcting:
     def _spread(self, name: str, site: str, key: str | None, redo_site: bool) -> schemas.CorrectionAnswer:
         began = now()
         rewritten = False
-        if key is not None:
+        if key is not None and not self.ingest.service.results.is_deleted(self._pointer(key)):
             pointer = self._pointer(key).model_copy(update={"redo_before": began})
             rewritten = self.ingest(Delivery(pointer)).written
         if redo_site:
             sweep = {"sweep": Sweep(site=site), "redo_before": began}
             send(self.ingest.archive_queue, [self._pointer("").model_copy(update=sweep)])
         return schemas.CorrectionAnswer(correction_id=name, rewritten=rewritten)
+
+    def _leased(self, key: str | None) -> AbstractContextManager[None]:
+        return nullcontext() if key is None else leased(self.ingest.service.results, self._pointer(key))
 
     def _pointer(self, key: str) -> Pointer:
         return Pointer(bucket=self.ingest.service.results.pages_bucket, key=key)

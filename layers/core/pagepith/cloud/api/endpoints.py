@@ -21,11 +21,14 @@ from pagepith.cloud.errors import CloudError
 from pagepith.cloud.extraction.api_keys import keys_of
 from pagepith.cloud.extraction.erasure import Erasure
 from pagepith.cloud.extraction.ingest import Ingest
+from pagepith.cloud.extraction.leases import leased
 from pagepith.cloud.extraction.records import ArchiveManifest, ErrorDetail, PageRecord, Submission
 from pagepith.cloud.extraction.service import Service, markup_of
 
 ADDRESS_SECONDS = 900
 """How long a presigned address is valid."""
+DELETION_WAIT_SECONDS = 15
+"""For leases. It leaves half of the function's time for the deletion itself."""
 MAX_PUT_BYTES = 5 * 1024**3
 NO_SUCH_ID = "there is no result with this id"
 UPLOAD_EXPIRED = ErrorDetail(
@@ -102,7 +105,8 @@ class Endpoints:
         )
 
     def delete(self, request: Request) -> schemas.DeleteAnswer:
-        name, erase = request.parameters["id"], Erasure(self.service.results, self.training)
+        name = request.parameters["id"]
+        erase = Erasure(self.service.results, self.training, DELETION_WAIT_SECONDS)
         if not any(map(erase, self._pointers(name))):
             raise NotFoundError(NO_SUCH_ID)
         return schemas.DeleteAnswer(id=name)
@@ -125,12 +129,12 @@ class Endpoints:
 
     def hand_over(self, body: Body) -> str:
         """Leaves an answer in the results bucket, and gives its address."""
-        results = self.service.results
+        results, pointers = self.service.results, self._pointers(body.id or "")
         key = results.answers_prefix(body.id or "") + uuid.uuid4().hex
-        results.bucket.put(key, body.text.encode(), ContentType=CONTENT_TYPES[body.format])
-        if any(map(results.tombstone, self._pointers(body.id or ""))):
-            results.bucket.delete(key)
-            raise NotFoundError(NO_SUCH_ID)
+        with leased(results, *pointers):
+            if any(map(results.tombstone, pointers)):
+                raise NotFoundError(NO_SUCH_ID)
+            results.bucket.put(key, body.text.encode(), ContentType=CONTENT_TYPES[body.format])
         return results.bucket.presign("get_object", key, ADDRESS_SECONDS)
 
     def _archive(self, manifest: ArchiveManifest) -> schemas.ArchiveAnswer:

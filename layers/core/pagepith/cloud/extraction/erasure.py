@@ -1,6 +1,7 @@
 """Deleting a page with all that came from it."""
 
 import logging
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from pagepith.cloud.aws.buckets import Bucket
 from pagepith.cloud.aws.messages import Pointer
 from pagepith.cloud.corrections import BucketCorrections
 from pagepith.cloud.extraction.api_keys import id_of
+from pagepith.cloud.extraction.leases import wait_for_leases
 from pagepith.cloud.extraction.records import PageRecord
 from pagepith.cloud.extraction.results import ResultStore
 from pagepith.cloud.extraction.sources import open_source
@@ -26,6 +28,7 @@ logger = logging.getLogger(__name__)
 class Erasure:
     results: ResultStore
     training: Bucket
+    most_wait_seconds: float = math.inf
 
     def __call__(self, pointer: Pointer) -> bool:
         """Whether there was anything to delete. The record goes last, so that a second run can finish."""
@@ -38,6 +41,7 @@ class Erasure:
         if not found and results.tombstone(pointer) is None:
             return False
         results.bury(pointer, page.source.revision if page else None)
+        wait_for_leases(results, pointer, self.most_wait_seconds)
         self._forget_labels(pointer, record)
         for version in versions:
             bucket.delete(pointer.key, VersionId=version)

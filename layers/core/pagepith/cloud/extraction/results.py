@@ -174,6 +174,13 @@ class ResultStore:
         raw = self.bucket.read(self._tombstone_key(pointer))[0]
         return None if raw is None else Tombstone.parse(raw)
 
+    def is_deleted(self, pointer: Pointer) -> bool:
+        """Whether a deletion has begun, and nothing has been uploaded to the key since."""
+        if (tombstone := self.tombstone(pointer)) is None:
+            return False
+        page = open_source(pointer, with_body=False)
+        return page is None or page.source.revision == tombstone.revision
+
     def is_current(self, pointer: Pointer, source: Source) -> bool:
         """Whether the object is still in this state, and no deletion of it has begun.
 
