@@ -147,15 +147,17 @@ def reading(aws, name):
         return aws.api.get(f"/results/{name}")
 
 
-COPYING = [
-    (correcting, "_pagepith/labels/"),
-    (correcting, "corrections/ground-truth/"),
-    (correcting, "corrections/html/"),
-    (correcting, "_pagepith/corrections/"),
-    (correcting, ".md"),
-    (withdrawing, ".md"),
-    (reading, "_pagepith/answers/"),
-]
+# Each request, the write before which the deletion begins, and the request's status if it lives.
+COPYING = {
+    (correcting, "_pagepith/labels/"): 404,
+    (correcting, "corrections/ground-truth/"): 404,
+    (correcting, "corrections/html/"): 404,
+    (correcting, "_pagepith/corrections/"): 404,
+    (correcting, "results/api/"): 201,
+    (correcting, ".md"): 201,
+    (withdrawing, ".md"): 200,
+    (reading, "_pagepith/answers/"): 303,
+}
 
 
 def uploaded(aws, call):
@@ -166,7 +168,7 @@ def uploaded(aws, call):
     return name, aws.pointer(f"api/{name}")
 
 
-@pytest.mark.parametrize(("call", "step"), COPYING)
+@pytest.mark.parametrize(("call", "step"), list(COPYING))
 def test_a_deletion_waits_for_a_request_that_is_copying_the_page(aws, call, step):
     (name, pointer), deletions, is_waiting = uploaded(aws, call), [], Event()
 
@@ -177,15 +179,13 @@ def test_a_deletion_waits_for_a_request_that_is_copying_the_page(aws, call, step
 
     with ThreadPoolExecutor(1) as thread:
         aws.once_before(under(step), begin_deletion)
-        assert call(aws, name).status_code in (200, 201, 303, 404) and deletions[0].result()
+        assert call(aws, name).status_code == COPYING[call, step] and deletions[0].result()
     aws.drain()
-    assert (
-        is_waiting.is_set()
-        and aws.places_with(WORD) == [] == aws.api.get("/corrections").json()["corrections"]
-    )
+    assert is_waiting.is_set() and aws.places_with(WORD) == []
+    assert aws.api.get("/corrections").json()["corrections"] == []
 
 
-@pytest.mark.parametrize(("call", "step"), COPYING)
+@pytest.mark.parametrize(("call", "step"), list(COPYING))
 def test_a_deletion_succeeds_only_once_a_killed_request_can_write_no_more(aws, monkeypatch, call, step):
     name, pointer = uploaded(aws, call)
 
